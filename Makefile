@@ -1,0 +1,47 @@
+# Each target sets up what it needs in .venv. Only Python 3.11+, make and a C compiler are assumed.
+PYTHON ?= python3
+BIN := .venv/bin
+KERNELS := $(shell grep -rlx --include='*.py' 'import cython' c45py) $(shell find c45py -name '*.pxd')
+# The kernels are compiled by the rule below, one edited file at a time, and not by pip.
+INSTALL := C45PY_KERNELS=none $(BIN)/pip install --quiet --no-build-isolation -e
+
+.PHONY: build demo test lint bench clean
+
+build: .venv/compiled
+
+demo: build
+	@$(BIN)/c45py tree -f data/labor-neg -u
+
+test: build .venv/dev-tools
+	$(BIN)/pytest -q -n auto
+
+lint: .venv/dev-tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports --no-logo
+
+bench: build .venv/bench-tools
+	$(BIN)/python -m benchmarks $(ARGS)
+
+clean:
+	rm -rf build dist .venv/compiled
+	find c45py -name '*.so' -delete
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --upgrade pip 'setuptools>=77' 'cython>=3.3'
+	$(INSTALL) .
+	touch $@
+
+.venv/dev-tools: .venv/installed
+	$(INSTALL) '.[dev]'
+	touch $@
+
+.venv/bench-tools: .venv/dev-tools benchmarks/requirements.txt
+	$(BIN)/pip install --quiet -r benchmarks/requirements.txt
+	touch $@
+
+.venv/compiled: .venv/installed setup.py $(KERNELS)
+	$(BIN)/python setup.py --quiet build_ext --inplace
+	touch $@

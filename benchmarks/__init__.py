@@ -1,0 +1,1 @@
+"""Whole-process timings of c45py beside its peers. `make bench` runs them."""

@@ -1,0 +1,1 @@
+"""The learners that a tree is compared with."""

@@ -1,0 +1,46 @@
+"""Options and help text that several commands share."""
+
+import math
+from typing import Any
+
+import click
+
+from c45py.core.workers import available_cores
+
+MOST_JOBS = 256
+
+
+class NumberRange(click.FloatRange):
+    """A range that also keeps out `nan`, which no comparison does."""
+
+    name = "number"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
+        number: float = super().convert(value, param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value!r} is not a number.", param, ctx)
+        return number
+
+
+def example(*lines: str) -> str:
+    """The `epilog` with which every command's help ends."""
+    return "\b\nExample:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+jobs_option = click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, MOST_JOBS),
+    default=available_cores,
+    metavar="N",
+    help="Threads to use; the result is the same for any number.  [default: every core]",
+)
+
+format_option = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "json", "csv"]),
+    default="text",
+    show_default=True,
+    help="A report for people, or data for programs.",
+)

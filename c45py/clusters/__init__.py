@@ -1,0 +1,1 @@
+"""K-means, hierarchies and mixtures."""

@@ -1,0 +1,1 @@
+"""Version spaces, and rules learned by covering."""

@@ -1,0 +1,39 @@
+"""Cases in memory, as every learner takes them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from c45py.core.arrays import AnyArray, IntArray, LongArray, SingleArray
+from c45py.core.schema import Schema
+
+NO_LABEL = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """A row for each case and a column for each attribute.
+
+    A cell holds a continuous value (finite, never −0), or a nominal value's position in
+    `Attribute.values`. It is NaN if the value is unknown or the attribute is ignored.
+
+    Test cases may carry a schema whose collected attributes have gained values at the end.
+    """
+
+    schema: Schema
+    values: SingleArray
+    labels: IntArray
+    """Each case's position in `Schema.classes`, or NO_LABEL where a command allows cases with no class."""
+    lines: IntArray | None = None
+    """The line on which each case starts, if they came from a file."""
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def take(self, rows: AnyArray) -> "Cases":
+        """A copy of the cases at these positions, in this order."""
+        lines = None if self.lines is None else self.lines[rows]
+        return Cases(self.schema, self.values[rows], self.labels[rows], lines)
+
+    def class_counts(self) -> LongArray:
+        return np.bincount(self.labels, minlength=len(self.schema.classes))

@@ -1,0 +1,36 @@
+# The machine's types and instructions, as compiled kernels see them. machine.py has the same names.
+
+from libc.math cimport exp, fabs, floor, isnan, log, sqrt
+
+ctypedef Py_ssize_t Int
+ctypedef unsigned long long Word
+ctypedef float Single
+ctypedef double Double
+ctypedef bint Flag
+
+ctypedef const unsigned char[::1] Text
+ctypedef unsigned char[::1] Bytes
+ctypedef unsigned short[::1] Shorts
+ctypedef int[::1] Ints
+ctypedef long long[::1] Longs
+ctypedef unsigned long long[::1] Words
+ctypedef float[::1] Singles
+ctypedef double[::1] Doubles
+
+ctypedef unsigned char[:, ::1] ByteTable
+ctypedef unsigned short[:, ::1] ShortTable
+ctypedef int[:, ::1] IntTable
+ctypedef long long[:, ::1] LongTable
+ctypedef unsigned long long[:, ::1] WordTable
+ctypedef float[:, ::1] SingleTable
+ctypedef double[:, ::1] DoubleTable
+
+cdef extern from * nogil:
+    int count_ones "__builtin_popcountll" (Word)
+    int trailing_zeros "__builtin_ctzll" (Word)
+
+cdef inline Single f32(Double x) noexcept nogil:
+    return <Single>x
+
+cdef inline Int trunc(Double x) noexcept nogil:
+    return <Int>x

@@ -1,0 +1,10 @@
+cimport cython
+
+from c45py.core.machine cimport Double, Single
+
+@cython.final
+cdef class Pessimist:
+    cdef Double log_confidence
+    cdef Double deviate_squared
+
+    cpdef Single extra_errors(self, Single weight, Single errors) noexcept nogil

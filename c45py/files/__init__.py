@@ -1,0 +1,1 @@
+"""The only code that opens a data file or a saved model."""

@@ -1,0 +1,1 @@
+"""Trees and rulesets, and classifying with them."""

@@ -1,0 +1,18 @@
+"""An ordered list of rules with a default class. Every rule learner returns one."""
+
+from typing import NamedTuple
+
+from c45py.model.conditions import Condition
+
+
+class Rule(NamedTuple):
+    number: int
+    """How reports name it. A saved ruleset keeps no numbers, so its rules count from 1 in firing order."""
+    conditions: tuple[Condition, ...]
+    label: int
+    error: float
+
+
+class Ruleset(NamedTuple):
+    rules: tuple[Rule, ...]
+    default: int

@@ -1,0 +1,1 @@
+"""Models and traces as text for people."""

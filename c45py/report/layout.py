@@ -1,0 +1,74 @@
+"""The pieces that every report is laid out from."""
+
+import os
+import time
+from collections.abc import Iterable, Sequence
+
+from c45py import __version__
+from c45py.core.arrays import LongArray
+from c45py.core.cases import Cases
+from c45py.core.errors import InputError
+from c45py.core.events import NoteObserver
+from c45py.files.atomic import as_bytes
+
+MOST_CLASSES_IN_MATRIX = 21
+
+
+def width(text: str) -> int:
+    """Release 8 measures text in bytes."""
+    return len(as_bytes(text))
+
+
+def release8_header(title: str, options: Iterable[str] = ()) -> str:
+    return _header(f"C4.5 [release 8] {title}", options)
+
+
+def header(title: str, options: Iterable[str] = ()) -> str:
+    """The header of a command that release 8 lacks."""
+    return _header(f"c45py [{__version__}] {title}", options)
+
+
+def _header(program: str, options: Iterable[str]) -> str:
+    echoes = "".join(f"\t{option}\n" for option in options)
+    return f"\n{program}\t{_date()}\n{'-' * len(program)}\n" + (echoes and f"\n    Options:\n{echoes}")
+
+
+def _date() -> str:
+    fixed = os.environ.get("SOURCE_DATE_EPOCH")
+    try:
+        return time.asctime(time.gmtime(int(fixed))) if fixed else time.ctime()
+    except (ValueError, OverflowError, OSError):
+        raise InputError(f"SOURCE_DATE_EPOCH is {fixed!r}; it must be a number of seconds") from None
+
+
+def cases_read(cases: Cases, file: str) -> str:
+    return f"\nRead {len(cases)} cases ({len(cases.schema.attributes)} attributes) from {file}\n"
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> str:
+    """Columns under dashed headings. `align` has a `<` or a `>` for each column."""
+    lines = [headings, ["-" * len(heading) for heading in headings], *rows]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    formats = [side + str(size) for side, size in zip(align, widths, strict=True)]
+    return "".join("\t" + "  ".join(map(format, line, formats)).rstrip() + "\n" for line in lines)
+
+
+def confusion_matrix(counts: LongArray, classes: Sequence[str], note: NoteObserver) -> str:
+    """Release 8's matrix of true classes (rows) against given ones. It has none for many classes."""
+    if len(classes) > MOST_CLASSES_IN_MATRIX:
+        note(
+            f"the report has no confusion matrix above {MOST_CLASSES_IN_MATRIX} classes; "
+            "`c45py predict` gives each class's precision and recall"
+        )
+        return ""
+    letters = [f"({chr(ord('a') + number)})" for number in range(len(classes))]
+    rows = [f"{letter}: class {name}" for letter, name in zip(letters, classes, strict=True)]
+    return count_matrix(counts, letters, "<-classified as", rows)
+
+
+def count_matrix(counts: LongArray, columns: Sequence[str], legend: str, rows: Sequence[str]) -> str:
+    """Counts five characters wide, blank for 0, with each row's name on its right."""
+    lines = ["".join(f"{column:>5}" for column in columns) + f"\t{legend}", " ----" * len(columns)]
+    for name, row in zip(rows, counts.tolist(), strict=True):
+        lines.append("".join(f"{count or '':>5}" for count in row) + f"\t{name}")
+    return "\n\n" + "".join(f"\t{line}\n" for line in lines) + "\n"

@@ -1,0 +1,1 @@
+"""C4.5's rules, drawn from its trees."""

@@ -1,0 +1,1 @@
+"""C4.5's decision trees: growing, pruning, windowing and soft thresholds."""

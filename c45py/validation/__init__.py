@@ -1,0 +1,1 @@
+"""Folds, and comparisons between learners."""
