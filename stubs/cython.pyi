@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 from typing import final as final
 
 _T = TypeVar("_T")
@@ -10,6 +10,8 @@ _T = TypeVar("_T")
 class _Directive(AbstractContextManager[None]):
     def __call__(self, function: _T) -> _T: ...
     def __exit__(self, *exception: object) -> None: ...
+
+void: TypeAlias = None
 
 compiled: bool
 nogil: _Directive

@@ -39,6 +39,10 @@ class Tree(NamedTuple):
     def size(self) -> int:
         return len(self.kind)
 
+    def take(self, nodes: IntArray) -> "Tree":
+        """A copy of these nodes' entries. Their `first_child` is left for the caller to put right."""
+        return Tree._make([*(array.take(nodes, axis=0) for array in self[:-1]), self.groups.copy()])
+
     def children(self, node: int) -> range:
         first = int(self.first_child[node])
         return range(first, first + int(self.branches[node]))

@@ -1,0 +1,17 @@
+cimport cython
+
+from c45py.core.machine cimport Int, Ints, Single, Singles, SingleTable, Words
+
+@cython.final
+cdef class Nodes:
+    cdef readonly object tree
+    cdef Int class_count
+    cdef Ints kind, label, attribute, branches, first_child, groups_start, groups_stop, groups
+    cdef Singles weight, errors, cut, lower, upper
+    cdef SingleTable class_weights
+
+    cpdef Int branch_of(self, Int node, Single value) noexcept nogil
+    cdef void tag(self, Int node, SingleTable values, Words entries, Int start, Int stop) noexcept nogil
+    cdef void follow(self, SingleTable values, Ints rows, Ints reached, Ints moving, Int count) noexcept nogil
+    cdef void make_leaf(self, Int node) noexcept nogil
+    cpdef void copy(self, Int source, Int target) noexcept nogil
