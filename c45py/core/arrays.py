@@ -7,13 +7,13 @@ import numpy as np
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
 
-SingleArray: TypeAlias = "np.ndarray[Any, np.dtype[np.float32]]"
-DoubleArray: TypeAlias = "np.ndarray[Any, np.dtype[np.float64]]"
-IntArray: TypeAlias = "np.ndarray[Any, np.dtype[np.int32]]"
-LongArray: TypeAlias = "np.ndarray[Any, np.dtype[np.int64]]"
-WordArray: TypeAlias = "np.ndarray[Any, np.dtype[np.uint64]]"
-FlagArray: TypeAlias = "np.ndarray[Any, np.dtype[np.bool_]]"
-AnyArray: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
+SingleArray: TypeAlias = np.ndarray[Any, np.dtype[np.float32]]
+DoubleArray: TypeAlias = np.ndarray[Any, np.dtype[np.float64]]
+IntArray: TypeAlias = np.ndarray[Any, np.dtype[np.int32]]
+LongArray: TypeAlias = np.ndarray[Any, np.dtype[np.int64]]
+WordArray: TypeAlias = np.ndarray[Any, np.dtype[np.uint64]]
+FlagArray: TypeAlias = np.ndarray[Any, np.dtype[np.bool_]]
+AnyArray: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
 
 def view(array: AnyArray) -> "memoryview[Any]":
