@@ -34,3 +34,8 @@ cdef inline Single f32(Double x) noexcept nogil:
 
 cdef inline Int trunc(Double x) noexcept nogil:
     return <Int>x
+
+cdef inline void put_word(Bytes text, Int at, Word word) noexcept nogil:
+    cdef unsigned char* start = &text[at + 7] - 7  # a checked build checks the last byte
+    for i in range(8):
+        start[i] = word >> 8 * i

@@ -45,3 +45,8 @@ def count_ones(word: int) -> int:
 
 def trailing_zeros(word: int) -> int:
     return (word & -word).bit_length() - 1
+
+
+def put_word(text: Bytes, at: int, word: int) -> None:
+    """Store eight bytes at once, the lowest first."""
+    text[at : at + 8] = word.to_bytes(8, "little")

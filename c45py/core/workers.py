@@ -1,11 +1,15 @@
 """Threads. They gain only over kernels and NumPy calls that release the GIL."""
 
 import os
-from collections.abc import Callable, Sequence
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+SECONDS_BEFORE_THREADS = 0.03
 
 
 def available_cores() -> int:
@@ -20,6 +24,31 @@ def parallel_map(function: Callable[[Item], Result], items: Sequence[Item], jobs
 
     with ThreadPoolExecutor(jobs) as pool:
         return list(pool.map(function, items))
+
+
+def streamed_map(function: Callable[[Item], Result], items: Iterable[Item], jobs: int) -> Iterator[Result]:
+    """The same, but only a few results ahead of the reader, and with no threads until the work proves long."""
+    rest = iter(items)
+    started = time.monotonic()
+    for item in rest:
+        yield function(item)
+        if jobs > 1 and time.monotonic() - started > SECONDS_BEFORE_THREADS:
+            break
+    else:
+        return
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(jobs)
+    ahead: deque[Future[Result]] = deque()
+    try:
+        for item in rest:
+            ahead.append(pool.submit(function, item))
+            if len(ahead) > 2 * jobs:
+                yield ahead.popleft().result()
+        while ahead:
+            yield ahead.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def spans(count: int, size: int) -> list[tuple[int, int]]:
