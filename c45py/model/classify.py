@@ -51,6 +51,15 @@ class Classifier:
         self._classify(view(rows), node, view(labels), scratch((1, 1), np.float32), False)
         return labels
 
+    def branches(self, rows: Ints, node: Int) -> IntArray:
+        """The branch that each of these rows takes at a test, or -1."""
+        array = np.empty(len(rows), np.int32)
+        branches: Ints = view(array)
+        i: Int
+        for i in range(len(rows)):
+            branches[i] = self.nodes.branch_of(node, self.values[rows[i], self.nodes.attribute[node]])
+        return array
+
     def class_sums(self, rows: IntArray) -> SingleArray:
         sums = np.empty((len(rows), len(self.sums)), np.float32)
         self._classify(view(rows), 0, scratch(len(rows), np.int32), view(sums), True)

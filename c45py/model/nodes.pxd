@@ -13,5 +13,6 @@ cdef class Nodes:
     cpdef Int branch_of(self, Int node, Single value) noexcept nogil
     cdef void tag(self, Int node, SingleTable values, Words entries, Int start, Int stop) noexcept nogil
     cdef void follow(self, SingleTable values, Ints rows, Ints reached, Ints moving, Int count) noexcept nogil
+    cdef Single errors_as_leaf(self, Int node) noexcept nogil
     cdef void make_leaf(self, Int node) noexcept nogil
     cpdef void copy(self, Int source, Int target) noexcept nogil

@@ -9,19 +9,10 @@ from c45py.model.tree import Tree
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import make_entry, number_of
-    from cython.cimports.c45py.core.machine import (
-        Int,
-        Ints,
-        Single,
-        Singles,
-        SingleTable,
-        Words,
-        isnan,
-        trunc,
-    )
+    from cython.cimports.c45py.core.machine import Int, Ints, Single, Singles, SingleTable, Words, f32, isnan, trunc
 else:
     from c45py.core.entries import make_entry, number_of
-    from c45py.core.machine import Int, Ints, Single, Singles, SingleTable, Words, isnan, trunc
+    from c45py.core.machine import Int, Ints, Single, Singles, SingleTable, Words, f32, isnan, trunc
 
 LEAF = cython.declare(Int, conditions.TestKind.LEAF)
 THRESHOLD = cython.declare(Int, conditions.TestKind.THRESHOLD)
@@ -103,6 +94,12 @@ class Nodes:
                     moving[still_moving] = lane
                     still_moving += 1
             count = still_moving
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def errors_as_leaf(self, node: Int) -> Single:
+        return f32(self.weight[node] - self.class_weights[node, self.label[node]])
 
     @cython.cfunc
     @cython.nogil

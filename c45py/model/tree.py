@@ -35,9 +35,35 @@ class Tree(NamedTuple):
     groups: IntArray
     """From a group test's start to its stop: the branch that each value takes, or NO_BRANCH."""
 
+    @staticmethod
+    def blank(size: int, classes: int) -> "Tree":
+        """So many leaves of no weight."""
+        kind, label, attribute, branches, first_child, *groups = np.zeros((7, size), np.int32)
+        weight, errors, *cuts = np.zeros((5, size), np.float32)
+        leaves = kind, label, weight, errors, np.zeros((size, classes), np.float32)
+        return Tree._make([*leaves, attribute, branches, first_child, *cuts, *groups, np.zeros(0, np.int32)])
+
+    @staticmethod
+    def joined(trees: "list[Tree]") -> "Tree":
+        """The trees' nodes, one tree after another, each still pointing at its own children and groups."""
+        forest = Tree._make(map(np.concatenate, zip(*trees, strict=True)))
+        sizes = [tree.size for tree in trees]
+        forest.first_child[:] += np.cumsum([0, *sizes[:-1]], dtype=np.int32).repeat(sizes)
+        offsets = np.cumsum([0, *(len(tree.groups) for tree in trees[:-1])], dtype=np.int32).repeat(sizes)
+        forest.groups_start[:] += offsets
+        forest.groups_stop[:] += offsets
+        return forest
+
     @property
     def size(self) -> int:
         return len(self.kind)
+
+    def resized(self, size: int, groups_size: int) -> "Tree":
+        """A copy that is cut short, or filled up with leaves of no weight."""
+        copy = Tree.blank(size, self.class_weights.shape[1])._replace(groups=np.zeros(groups_size, np.int32))
+        for new, old in zip(copy, self, strict=True):
+            new[: len(old)] = old[: len(new)]
+        return copy
 
     def take(self, nodes: IntArray) -> "Tree":
         """A copy of these nodes' entries. Their `first_child` is left for the caller to put right."""

@@ -22,9 +22,7 @@ def sort_by_the_book(values):
         start, stop = parts.pop()
         if stop - start > 1:
             pivot = values[order[stop - 1]]
-            front = start + gather_by_the_book(
-                order, range(start, stop - 1), lambda i, p=pivot: values[i] <= p
-            )
+            front = start + gather_by_the_book(order, range(start, stop - 1), lambda i, p=pivot: values[i] <= p)
             equal = gather_by_the_book(order, range(start, front)[::-1], lambda i, p=pivot: values[i] == p)
             order[front], order[stop - 1] = order[stop - 1], order[front]
             parts += [(start, front - equal), (front + 1, stop)]

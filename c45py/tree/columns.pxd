@@ -1,0 +1,22 @@
+cimport cython
+
+from c45py.core.exchange cimport Exchanger
+from c45py.core.machine cimport Doubles, Int, Ints, Single, Singles, Words
+from c45py.tree.roster cimport Roster
+from c45py.tree.walk cimport Walk
+
+@cython.final
+cdef class Columns:
+    cdef Roster roster
+    cdef Words entries
+    cdef Int length, count
+    cdef Exchanger exchanger
+    cdef Ints unknown_count
+    cdef Singles weight, unknown_weight
+    cdef Doubles unknown_row
+
+    cdef Int start_of(self, Int column) noexcept nogil
+    cdef Single refill(self, Int column, Int attribute, Int previous) noexcept nogil
+    cdef void _set_unknowns_aside(self, Int column) noexcept nogil
+    cdef void pass_order_on(self, Int column) noexcept nogil
+    cdef void divide(self, Int column, Walk walk, Int level, Words spare, Ints places) noexcept nogil

@@ -1,0 +1,132 @@
+"""The node's cases in the order of each continuous attribute, as entries of a value and a slot.
+
+Where order is free, the columns are sorted once and divided among the branches. Where it matters, each
+is filled from the one before and sorted anew at every node, as release 8 does.
+"""
+
+import cython
+import numpy as np
+
+from c45py.core.arrays import WordArray, scratch, view
+
+if cython.compiled:
+    from cython.cimports.c45py.core.entries import key_of, make_entry, number_of, sort_key
+    from cython.cimports.c45py.core.exchange import Exchanger
+    from cython.cimports.c45py.core.machine import Double, Doubles, Flag, Int, Ints, Single, Singles, Word, Words, f32
+    from cython.cimports.c45py.tree.roster import Roster
+    from cython.cimports.c45py.tree.sequence import sums_are_rounded
+    from cython.cimports.c45py.tree.walk import Walk
+else:
+    from c45py.core.entries import key_of, make_entry, number_of, sort_key
+    from c45py.core.exchange import Exchanger
+    from c45py.core.machine import Double, Doubles, Flag, Int, Ints, Single, Singles, Word, Words, f32
+    from c45py.tree.roster import Roster
+    from c45py.tree.sequence import sums_are_rounded
+    from c45py.tree.walk import Walk
+
+
+@cython.final
+@cython.cclass
+class Columns:
+    def __init__(self, roster: Roster, entries: WordArray) -> None:
+        self.roster = roster
+        self.count: Int = entries.shape[0]
+        self.length: Int = entries.shape[1]
+        self.entries: Words = view(entries.reshape(-1))
+        self.exchanger = Exchanger(self.entries)
+        self.weight: Singles = scratch(self.count, np.float32)
+        self.unknown_count: Ints = scratch(self.count, np.int32)
+        self.unknown_weight: Singles = scratch(self.count, np.float32)
+        self.unknown_row: Doubles = scratch(len(roster.class_sizes), np.float64)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def start_of(self, column: Int) -> Int:
+        """Where the node's part of a column starts."""
+        return column * self.length + self.roster.start
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def refill(self, column: Int, attribute: Int, previous: Int) -> Single:
+        """Fill a column, unknowns first, in the previous one's order (-1: the slots'). Returns the known weight."""
+        size: Int = self.roster.stop - self.roster.start
+        source: Int = self.start_of(previous)
+        target: Int = self.start_of(column)
+        rounded: Single = 0
+        unknowns: Int = 0
+        i: Int
+        for i in range(size):
+            slot: Int = number_of(self.entries[source + i]) if previous >= 0 else self.roster.start + i
+            case: Int = number_of(self.roster.sequence.entries[slot])
+            key: Word = sort_key(self.roster.sequence.values[case, attribute])
+            self.entries[target + i] = make_entry(key, slot)
+            unknowns += key == 0
+            rounded = f32(rounded + self.roster.weights[slot])
+        self.weight[column] = rounded if sums_are_rounded(size) else self.roster.weight
+        self.unknown_count[column] = unknowns
+        self._set_unknowns_aside(column)
+        return f32(self.weight[column] - self.unknown_weight[column])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _set_unknowns_aside(self, column: Int) -> cython.void:
+        start: Int = self.start_of(column)
+        size: Int = self.roster.stop - self.roster.start
+        rounding: Flag = sums_are_rounded(size)
+        i: Int
+        for i in range(self.roster.class_count):
+            self.unknown_row[i] = 0
+        if self.unknown_count[column]:
+            for i in range(start, self.exchanger.gather(start, start + size, 0)):
+                slot: Int = number_of(self.entries[i])
+                total: Double = self.unknown_row[self.roster.labels[slot]] + self.roster.weights[slot]
+                self.unknown_row[self.roster.labels[slot]] = f32(total) if rounding else total
+        self.unknown_weight[column] = 0
+        for i in range(self.roster.class_count):
+            self.unknown_weight[column] = f32(self.unknown_weight[column] + self.unknown_row[i])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def pass_order_on(self, column: Int) -> cython.void:
+        """Put the node's stretch of the sequence in this column's order. The column is used up."""
+        offset: Int = column * self.length
+        i: Int
+        for i in range(self.roster.start, self.roster.stop):
+            self.entries[offset + i] = self.roster.sequence.entries[number_of(self.entries[offset + i])]
+        for i in range(self.roster.start, self.roster.stop):
+            self.roster.sequence.entries[i] = self.entries[offset + i]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def divide(self, column: Int, walk: Walk, level: Int, spare: Words, places: Ints) -> cython.void:
+        """Follow the walk's spreading of the cases among the branches, and keep each branch sorted."""
+        offset: Int = column * self.length
+        start: Int = self.roster.start
+        stop: Int = self.roster.stop
+        branches: Int = walk.nodes.branches[walk.node[level]]
+        middle: Int = walk.sizes[1]
+        front: Int = start
+        i: Int
+        slot: Int
+        if branches == 2:
+            # The first branch closes up in place, and cursors in registers spare a wait for memory.
+            for i in range(start, stop):
+                slot = walk.moved[number_of(self.entries[offset + i])]
+                entry: Word = make_entry(key_of(self.entries[offset + i]), slot)
+                self.entries[offset + front] = spare[i - front] = entry
+                front += slot < middle
+        else:
+            for i in range(branches):
+                places[i + 1] = walk.sizes[i] - start
+            for i in range(start, stop):
+                slot = walk.moved[number_of(self.entries[offset + i])]
+                tag: Word = key_of(self.roster.sequence.entries[slot])
+                spare[places[tag]] = make_entry(key_of(self.entries[offset + i]), slot)
+                places[tag] += 1
+        for i in range(front, stop):
+            self.entries[offset + i] = spare[i - front]

@@ -1,0 +1,267 @@
+"""Growing a tree by divide and conquer (Quinlan 1993, chapter 2), some nodes at a time."""
+
+from typing import NamedTuple
+
+import cython
+import numpy as np
+
+from c45py.core.arrays import IntArray, SingleArray, WordArray, view
+from c45py.model.conditions import TestKind
+from c45py.model.tree import Tree
+from c45py.tree.events import NodeEntered, NoTestChosen, TestChosen, TestCollapsed
+from c45py.tree.training import Role, Training
+
+if cython.compiled:
+    from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, Single, f32
+    from cython.cimports.c45py.model.nodes import Nodes
+    from cython.cimports.c45py.tree.contingency import EPSILON
+    from cython.cimports.c45py.tree.ratings import Ratings
+    from cython.cimports.c45py.tree.sequence import Sequence
+    from cython.cimports.c45py.tree.survey import Survey
+    from cython.cimports.c45py.tree.walk import Walk
+else:
+    from c45py.core.machine import Double, Flag, Int, Ints, Single, f32
+    from c45py.model.nodes import Nodes
+    from c45py.tree.contingency import EPSILON
+    from c45py.tree.ratings import Ratings
+    from c45py.tree.sequence import Sequence
+    from c45py.tree.survey import Survey
+    from c45py.tree.walk import Walk
+
+CONTINUOUS = cython.declare(Int, Role.CONTINUOUS)
+GROUPED = cython.declare(Int, Role.GROUPED)
+VALUE = cython.declare(Int, TestKind.VALUE)
+THRESHOLD = cython.declare(Int, TestKind.THRESHOLD)
+GROUPS = cython.declare(Int, TestKind.GROUPS)
+
+
+class Seed(NamedTuple):
+    """All that is needed to grow the subtree at a node."""
+
+    node: int
+    order: IntArray
+    tested: IntArray
+    """The nominal attributes that tests above have used up."""
+    columns: WordArray | None = None
+    """Where order is free, its part of the sorted columns, whose slots count from `first_slot`."""
+    first_slot: int = 0
+
+
+@cython.final
+@cython.cclass
+class Grower:
+    """A threshold's cut is left at the midpoint, which divides the training cases just as the cut will."""
+
+    sequence: Sequence
+    nodes: Nodes
+    walk: Walk
+    ratings: Ratings
+    roles: Ints
+    level: Int
+    size: Int
+    groups_size: Int
+    most_branches: Int
+    least_deferred: Int
+    most_deferred: Int
+    survey = cython.declare(Survey, visibility="readonly")
+    deferred = cython.declare(list, visibility="readonly")
+    weight_placed = cython.declare(Double, visibility="readonly")
+
+    def __init__(
+        self, training: Training, seed: Seed, weights: SingleArray, min_cases: int, threads: int, deferring: range
+    ) -> None:
+        """A subtree whose number of cases is in `deferring` is left for later, if nothing can depend on it."""
+        count = len(seed.order)
+        self.sequence = Sequence(training.cases, seed.order, weights, training.order_matters)
+        self.nodes = Nodes(Tree.blank(1, training.class_count))
+        self.size, self.groups_size, self.most_branches = 1, 0, training.most_branches
+        self.walk = Walk(self.sequence, self.nodes, count + 2, training.most_branches)
+        self.walk.enter(0, 0, 0, count, True)
+        if seed.columns is None:
+            columns = np.empty((len(training.presorted.distinct), count), np.uint64)
+        else:
+            columns = seed.columns - np.uint64(seed.first_slot) if seed.node else seed.columns
+        self.survey = Survey(training, self.walk, columns, seed.tested.copy(), min_cases, threads)
+        self.ratings = self.survey.ratings
+        self.roles = view(training.roles)
+        self.least_deferred, self.most_deferred = deferring.start, deferring.stop - 1
+        self.deferred = []
+        self.level, self.weight_placed = 0, 0.0
+
+    def advance(self, work: Int) -> bool:
+        """Grow until about so many cases have been looked at. False once the tree is complete."""
+        self._make_room()
+        with cython.nogil:
+            while work > 0 and self.level >= 0 and self._has_room():
+                if self.walk.branch[self.level] < 0:
+                    work -= self.walk.stop[self.level] - self.walk.start[self.level]
+                    if not self._open_node():
+                        self.level -= 1
+                        continue
+                if self.walk.next_branch(self.level, False):
+                    self.level += 1
+                else:
+                    self._close_node()
+                    self.level -= 1
+        return self.level >= 0
+
+    def take_trace(self) -> list[object]:
+        events = self.ratings.trace.copy()
+        self.ratings.trace.clear()
+        return events
+
+    def order(self) -> IntArray:
+        return self.sequence.order(0, self.sequence.size)
+
+    def tree(self) -> Tree:
+        return self.nodes.reachable()
+
+    def graft(self, subtrees: list[Tree]) -> None:
+        """Put in the subtrees grown from the deferred seeds, and settle the tests above them."""
+        trunk = self.nodes.tree.resized(self.size, self.groups_size)
+        self.nodes.point_at(Tree.joined([trunk, *subtrees]))
+        root = self.size
+        for seed, subtree in zip(self.deferred, subtrees, strict=True):
+            self.nodes.copy(root, seed.node)
+            root += subtree.size
+        node: Int
+        for node in range(self.size - 1, -1, -1):
+            if self.nodes.branches[node]:
+                self._settle(node)
+
+    def _make_room(self) -> None:
+        if not self._has_room():
+            room = 2 * self.most_branches + 500
+            self.nodes.point_at(self.nodes.tree.resized(3 * self.size + room, 3 * self.groups_size + room))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _has_room(self) -> Flag:
+        spare: Int = min(len(self.nodes.kind) - self.size, len(self.nodes.groups) - self.groups_size)
+        return spare >= self.most_branches
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _open_node(self) -> Flag:
+        """Make the node in hand a leaf, and then give it a test if there is a good one. Says if there is."""
+        node: Int = self.walk.node[self.level]
+        start: Int = self.walk.start[self.level]
+        stop: Int = self.walk.stop[self.level]
+        whole: Flag = self.walk.whole[self.level] != 0
+        weight: Single = self.sequence.weigh(start, stop, whole)
+        self.sequence.tally(start, stop)
+        self.sequence.describe(self.nodes, node, weight, self.sequence.heaviest_class(0))
+        self.nodes.errors[node] = self.nodes.errors_as_leaf(node)
+        if self.nodes.errors[node] == 0 or weight < 2 * self.survey.min_cases:
+            self.weight_placed += weight
+            return False
+        if whole and self.least_deferred <= stop - start <= self.most_deferred:
+            self._defer(node, start, stop)
+            return False
+
+        if self.ratings.verbosity:
+            self._trace_node(stop - start, weight)
+        self.survey.roster.call(start, stop, whole, weight)
+        attribute: Int = self.survey.best_attribute()
+        if attribute < 0:
+            self.weight_placed += weight
+        else:
+            self._set_test(node, attribute)
+            self.walk.apply_test(self.level)
+            unknown_weight: Single = self.sequence.weigh(start, self.walk.unknown_stop[self.level], False)
+            self.walk.known[self.level] = f32(weight - unknown_weight)
+            if not self.sequence.order_matters:
+                self.survey.divide_columns(self.level)
+        if self.ratings.verbosity:
+            self._trace_choice(node, attribute)
+        return attribute >= 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _set_test(self, node: Int, attribute: Int) -> cython.void:
+        """Each child starts as it stays if no case reaches it: a leaf like its parent, of no weight."""
+        branches: Int = self.ratings.branches[attribute]
+        i: Int
+        for i in range(self.size, self.size + branches):
+            self.nodes.copy(node, i)
+            self.nodes.weight[i] = self.nodes.errors[i] = 0
+        self.nodes.attribute[node], self.nodes.branches[node] = attribute, branches
+        self.nodes.first_child[node] = self.size
+        self.size += branches
+
+        if self.roles[attribute] == CONTINUOUS:
+            self.nodes.kind[node], self.nodes.cut[node] = THRESHOLD, self.ratings.midpoint[attribute]
+        elif self.roles[attribute] == GROUPED:
+            self.nodes.kind[node], self.nodes.groups_start[node] = GROUPS, self.groups_size
+            for i in range(self.ratings.groupings_start[attribute], self.ratings.groupings_start[attribute + 1]):
+                self.nodes.groups[self.groups_size] = self.ratings.groupings[i]
+                self.groups_size += 1
+            self.nodes.groups_stop[node] = self.groups_size
+        else:
+            self.nodes.kind[node], self.survey.tested[attribute] = VALUE, 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _close_node(self) -> cython.void:
+        node: Int = self.walk.node[self.level]
+        self.survey.tested[self.nodes.attribute[node]] = 0
+        if self.most_deferred > 0 and self.walk.whole[self.level]:
+            return  # a subtree may be missing until `graft`
+        if self._settle(node) and self.ratings.verbosity:
+            self._trace_collapse(node)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _settle(self, node: Int) -> Flag:
+        """Sum a test's errors. If they are no fewer than a leaf's, it turns into one, and keeps them."""
+        errors: Single = 0
+        child: Int
+        for child in range(self.nodes.first_child[node], self.nodes.first_child[node] + self.nodes.branches[node]):
+            errors = f32(errors + self.nodes.errors[child])
+        self.nodes.errors[node] = errors
+        useless: Flag = errors >= self.nodes.errors_as_leaf(node) - EPSILON
+        if useless:
+            self.nodes.make_leaf(node)
+        return useless
+
+    @cython.cfunc
+    @cython.with_gil
+    @cython.exceptval(check=False)
+    def _defer(self, node: Int, start: Int, stop: Int) -> cython.void:
+        columns = None
+        if not self.sequence.order_matters:
+            shape = self.survey.columns.count, self.survey.columns.length
+            columns = np.asarray(self.survey.columns.entries).reshape(shape)[:, start:stop]
+        self.deferred.append(Seed(node, self.sequence.order(start, stop), np.array(self.survey.tested), columns, start))
+
+    @cython.cfunc
+    @cython.with_gil
+    @cython.exceptval(check=False)
+    def _trace_node(self, cases: Int, weight: Single) -> cython.void:
+        self.ratings.trace.append(NodeEntered(cases, weight))
+
+    @cython.cfunc
+    @cython.with_gil
+    @cython.exceptval(check=False)
+    def _trace_choice(self, node: Int, attribute: Int) -> cython.void:
+        weight = self.nodes.weight[node]
+        if attribute < 0:
+            self.ratings.trace.append(NoTestChosen(weight, self.nodes.errors[node]))
+            return
+        unknown_rate = f32(f32(weight - self.walk.known[self.level]) / (weight + EPSILON))
+        split, gain = self.ratings.split[attribute], self.ratings.gain[attribute]
+        self.ratings.trace.append(
+            TestChosen(attribute, self.nodes.cut[node], split, gain, self.survey.worth, unknown_rate)
+        )
+
+    @cython.cfunc
+    @cython.with_gil
+    @cython.exceptval(check=False)
+    def _trace_collapse(self, node: Int) -> cython.void:
+        cases = self.walk.stop[self.level] - self.walk.start[self.level]
+        self.ratings.trace.append(TestCollapsed(cases, self.nodes.label[node]))

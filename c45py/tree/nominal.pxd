@@ -1,0 +1,27 @@
+cimport cython
+
+from c45py.core.machine cimport Doubles, Int, Ints, Single, Words
+from c45py.tree.columns cimport Columns
+from c45py.tree.contingency cimport Contingency
+from c45py.tree.groups cimport GroupSearch
+from c45py.tree.ratings cimport Ratings
+from c45py.tree.roster cimport Roster
+
+@cython.final
+cdef class NominalRater:
+    cdef Roster roster
+    cdef Columns columns
+    cdef Ratings ratings
+    cdef Contingency table
+    cdef GroupSearch groups
+    cdef Ints attributes, roles, value_counts, offsets, values
+    cdef Doubles sums
+    cdef Words seen
+    cdef Single stretch_weight
+
+    cdef Int rate(self, Int first, Int last, Int column, Int min_cases) noexcept nogil
+    cdef void _tabulate(self, Int first, Int last, Int column) noexcept nogil
+    cdef Int _list_values(self, Int attribute) noexcept nogil
+    cdef void _fill_table(self, Int attribute, Int offset) noexcept nogil
+    cdef void _set_base(self) noexcept nogil
+    cdef void _trace(self, Int attribute, bint rated) noexcept with gil

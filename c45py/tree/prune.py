@@ -1,0 +1,52 @@
+"""Steering the pruning of a tree, and tidying its value groups afterwards."""
+
+from c45py.core.arrays import FlagArray, IntArray
+from c45py.core.events import Progress, ProgressObserver
+from c45py.model.conditions import TestKind
+from c45py.model.nodes import Nodes
+from c45py.model.tree import NO_BRANCH, Tree
+from c45py.tree.events import PruningStarted, TreeObserver, TreePruned
+from c45py.tree.pruner import Pruner
+from c45py.tree.training import Training
+
+CASES_PER_STEP = 1 << 20
+
+
+def prune(
+    training: Training, grown: Tree, order: IntArray, observer: TreeObserver, progress: ProgressObserver
+) -> tuple[Tree, IntArray]:
+    """A pruned copy of a tree, and the order in which pruning leaves the cases."""
+    tree = grown.resized(grown.size, len(grown.groups))
+    pruner = Pruner(training, tree, order)
+    if training.settings.verbosity:
+        observer(PruningStarted())
+    pruning = True
+    while pruning:
+        pruning = pruner.advance(CASES_PER_STEP)
+        for event in pruner.trace:
+            observer(event)
+        pruner.trace.clear()
+        progress(Progress("Pruning", pruner.weight_done, len(order)))
+    if training.settings.groups:
+        _drop_impossible_values(tree)
+    tree = Nodes(tree).reachable()
+    observer(TreePruned(tree, pruner.changed))
+    return tree, pruner.order()
+
+
+def _drop_impossible_values(tree: Tree) -> None:
+    """A last group loses the values that the nearest test above rules out, and goes if that empties it."""
+    kinds, attributes = tree.kind.tolist(), tree.attribute.tolist()
+    waiting: list[tuple[int, dict[int, FlagArray]]] = [(0, {})]
+    while waiting:
+        node, possible = waiting.pop()
+        grouped, attribute = kinds[node] == TestKind.GROUPS, attributes[node]
+        if grouped:
+            branch_of = tree.groups[tree.groups_start[node] : tree.groups_stop[node]]
+            last = tree.branches[node] - 1
+            if attribute in possible:
+                branch_of[(branch_of == last) & ~possible[attribute]] = NO_BRANCH
+                tree.branches[node] -= last not in branch_of
+        for branch, child in enumerate(tree.children(node)):
+            if kinds[child] != TestKind.LEAF:
+                waiting.append((child, possible | {attribute: branch_of == branch} if grouped else possible))

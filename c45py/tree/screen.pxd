@@ -1,0 +1,21 @@
+cimport cython
+
+from c45py.core.machine cimport Double, Doubles, DoubleTable, Flag, Int, Ints
+from c45py.tree.sweep cimport Sweep
+
+@cython.final
+cdef class Screen:
+    cdef Sweep sweep
+    cdef Doubles logarithms, estimates, terms
+    cdef DoubleTable probes
+    cdef Ints shortlist
+    cdef Int listed
+    cdef Double ceiling, noise, drift
+
+    cdef void select(self, Int first, Int last, Double ceiling) noexcept nogil
+    cdef void _bound_noise(self) noexcept nogil
+    cdef inline Double _x_lg_x(self, Double x) noexcept nogil
+    cdef void _search(self, Int first, Int last, Int left, Int right, Int free) noexcept nogil
+    cdef void _probe(self, Int position, Int probe) noexcept nogil
+    cdef Double _floor(self, Int left, Int right, Int cases) noexcept nogil
+    cdef void _skim(self, Int first, Int last) noexcept nogil

@@ -1,0 +1,21 @@
+cimport cython
+
+from c45py.core.machine cimport Double, Doubles, Flag, Int, Ints, Single, Singles, SingleTable, Words
+from c45py.model.nodes cimport Nodes
+
+cpdef Flag sums_are_rounded(Int cases) noexcept nogil
+
+@cython.final
+cdef class Sequence:
+    cdef SingleTable values
+    cdef Ints labels
+    cdef Singles weights
+    cdef Words entries
+    cdef Int size
+    cdef Flag order_matters
+    cdef Doubles class_weights
+
+    cdef Single weigh(self, Int start, Int stop, Flag whole) noexcept nogil
+    cdef void tally(self, Int start, Int stop) noexcept nogil
+    cdef Int heaviest_class(self, Int favourite) noexcept nogil
+    cdef void describe(self, Nodes nodes, Int node, Single weight, Int label) noexcept nogil

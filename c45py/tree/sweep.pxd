@@ -1,0 +1,22 @@
+cimport cython
+
+from c45py.core.machine cimport Double, Flag, Int, Ints, Single, Singles, Words
+from c45py.tree.roster cimport Roster
+
+@cython.final
+cdef class Sweep:
+    cdef Roster roster
+    cdef Words entries
+    cdef Int start, size, classes, block, position, counted_for
+    cdef Double tolerance
+    cdef Ints origins, cursors, marks
+    cdef Singles lower, upper, low
+
+    cdef void begin(self, Int start, Int size, Double tolerance) noexcept nogil
+    cdef void seek(self, Int position) noexcept nogil
+    cdef Single value(self, Int position) noexcept nogil
+    cdef Int count_candidates(self, Int first, Int last) noexcept nogil
+    cdef inline void _mark(self, Int block) noexcept nogil
+    cdef void _deal_cases(self) noexcept nogil
+    cdef void _deal_weights(self) noexcept nogil
+    cdef void _sum_class(self, Int label) noexcept nogil

@@ -1,0 +1,77 @@
+"""What is worked out about the training cases once, before any tree is grown."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from c45py.core.cases import Cases
+from c45py.core.errors import InputError
+from c45py.core.schema import Attribute, Kind
+from c45py.tree.contingency import tabulate_logarithms
+from c45py.tree.presort import Presorted
+from c45py.tree.settings import TreeSettings
+
+# An attribute with so many values for each case has a gain that would swamp the average.
+MANY_VALUES_PER_CASE = 0.3
+# Grouping takes time with the cube of the number of values.
+MOST_GROUPED_VALUES = 2000
+
+
+class Role(IntEnum):
+    IGNORED = 0
+    CONTINUOUS = 1
+    NOMINAL = 2
+    GROUPED = 3
+    VALUELESS = 4
+    """Declared `discrete`, and never known."""
+
+
+class Training:
+    def __init__(self, cases: Cases, settings: TreeSettings, jobs: int) -> None:
+        if not len(cases):
+            raise InputError("there are no cases to learn from")
+        attributes = cases.schema.attributes
+        self.cases, self.settings = cases, settings
+        self.class_count = len(cases.schema.classes)
+        self.roles = np.array([_role(attribute, settings) for attribute in attributes], np.int32)
+        self.value_counts = np.array([len(attribute.values) for attribute in attributes], np.int32)
+        self.most_branches = int(self.value_counts.max(initial=2))
+
+        usable = self.roles != Role.IGNORED
+        few_values = self.value_counts < MANY_VALUES_PER_CASE * len(cases)
+        self.averaged = (few_values | settings.groups | ~few_values[usable].any()).astype(np.int32)
+
+        continuous = self.roles == Role.CONTINUOUS
+        self.column_of = np.cumsum(continuous, dtype=np.int32) - 1
+        """A continuous attribute's place among the continuous ones."""
+        self.presorted = Presorted(cases.values, np.flatnonzero(continuous).astype(np.int32), jobs)
+
+        grouped = self.roles == Role.GROUPED
+        self.most_groups = max((self._groups_needed(number) for number in np.flatnonzero(grouped).tolist()), default=0)
+        self.groupings_start = np.cumsum([0, *(self.value_counts * grouped)], dtype=np.int32)
+
+        incomplete = self.presorted.incomplete & usable & (self.roles != Role.VALUELESS)
+        self.order_matters = bool(settings.windowing or incomplete.any())
+        """Otherwise every sum is a whole number, and the order of the cases cannot change it."""
+        self.min_cases_may_fall = bool((incomplete & grouped).any())
+        self.logarithms = tabulate_logarithms(len(cases))
+
+    def _groups_needed(self, attribute: int) -> int:
+        count = int(self.value_counts[attribute])
+        if count > MOST_GROUPED_VALUES:
+            column = self.cases.values[:, attribute]
+            count = len(np.unique(column[~np.isnan(column)]))
+        if count > MOST_GROUPED_VALUES:
+            raise InputError(
+                f"attribute '{self.cases.schema.attributes[attribute].name}' has {count:,} values, and "
+                f"at most {MOST_GROUPED_VALUES:,} can be grouped; ignore it, or leave out -s"
+            )
+        return count
+
+
+def _role(attribute: Attribute, settings: TreeSettings) -> Role:
+    if attribute.kind is not Kind.NOMINAL:
+        return Role.CONTINUOUS if attribute.kind is Kind.CONTINUOUS else Role.IGNORED
+    if not attribute.values:
+        return Role.VALUELESS
+    return Role.GROUPED if settings.groups and len(attribute.values) > 2 else Role.NOMINAL

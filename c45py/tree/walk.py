@@ -1,0 +1,155 @@
+"""Taking a stretch of cases down through a tree's tests, for growing and for pruning alike.
+
+A case whose value is unknown goes down every branch, with the share of its weight that the known cases give.
+"""
+
+import cython
+import numpy as np
+
+from c45py.core.arrays import scratch
+
+if cython.compiled:
+    from cython.cimports.c45py.core.entries import key_of, make_entry, number_of
+    from cython.cimports.c45py.core.exchange import Exchanger
+    from cython.cimports.c45py.core.machine import Flag, Int, Ints, Singles, Word, Words, f32
+    from cython.cimports.c45py.model.nodes import Nodes
+    from cython.cimports.c45py.tree.sequence import Sequence
+else:
+    from c45py.core.entries import key_of, make_entry, number_of
+    from c45py.core.exchange import Exchanger
+    from c45py.core.machine import Flag, Int, Ints, Singles, Word, Words, f32
+    from c45py.model.nodes import Nodes
+    from c45py.tree.sequence import Sequence
+
+# The key of a case whose branch has had its turn. Other keys are those of `Nodes.tag`.
+FINISHED = cython.declare(Word, 1 << 30)
+
+
+@cython.final
+@cython.cclass
+class Walk:
+    """The path from the root to the node in hand, as an array for each thing that a level remembers."""
+
+    def __init__(self, sequence: Sequence, nodes: Nodes, most_levels: int, most_branches: int) -> None:
+        self.sequence = sequence
+        self.nodes = nodes
+        self.exchanger = Exchanger(sequence.entries)
+        self.node: Ints = scratch(most_levels, np.int32)
+        self.start: Ints = scratch(most_levels, np.int32)
+        self.stop: Ints = scratch(most_levels, np.int32)
+        self.whole: Ints = scratch(most_levels, np.int32)  # no case was unknown at a test above
+        self.unknown_stop: Ints = scratch(most_levels, np.int32)
+        self.known: Singles = scratch(most_levels, np.float32)
+        self.branch: Ints = scratch(most_levels, np.int32)  # -1 before the first
+        self.branch_stop: Ints = scratch(most_levels, np.int32)
+        self.share: Singles = scratch(most_levels, np.float32)
+
+        self.sizes: Ints = scratch(most_branches + 1, np.int32)
+        # A stack of (branch, size) for the branches that have cases and have not had their turn.
+        self.waiting: Ints = scratch(4 * sequence.size + 2, np.int32)
+        self.waiting_count = 0
+        self.waiting_floor: Ints = scratch(most_levels, np.int32)
+        self.moved: Ints = scratch(2 * sequence.size, np.int32)
+        self.spare: Words = scratch(sequence.size, np.uint64)
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def enter(self, level: Int, node: Int, start: Int, stop: Int, whole: Flag) -> cython.void:
+        self.node[level], self.start[level], self.stop[level] = node, start, stop
+        self.whole[level], self.branch[level] = whole, -1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def apply_test(self, level: Int) -> cython.void:
+        """Find each case's branch, and gather the unknowns. The caller then sets `known`."""
+        start: Int = self.start[level]
+        stop: Int = self.stop[level]
+        branches: Int = self.nodes.branches[self.node[level]]
+        self.nodes.tag(self.node[level], self.sequence.values, self.sequence.entries, start, stop)
+        i: Int
+        for i in range(branches + 1):
+            self.sizes[i] = 0
+        for i in range(start, stop):
+            self.sizes[key_of(self.sequence.entries[i])] += 1
+
+        self.waiting_floor[level] = self.waiting_count
+        for i in range(branches, 0, -1):
+            if self.sizes[i]:
+                self.waiting[self.waiting_count] = i - 1
+                self.waiting[self.waiting_count + 1] = self.sizes[i]
+                self.waiting_count += 2
+        self.unknown_stop[level] = self.branch_stop[level] = start + self.sizes[0]
+        if self.sizes[0]:
+            self.exchanger.gather(start, stop, 0)
+        if not self.sequence.order_matters:
+            self._spread(start, stop, branches)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def next_branch(self, level: Int, needs_share: Flag) -> Flag:
+        """Enter the next branch that has cases, one level down. False if none is left."""
+        if self.branch[level] >= 0 and self.sequence.order_matters:
+            self._leave_branch(level)
+        if self.waiting_count == self.waiting_floor[level]:
+            return False
+        self.waiting_count -= 2
+        branch: Int = self.waiting[self.waiting_count]
+        start: Int = self.branch_stop[level]
+        first: Int = start
+        if self.sequence.order_matters:
+            start, first = self.start[level], self.unknown_stop[level]
+            self.exchanger.gather(first, self.stop[level], branch + 1)
+        stop: Int = first + self.waiting[self.waiting_count + 1]
+        self.branch[level], self.branch_stop[level] = branch, stop
+
+        whole: Flag = self.whole[level] != 0 and start == first
+        if needs_share or start < first:
+            self.share[level] = f32(self.sequence.weigh(first, stop, whole) / self.known[level])
+        i: Int
+        for i in range(start, first):
+            case: Int = number_of(self.sequence.entries[i])
+            self.sequence.weights[case] = f32(self.sequence.weights[case] * self.share[level])
+        self.enter(level + 1, self.nodes.first_child[self.node[level]] + branch, start, stop, whole)
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _spread(self, start: Int, stop: Int, branches: Int) -> cython.void:
+        """Where order is free, lay all the branches side by side at once.
+
+        Afterwards `moved` says where each case went, and `sizes` where each tag's cases stop.
+        """
+        place: Int = start
+        i: Int
+        for i in range(branches + 1):
+            place, self.sizes[i] = place + self.sizes[i], place
+        for i in range(start, stop):
+            entry: Word = self.sequence.entries[i]
+            place = self.sizes[key_of(entry)]
+            self.sizes[key_of(entry)] = place + 1
+            self.moved[i] = place
+            self.spare[place - start] = entry
+        for i in range(start, stop):
+            self.sequence.entries[i] = self.spare[i - start]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _leave_branch(self, level: Int) -> cython.void:
+        """Take the unknowns back from the child. Dividing does not quite restore their weights; that stays."""
+        start: Int = self.start[level]
+        stop: Int = self.branch_stop[level]
+        i: Int
+        if self.unknown_stop[level] > start:
+            self.nodes.tag(self.node[level], self.sequence.values, self.sequence.entries, start, stop)
+            self.exchanger.gather(start, stop, 0)
+            for i in range(start, self.unknown_stop[level]):
+                case: Int = number_of(self.sequence.entries[i])
+                self.sequence.weights[case] = f32(self.sequence.weights[case] / self.share[level])
+        if self.waiting_count > self.waiting_floor[level]:
+            for i in range(self.unknown_stop[level], stop):
+                self.sequence.entries[i] |= make_entry(FINISHED, 0)
