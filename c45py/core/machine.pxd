@@ -37,5 +37,7 @@ cdef inline Int trunc(Double x) noexcept nogil:
 
 cdef inline void put_word(Bytes text, Int at, Word word) noexcept nogil:
     cdef unsigned char* start = &text[at + 7] - 7  # a checked build checks the last byte
-    for i in range(8):
+    cdef int i = 0
+    while i < 8:
         start[i] = word >> 8 * i
+        i += 1
