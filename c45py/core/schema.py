@@ -26,6 +26,8 @@ class Schema:
     attributes: tuple[Attribute, ...]
     classes: tuple[str, ...]
     class_name: str = "class"
+    class_column: int | None = None
+    """Where the class stands in a row of the data file, if not last."""
 
     def numbers_of(self, kind: Kind) -> list[int]:
         """The positions of the attributes of one kind."""

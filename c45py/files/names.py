@@ -1,0 +1,160 @@
+"""Names files: release 8's grammar, with the spellings that MLC++ and C5.0 added to it."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from c45py.core.errors import InputError
+from c45py.core.schema import Attribute, Kind, Schema
+from c45py.files.scanner import Name, escaped, read_text, scan_names
+
+# Release 8 has no name for the class, so a table's is kept where release 8 does not look.
+CLASS_NAME_COMMENT = "| class column: "
+ORDERED = "[ordered]"
+PLAIN_KINDS = {"continuous": Kind.CONTINUOUS, "ignore": Kind.IGNORED, "label": Kind.IGNORED}
+C50_KINDS = ("date", "time", "timestamp")
+C50_SELECTIONS = ("attributes included", "attributes excluded")
+FOREIGN_COMMENTS = (";", "//", "#", "%", "/*")
+COMMENT_HINT = "comments start with `|`"
+
+
+class _Entry(NamedTuple):
+    """A list of names, with the `name:` before it unless it is the list of classes."""
+
+    name: str | None
+    items: list[str]
+    line: int
+
+
+class _Fault(Exception):
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(f"{line}: {cause}")
+
+
+def read_names(path: str, encoding: str | None = None) -> Schema:
+    """The schema that a file declares. Its classes are empty if they are to be collected from the data."""
+    text = read_text(path, encoding)
+    try:
+        return _schema(text)
+    except _Fault as fault:
+        raise InputError(f"{path}:{fault}") from None
+
+
+def names_text(schema: Schema) -> str:
+    """A names file that release 8 reads too, for a schema whose class is the last column."""
+    lines = [CLASS_NAME_COMMENT + escaped(schema.class_name), _list_text(schema.classes), ""]
+    lines += [f"{escaped(attribute.name)}: {_type_text(attribute)}" for attribute in schema.attributes]
+    return "\n".join(lines) + "\n"
+
+
+def _list_text(names: tuple[str, ...]) -> str:
+    return ", ".join(map(escaped, names)) + "."
+
+
+def _type_text(attribute: Attribute) -> str:
+    if attribute.kind is not Kind.NOMINAL:
+        return f"{attribute.kind.value}."
+    if attribute.collected:
+        return f"discrete {attribute.limit}." if attribute.limit else "discrete."
+    return _list_text(attribute.values)
+
+
+def _schema(text: str) -> Schema:
+    if "\0" in text:
+        raise _Fault(1, "this is not UTF-8 text; if it is UTF-16, give --encoding utf-16")
+    entries = _entries(scan_names(text))
+    classes = next(entries, None)
+    if classes is None:
+        raise _Fault(1, "there are no names; the file must list the classes, and then the attributes")
+    if classes.name is not None:
+        raise _Fault(classes.line, f"the classes must come first, and `{classes.name}:` starts an attribute")
+    declared: list[tuple[_Entry, Attribute]] = []
+    for entry in entries:
+        if entry.name is None:
+            raise _stray_text(classes if not declared and _is_prose(classes) else entry)
+        declared.append((entry, _attribute(entry.name, entry)))
+    if not declared:
+        raise _Fault(classes.line, "no attribute follows the classes; declare each as `name: type.`")
+    attributes = [attribute for _, attribute in declared]
+    for column, (entry, attribute) in enumerate(declared):
+        if classes.items == [attribute.name]:
+            if attribute.kind is not Kind.NOMINAL:
+                raise _Fault(entry.line, f"the class `{attribute.name}` must be nominal; list its values")
+            del attributes[column]
+            place = column if column < len(attributes) else None
+            return Schema(tuple(attributes), attribute.values, attribute.name, place)
+    if classes.items == ["continuous"]:
+        raise _Fault(classes.line, "the class cannot be continuous; list its values")
+    return Schema(tuple(attributes), () if classes.items == ["discrete"] else tuple(classes.items), _class_name(text))
+
+
+def _class_name(text: str) -> str:
+    if text.startswith(CLASS_NAME_COMMENT):
+        for name in scan_names(text[len(CLASS_NAME_COMMENT) : text.find("\n")]):
+            return name.text
+    return "class"
+
+
+def _entries(names: Iterator[Name]) -> Iterator[_Entry]:
+    for first in names:
+        if first.text.split()[:1] == ["config"] and first.end != "," and first.end != ":":
+            raise _Fault(first.line, "MLC++'s `config` blocks are not supported; remove this one")
+        if not first.text and first.end == ".":
+            continue
+        name, item = (first.text, next(names, None)) if first.end == ":" else (None, first)
+        if item is None:
+            raise _Fault(first.line, f"`{name}:` has no type; give it `continuous`, `ignore` or a list of values")
+        items = [item.text]
+        while item.end == "," and (following := next(names, None)):
+            item = following
+            items.append(item.text)
+        entry = _Entry(name, items, first.line)
+        if item.end == ":":
+            raise _misplaced_colon(entry, item)
+        yield entry
+
+
+def _misplaced_colon(entry: _Entry, item: Name) -> _Fault:
+    if (entry.name or entry.items[0]).startswith(FOREIGN_COMMENTS):
+        return _stray_text(entry)
+    return _Fault(
+        item.line,
+        f"a colon follows `{item.text}` in a list; end the list before it with a period, "
+        f"or write `\\:` for a colon in a value ({COMMENT_HINT})",
+    )
+
+
+def _is_prose(classes: _Entry) -> bool:
+    """Whether what was taken for the classes is more likely the first line of some other text."""
+    return classes.items[0].startswith(FOREIGN_COMMENTS) or (len(classes.items) == 1 and " " in classes.items[0])
+
+
+def _stray_text(entry: _Entry) -> _Fault:
+    start = entry.name or entry.items[0]
+    return _Fault(entry.line, f"`{start[:60]}` is not a declaration such as `name: type.`; {COMMENT_HINT}")
+
+
+def _attribute(name: str, entry: _Entry) -> Attribute:
+    first, *others = entry.items
+    if first.startswith("=") and not others:
+        raise _Fault(entry.line, f"C5.0's `:=` definitions are not supported; compute `{name}` in the data")
+    if name in C50_SELECTIONS:
+        raise _Fault(entry.line, f"C5.0's `{name}` is not supported; declare unwanted attributes `ignore`")
+    if others:
+        return Attribute(name, Kind.NOMINAL, (first.removeprefix(ORDERED).lstrip(" \t"), *others))
+    if first in PLAIN_KINDS:
+        return Attribute(name, PLAIN_KINDS[first])
+    if collected := re.fullmatch(r"discrete\s*([0-9]{1,18})?", first):
+        limit = int(collected[1]) if collected[1] else None
+        if limit == 0:
+            raise _Fault(entry.line, f"`{name}` is `{first}`, which allows no value; raise the number")
+        return Attribute(name, Kind.NOMINAL, collected=True, limit=limit)
+    if first in C50_KINDS:
+        raise _Fault(entry.line, f"C5.0's `{first}` attributes are not supported; make `{name}` a number, or `ignore`")
+    if name.startswith(FOREIGN_COMMENTS):
+        raise _stray_text(entry)
+    raise _Fault(
+        entry.line,
+        f"`{name[:60]}` is declared `{first[:60]}`, which is not `continuous`, `discrete N`, `ignore` "
+        f"or a list of two or more values ({COMMENT_HINT})",
+    )

@@ -1,0 +1,41 @@
+"""Where a problem's files are, and how the user wants them read."""
+
+from typing import NamedTuple
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".arff")
+
+
+def is_table(path: str) -> bool:
+    return path.lower().endswith(TABLE_SUFFIXES)
+
+
+class Source(NamedTuple):
+    stem: str = "DF"
+    """The stem of `.names`, `.data` and `.test` files, or the path of a table. Saved models add their suffix to it."""
+    unseen: bool = False
+    """Whether there are test cases to read."""
+    test: str | None = None
+    """The file of test cases, if it is not `STEM.test`."""
+    target: str | None = None
+    """A table's class column, if it is not the last."""
+    nominal: tuple[str, ...] = ()
+    """A table's columns that are nominal even if they hold only numbers."""
+    ignore: tuple[str, ...] = ()
+    """Attributes that are never used."""
+    encoding: str | None = None
+
+    @property
+    def is_table(self) -> bool:
+        return is_table(self.stem)
+
+    @property
+    def names_file(self) -> str:
+        return f"{self.stem}.names"
+
+    @property
+    def data_file(self) -> str:
+        return self.stem if self.is_table else f"{self.stem}.data"
+
+    @property
+    def test_file(self) -> str:
+        return self.test or f"{self.stem}.test"
