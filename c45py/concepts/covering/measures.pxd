@@ -1,0 +1,9 @@
+from c45py.core.machine cimport Double, Flag, Int, Longs
+
+cdef class Measure:
+    cdef Longs counts
+
+    cdef Int right(self) noexcept
+    cdef Double score(self, Int right, Int total) noexcept
+    cdef Double ceiling(self, Int right) noexcept
+    cdef Flag accepts(self, Int right, Int total) noexcept

@@ -1,0 +1,134 @@
+"""How good a rule is, from the numbers of cases that it covers. Higher is better."""
+
+import cython
+import numpy as np
+
+from c45py.concepts.covering.chi_squared import chi_squared_point
+from c45py.core.arrays import LongArray, scratch, view
+
+if cython.compiled:
+    from cython.cimports.c45py.core.machine import Double, Doubles, Flag, Int, Longs, log
+else:
+    from c45py.core.machine import Double, Doubles, Flag, Int, Longs, log
+
+
+@cython.cclass
+class Measure:
+    """Relative frequency. `counts` holds a rule's cases by class, the class that is being learned first."""
+
+    def __init__(self, class_count: int = 2) -> None:
+        self.counts: Longs = scratch(class_count, np.int64)
+
+    def expect(self, counts: LongArray) -> None:
+        """Take note of the cases that the next rule is to be found among."""
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def right(self) -> Int:
+        return self.counts[0]
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def score(self, right: Int, total: Int) -> Double:
+        return right / (1.0 * total)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def ceiling(self, right: Int) -> Double:
+        """The most that more conditions could bring: the score with every wrong case gone."""
+        return self.score(right, right)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def accepts(self, right: Int, total: Int) -> Flag:
+        """Whether the search may end with this rule."""
+        return True
+
+
+@cython.final
+@cython.cclass
+class Entropy(Measure):
+    """Less entropy over all the classes is better, but only once the rule's class is the commonest."""
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def score(self, right: Int, total: Int) -> Double:
+        entropy: Double = 0
+        label: Int
+        for label in range(len(self.counts) if right < total else 0):
+            share: Double = self.counts[label] / (1.0 * total)
+            if self.counts[label] > right:
+                return right / (1.0 * total) - 1
+            if share > 0:
+                entropy -= share * log(share)
+        return 1 / (1 + entropy)
+
+
+@cython.cclass
+class MEstimate(Measure):
+    """Relative frequency, as if the rule also covered m cases drawn from all of them."""
+
+    m: Double
+    prior: Double
+
+    def __init__(self, m: float, prior: float) -> None:
+        super().__init__()
+        self.m, self.prior = m, prior
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def score(self, right: Int, total: Int) -> Double:
+        return (right + self.m * self.prior) / (total + self.m)
+
+
+@cython.final
+@cython.cclass
+class Consistency(MEstimate):
+    """Steers by the m-estimate, and ends only with a rule that covers no negative."""
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def accepts(self, right: Int, total: Int) -> Flag:
+        return right == total
+
+
+@cython.final
+@cython.cclass
+class SignificantLaplace(Measure):
+    """CN2's: the Laplace accuracy of the commonest class, if the classes are unlike those left to cover."""
+
+    level: Double
+    least_ratio: Double
+    shares: Doubles
+
+    def __init__(self, class_count: int, level: float) -> None:
+        super().__init__(class_count)
+        self.level = level
+
+    def expect(self, counts: LongArray) -> None:
+        self.shares = view(counts / counts.sum())
+        self.least_ratio = chi_squared_point(max(1, int(np.count_nonzero(counts)) - 1), self.level)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def right(self) -> Int:
+        most: Int = 0
+        label: Int
+        for label in range(len(self.counts)):
+            most = max(most, self.counts[label])
+        return most
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def score(self, right: Int, total: Int) -> Double:
+        return (right + 1.0) / (total + len(self.counts))
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def accepts(self, right: Int, total: Int) -> Flag:
+        ratio: Double = 0
+        label: Int
+        for label in range(len(self.counts)):
+            if self.counts[label]:
+                ratio += 2 * self.counts[label] * log(self.counts[label] / (total * self.shares[label]))
+        return ratio > self.least_ratio

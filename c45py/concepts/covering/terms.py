@@ -1,0 +1,35 @@
+"""A rule's left side while it is being found, and what the covering loop asks of a search."""
+
+from typing import NamedTuple, Protocol
+
+from c45py.concepts.covering.case_sets import CaseSet
+from c45py.concepts.covering.index import CaseIndex
+from c45py.concepts.covering.slots import Selector
+
+
+class Term(NamedTuple):
+    """A conjunction of selectors, with the cases in play that satisfy it."""
+
+    selectors: tuple[Selector, ...]
+    cases: CaseSet
+
+
+class Search(Protocol):
+    def find(self, wanted: CaseSet, negatives: CaseSet) -> Term | None:
+        """A term for some of the wanted cases, or None if there is no good one.
+
+        From one call to the next, `wanted` shrinks and `negatives` stays the same.
+        """
+
+
+def shortened(selectors: tuple[Selector, ...], wanted: CaseSet, negatives: CaseSet, index: CaseIndex) -> Term:
+    """A conjunction that covers no negative, less each selector in turn that is not needed for that."""
+    selected = [index.select(selector) for selector in selectors]
+    past_later = [negatives]
+    for cases in selected[:0:-1]:
+        past_later.append(past_later[-1] & cases)
+    term = Term((), wanted | negatives)
+    for selector, cases in zip(selectors, selected, strict=True):
+        if term.cases.meets(past_later.pop()):
+            term = Term((*term.selectors, selector), term.cases & cases)
+    return term
