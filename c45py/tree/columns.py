@@ -33,7 +33,7 @@ class Columns:
         self.count: Int = entries.shape[0]
         self.length: Int = entries.shape[1]
         self.entries: Words = view(entries.reshape(-1))
-        self.exchanger = Exchanger(self.entries)
+        self.exchanger = Exchanger(self.entries, self.length)
         self.weight: Singles = scratch(self.count, np.float32)
         self.unknown_count: Ints = scratch(self.count, np.int32)
         self.unknown_weight: Singles = scratch(self.count, np.float32)
@@ -80,7 +80,7 @@ class Columns:
         for i in range(self.roster.class_count):
             self.unknown_row[i] = 0
         if self.unknown_count[column]:
-            for i in range(start, self.exchanger.gather(start, start + size, 0)):
+            for i in range(start, self.exchanger.gather(start, start + size, 0, False)):
                 slot: Int = number_of(self.entries[i])
                 total: Double = self.unknown_row[self.roster.labels[slot]] + self.roster.weights[slot]
                 self.unknown_row[self.roster.labels[slot]] = f32(total) if rounding else total

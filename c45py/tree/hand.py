@@ -43,7 +43,7 @@ class Hand:
         )
         self.thresholds = ThresholdRater(training, columns, ratings, self.table)
         self.nominals = NominalRater(training, columns, ratings, self.table, nominals)
-        self.exchanger = Exchanger(columns.entries)
+        self.exchanger = Exchanger(columns.entries, columns.length)
         self.task: Longs = scratch(16, np.int64)
         self.spare: Words = scratch(columns.length, np.uint64)
         self.places: Ints = scratch(training.most_branches + 1, np.int32)

@@ -6,10 +6,11 @@ from c45py.tree.sweep cimport Sweep
 @cython.final
 cdef class Screen:
     cdef Sweep sweep
-    cdef Doubles logarithms, estimates, terms
+    cdef Doubles products, logarithms, estimates, terms
     cdef DoubleTable probes
     cdef Ints shortlist
-    cdef Int listed
+    cdef Int listed, shortest
+    cdef Flag tabulated
     cdef Double ceiling, noise, drift
 
     cdef void select(self, Int first, Int last, Double ceiling) noexcept nogil

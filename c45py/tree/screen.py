@@ -15,13 +15,15 @@ from c45py.core.arrays import scratch, view
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import number_of, sort_key
-    from cython.cimports.c45py.core.machine import Double, Doubles, DoubleTable, Flag, Int, Ints, f32, fabs
+    from cython.cimports.c45py.core.information import lg
+    from cython.cimports.c45py.core.machine import Double, Doubles, DoubleTable, Flag, Int, Ints, f32, fabs, trunc
     from cython.cimports.c45py.tree.contingency import ROUNDING
     from cython.cimports.c45py.tree.sequence import sums_are_rounded
     from cython.cimports.c45py.tree.sweep import Sweep
 else:
     from c45py.core.entries import number_of, sort_key
-    from c45py.core.machine import Double, Doubles, DoubleTable, Flag, Int, Ints, f32, fabs
+    from c45py.core.information import lg
+    from c45py.core.machine import Double, Doubles, DoubleTable, Flag, Int, Ints, f32, fabs, trunc
     from c45py.tree.contingency import ROUNDING
     from c45py.tree.sequence import sums_are_rounded
     from c45py.tree.sweep import Sweep
@@ -40,8 +42,8 @@ MOST_PROBES = 34
 class Screen:
     """A probe is a row of (a, φ(a), b, φ(b)) for each class, then the same for the sums, and last S."""
 
-    def __init__(self, sweep: Sweep) -> None:
-        self.sweep = sweep
+    def __init__(self, sweep: Sweep, products: Doubles) -> None:
+        self.sweep, self.products = sweep, products
         self.logarithms: Doubles = view(LOGARITHMS)
         self.terms: Doubles = scratch(len(sweep.cursors), np.float64)
         self.probes: DoubleTable = scratch((MOST_PROBES, 4 * len(sweep.cursors) + 5), np.float64)
@@ -56,7 +58,10 @@ class Screen:
         """Shortlist the candidates at these positions that may be the best, and may leave less than `ceiling`."""
         self._bound_noise()
         self.ceiling, self.listed = ceiling + self.noise, 0
-        if last - first > 2 * self.sweep.block:
+        self.tabulated = self.sweep.roster.whole and self.sweep.size < len(self.products)
+        # A range this short is skimmed sooner than it is halved.
+        self.shortest = (64 if self.tabulated else 16) + 4 * self.sweep.classes
+        if last - first > self.shortest:
             self._probe(first, 0)
             self._probe(last, 1)
         self._search(first, last, 0, 1, 2)
@@ -85,8 +90,8 @@ class Screen:
         # Each case that crosses is added below and subtracted above, and each of the two may be rounded.
         self.drift = 0 if whole else 2 * ROUNDING * weight
         weight += self.drift * self.sweep.size
-        bits: Double = self._x_lg_x(weight) / weight + 2
-        class_bits: Double = self._x_lg_x(classes) / classes + 1
+        bits: Double = lg(weight) + 2
+        class_bits: Double = self.products[classes] / classes + 1
         units: Double = classes * bits * (1 if whole else 2) + 6 * class_bits + 16
         self.noise = ROUNDING * (units * weight + 2 * classes * classes)
 
@@ -95,6 +100,8 @@ class Screen:
     @cython.nogil
     @cython.exceptval(check=False)
     def _x_lg_x(self, x: Double) -> Double:
+        if self.tabulated:
+            return self.products[trunc(x)]
         x = x if x > 0 else 0
         bits: Int = sort_key(f32(x))  # a 1, the exponent plus 127, and 23 bits of fraction
         point: Int = bits >> STEP_BITS & 1023
@@ -107,10 +114,12 @@ class Screen:
     def _search(self, first: Int, last: Int, left: Int, right: Int, free: Int) -> cython.void:
         """Halve a range, whose ends have the probes `left` and `right`, and try the more promising half first."""
         block: Int = self.sweep.block
-        if last - first <= 2 * block:
+        if last - first <= self.shortest:
             self._skim(first, last)
             return
-        middle: Int = (first + last + block) // (2 * block) * block
+        middle: Int = (first + last) // 2
+        if last - first > 2 * block:
+            middle = (middle + block // 2) // block * block  # quick to seek
         self._probe(middle, free)
         below: Double = self._floor(left, free, middle - first)
         above: Double = self._floor(free, right, last - middle)

@@ -36,7 +36,7 @@ class ThresholdRater:
     def __init__(self, training: Training, columns: Columns, ratings: Ratings, table: Contingency) -> None:
         self.columns, self.ratings, self.table = columns, ratings, table
         self.sweep = Sweep(columns.roster, columns.entries)
-        self.screen = Screen(self.sweep)
+        self.screen = Screen(self.sweep, table.logarithms)
         self.class_count = training.class_count
         self.column_of: Ints = view(training.column_of)
         self.tolerances: Doubles = view(training.presorted.tolerances)

@@ -54,7 +54,7 @@ class Training:
         self.order_matters = bool(settings.windowing or incomplete.any())
         """Otherwise every sum is a whole number, and the order of the cases cannot change it."""
         self.min_cases_may_fall = bool((incomplete & grouped).any())
-        self.logarithms = tabulate_logarithms(len(cases))
+        self.logarithms = tabulate_logarithms(max(len(cases), self.class_count))
 
     def _groups_needed(self, attribute: int) -> int:
         count = int(self.value_counts[attribute])

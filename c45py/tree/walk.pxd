@@ -10,7 +10,7 @@ cdef class Walk:
     cdef Sequence sequence
     cdef Nodes nodes
     cdef Exchanger exchanger
-    cdef Ints node, start, stop, whole, unknown_stop, branch, branch_stop, waiting_floor
+    cdef Ints node, start, stop, whole, unknown_stop, branch, branch_stop, indexed, waiting_floor
     cdef Singles known, share
     cdef Ints sizes, waiting, moved
     cdef Int waiting_count

@@ -23,6 +23,8 @@ else:
 
 # The key of a case whose branch has had its turn. Other keys are those of `Nodes.tag`.
 FINISHED = cython.declare(Word, 1 << 30)
+# With more branches than this, an index finds each one's cases sooner than a scan of them all.
+MOST_SCANS = cython.declare(Int, 150)
 
 
 @cython.final
@@ -33,7 +35,7 @@ class Walk:
     def __init__(self, sequence: Sequence, nodes: Nodes, most_levels: int, most_branches: int) -> None:
         self.sequence = sequence
         self.nodes = nodes
-        self.exchanger = Exchanger(sequence.entries)
+        self.exchanger = Exchanger(sequence.entries, sequence.size)
         self.node: Ints = scratch(most_levels, np.int32)
         self.start: Ints = scratch(most_levels, np.int32)
         self.stop: Ints = scratch(most_levels, np.int32)
@@ -42,6 +44,7 @@ class Walk:
         self.known: Singles = scratch(most_levels, np.float32)
         self.branch: Ints = scratch(most_levels, np.int32)  # -1 before the first
         self.branch_stop: Ints = scratch(most_levels, np.int32)
+        self.indexed: Ints = scratch(most_levels, np.int32)
         self.share: Singles = scratch(most_levels, np.float32)
 
         self.sizes: Ints = scratch(most_branches + 1, np.int32)
@@ -82,9 +85,13 @@ class Walk:
                 self.waiting_count += 2
         self.unknown_stop[level] = self.branch_stop[level] = start + self.sizes[0]
         if self.sizes[0]:
-            self.exchanger.gather(start, stop, 0)
+            self.exchanger.gather(start, stop, 0, False)
         if not self.sequence.order_matters:
             self._spread(start, stop, branches)
+            return
+        self.indexed[level] = self.waiting_count - self.waiting_floor[level] > 2 * MOST_SCANS
+        if self.indexed[level]:
+            self.exchanger.index.refresh(start, stop)
 
     @cython.cfunc
     @cython.nogil
@@ -101,7 +108,7 @@ class Walk:
         first: Int = start
         if self.sequence.order_matters:
             start, first = self.start[level], self.unknown_stop[level]
-            self.exchanger.gather(first, self.stop[level], branch + 1)
+            self.exchanger.gather(first, self.stop[level], branch + 1, self.indexed[level] != 0)
         stop: Int = first + self.waiting[self.waiting_count + 1]
         self.branch[level], self.branch_stop[level] = branch, stop
 
@@ -146,10 +153,12 @@ class Walk:
         i: Int
         if self.unknown_stop[level] > start:
             self.nodes.tag(self.node[level], self.sequence.values, self.sequence.entries, start, stop)
-            self.exchanger.gather(start, stop, 0)
+            self.exchanger.gather(start, stop, 0, False)
             for i in range(start, self.unknown_stop[level]):
                 case: Int = number_of(self.sequence.entries[i])
                 self.sequence.weights[case] = f32(self.sequence.weights[case] / self.share[level])
         if self.waiting_count > self.waiting_floor[level]:
             for i in range(self.unknown_stop[level], stop):
                 self.sequence.entries[i] |= make_entry(FINISHED, 0)
+            if self.indexed[level]:
+                self.exchanger.index.refresh(self.unknown_stop[level], stop)
