@@ -12,7 +12,7 @@ from setuptools import Extension, setup
 MODE = os.environ.get("C45PY_KERNELS", "fast")
 CORES = os.cpu_count()
 # Release 8's bits depend on each multiply and add being rounded separately.
-FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-wrapv"]
+FLAGS = ["-O3", "-funroll-loops", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-wrapv"]
 # One copy of Cython's memoryview support, which otherwise slows every kernel's build and import.
 RUNTIME = "c45py.core._cython"
 
