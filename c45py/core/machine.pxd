@@ -41,3 +41,10 @@ cdef inline void put_word(Bytes text, Int at, Word word) noexcept nogil:
     while i < 8:
         start[i] = word >> 8 * i
         i += 1
+
+cdef inline Word get_word(Text text, Int at) noexcept nogil:
+    cdef const unsigned char* b = &text[at + 7] - 7  # compilers make one load of this, in any byte order
+    return (
+        <Word>b[0] | <Word>b[1] << 8 | <Word>b[2] << 16 | <Word>b[3] << 24
+        | <Word>b[4] << 32 | <Word>b[5] << 40 | <Word>b[6] << 48 | <Word>b[7] << 56
+    )

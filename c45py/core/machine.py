@@ -50,3 +50,8 @@ def trailing_zeros(word: int) -> int:
 def put_word(text: Bytes, at: int, word: int) -> None:
     """Store eight bytes at once, the lowest first."""
     text[at : at + 8] = word.to_bytes(8, "little")
+
+
+def get_word(text: Text, at: int) -> int:
+    """Load eight bytes at once, the first as the lowest."""
+    return int.from_bytes(text[at : at + 8], "little")
