@@ -27,6 +27,7 @@ ctypedef double[:, ::1] DoubleTable
 
 cdef extern from * nogil:
     int count_ones "__builtin_popcountll" (Word)
+    void __builtin_prefetch(const void *)
     int trailing_zeros "__builtin_ctzll" (Word)
 
 cdef inline Single f32(Double x) noexcept nogil:
@@ -48,3 +49,6 @@ cdef inline Word get_word(Text text, Int at) noexcept nogil:
         <Word>b[0] | <Word>b[1] << 8 | <Word>b[2] << 16 | <Word>b[3] << 24
         | <Word>b[4] << 32 | <Word>b[5] << 40 | <Word>b[6] << 48 | <Word>b[7] << 56
     )
+
+cdef inline void prefetch(SingleTable table, Int row, Int column) noexcept nogil:
+    __builtin_prefetch(&table[row, column])

@@ -55,3 +55,7 @@ def put_word(text: Bytes, at: int, word: int) -> None:
 def get_word(text: Text, at: int) -> int:
     """Load eight bytes at once, the first as the lowest."""
     return int.from_bytes(text[at : at + 8], "little")
+
+
+def prefetch(table: SingleTable, row: int, column: int) -> None:
+    """Ask for a cell that will soon be needed, without waiting for it."""

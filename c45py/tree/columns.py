@@ -7,7 +7,8 @@ is filled from the one before and sorted anew at every node, as release 8 does.
 import cython
 import numpy as np
 
-from c45py.core.arrays import WordArray, scratch, view
+from c45py.core.arrays import scratch, view
+from c45py.tree.presort import Presorted
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import key_of, make_entry, number_of, sort_key
@@ -24,16 +25,27 @@ else:
     from c45py.tree.sequence import sums_are_rounded
     from c45py.tree.walk import Walk
 
+# Columns that are refilled take turns in a few places, so that memory stays small.
+FEWEST_REFILLED = 4
+MOST_REFILLED_ENTRIES = 1 << 22
+
 
 @cython.final
 @cython.cclass
 class Columns:
-    def __init__(self, roster: Roster, entries: WordArray) -> None:
+    def __init__(self, roster: Roster, presorted: Presorted, first_slot: int) -> None:
+        """The roster's cases are those of the presorted columns from `first_slot` on, if there are such columns."""
         self.roster = roster
+        cases, entries = len(roster.labels), presorted.entries
+        if entries is None:
+            count = min(len(presorted.distinct), max(FEWEST_REFILLED, MOST_REFILLED_ENTRIES // cases))
+            entries, first_slot = np.empty((count, cases), np.uint64), 0
+        elif first_slot:
+            entries[:, first_slot : first_slot + cases] -= np.uint64(first_slot)
         self.count: Int = entries.shape[0]
         self.length: Int = entries.shape[1]
-        self.entries: Words = view(entries.reshape(-1))
-        self.exchanger = Exchanger(self.entries, self.length)
+        self.entries: Words = view(entries.reshape(-1)[first_slot:])
+        self.exchanger = Exchanger(self.entries, cases)
         self.weight: Singles = scratch(self.count, np.float32)
         self.unknown_count: Ints = scratch(self.count, np.int32)
         self.unknown_weight: Singles = scratch(self.count, np.float32)

@@ -39,8 +39,7 @@ class Nursery:
         training = self.training
         jobs = self.jobs if len(order) * len(training.roles) >= CELLS_FOR_THREADS else 1
         weights = np.ones(len(training.cases), np.float32)
-        columns = None if training.order_matters else training.presorted.entries
-        seed = Seed(0, order, np.zeros(len(training.roles), np.int32), columns)
+        seed = Seed(0, order, np.zeros(len(training.roles), np.int32))
         threads = min(jobs, LARGEST_CREW, available_cores())
         trunk = Grower(training, seed, weights, self.min_cases, threads, self._deferrable(len(order), jobs))
         placed = 0.0

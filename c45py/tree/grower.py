@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cython
 import numpy as np
 
-from c45py.core.arrays import IntArray, SingleArray, WordArray, view
+from c45py.core.arrays import IntArray, SingleArray, view
 from c45py.model.conditions import TestKind
 from c45py.model.tree import Tree
 from c45py.tree.events import NodeEntered, NoTestChosen, TestChosen, TestCollapsed
@@ -42,9 +42,8 @@ class Seed(NamedTuple):
     order: IntArray
     tested: IntArray
     """The nominal attributes that tests above have used up."""
-    columns: WordArray | None = None
-    """Where order is free, its part of the sorted columns, whose slots count from `first_slot`."""
     first_slot: int = 0
+    """Where order is free, its place in the presorted columns."""
 
 
 @cython.final
@@ -77,11 +76,7 @@ class Grower:
         self.size, self.groups_size, self.most_branches = 1, 0, training.most_branches
         self.walk = Walk(self.sequence, self.nodes, count + 2, training.most_branches)
         self.walk.enter(0, 0, 0, count, True)
-        if seed.columns is None:
-            columns = np.empty((len(training.presorted.distinct), count), np.uint64)
-        else:
-            columns = seed.columns - np.uint64(seed.first_slot) if seed.node else seed.columns
-        self.survey = Survey(training, self.walk, columns, seed.tested.copy(), min_cases, threads)
+        self.survey = Survey(training, self.walk, seed.first_slot, seed.tested.copy(), min_cases, threads)
         self.ratings = self.survey.ratings
         self.roles = view(training.roles)
         self.least_deferred, self.most_deferred = deferring.start, deferring.stop - 1
@@ -151,7 +146,7 @@ class Grower:
         stop: Int = self.walk.stop[self.level]
         whole: Flag = self.walk.whole[self.level] != 0
         weight: Single = self.sequence.weigh(start, stop, whole)
-        self.sequence.tally(start, stop)
+        self.sequence.tally(start, stop, whole)
         self.sequence.describe(self.nodes, node, weight, self.sequence.heaviest_class(0))
         self.nodes.errors[node] = self.nodes.errors_as_leaf(node)
         if self.nodes.errors[node] == 0 or weight < 2 * self.survey.min_cases:
@@ -233,11 +228,7 @@ class Grower:
     @cython.with_gil
     @cython.exceptval(check=False)
     def _defer(self, node: Int, start: Int, stop: Int) -> cython.void:
-        columns = None
-        if not self.sequence.order_matters:
-            shape = self.survey.columns.count, self.survey.columns.length
-            columns = np.asarray(self.survey.columns.entries).reshape(shape)[:, start:stop]
-        self.deferred.append(Seed(node, self.sequence.order(start, stop), np.array(self.survey.tested), columns, start))
+        self.deferred.append(Seed(node, self.sequence.order(start, stop), np.array(self.survey.tested), start))
 
     @cython.cfunc
     @cython.with_gil

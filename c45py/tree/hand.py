@@ -43,9 +43,9 @@ class Hand:
         )
         self.thresholds = ThresholdRater(training, columns, ratings, self.table)
         self.nominals = NominalRater(training, columns, ratings, self.table, nominals)
-        self.exchanger = Exchanger(columns.entries, columns.length)
+        self.exchanger = Exchanger(columns.entries, len(walk.moved))
         self.task: Longs = scratch(16, np.int64)
-        self.spare: Words = scratch(columns.length, np.uint64)
+        self.spare: Words = scratch(len(walk.moved), np.uint64)
         self.places: Ints = scratch(training.most_branches + 1, np.int32)
 
     def serve(self) -> None:

@@ -17,10 +17,12 @@ cdef class NominalRater:
     cdef Ints attributes, roles, value_counts, offsets, values
     cdef Doubles sums
     cdef Words seen
+    cdef Int stride
     cdef Single stretch_weight
 
     cdef Int rate(self, Int first, Int last, Int column, Int min_cases) noexcept nogil
     cdef void _tabulate(self, Int first, Int last, Int column) noexcept nogil
+    cdef inline Int _slot(self, Int position, Int column) noexcept nogil
     cdef Int _list_values(self, Int attribute) noexcept nogil
     cdef void _fill_table(self, Int attribute, Int offset) noexcept nogil
     cdef void _set_base(self) noexcept nogil

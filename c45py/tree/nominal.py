@@ -20,6 +20,7 @@ if cython.compiled:
         Words,
         f32,
         isnan,
+        prefetch,
         trailing_zeros,
         trunc,
     )
@@ -41,6 +42,7 @@ else:
         Words,
         f32,
         isnan,
+        prefetch,
         trailing_zeros,
         trunc,
     )
@@ -65,9 +67,9 @@ class NominalRater:
         self.groups = GroupSearch(table, ratings, training.most_groups)
         self.roles: Ints = view(training.roles)
         self.value_counts: Ints = view(training.value_counts)
-        # All the run's tables, one after another, each from its offset. Zero between runs.
+        # For each class, its weight at each value of each attribute of the run, the unknowns' first. Zero between runs.
         self.sums: Doubles = scratch(int((training.value_counts + 1).sum()) * training.class_count, np.float64)
-        self.offsets: Ints = scratch(len(training.roles), np.int32)
+        self.offsets: Ints = scratch(len(training.roles), np.int32)  # of each one's first value
         self.values: Ints = scratch(training.most_branches + 1, np.int32)  # of each row of the table
         self.seen: Words = scratch(training.most_branches // 64 + 1, np.uint64)
 
@@ -102,33 +104,39 @@ class NominalRater:
     @cython.nogil
     @cython.exceptval(check=False)
     def _tabulate(self, first: Int, last: Int, column: Int) -> cython.void:
-        classes: Int = self.roster.class_count
         size: Int = self.roster.stop - self.roster.start
         rounding: Flag = not self.roster.whole and sums_are_rounded(size)
-        start: Int = self.columns.start_of(column)
-        cell: Int = 0
+        self.stride = 0
         i: Int
         for i in range(first, last):
-            self.offsets[i] = cell
-            cell += (self.value_counts[self.attributes[i]] + 1) * classes
+            self.offsets[i] = self.stride + 1
+            self.stride += self.value_counts[self.attributes[i]] + 1
 
         stretch_weight: Single = 0
         position: Int
         for position in range(size):
-            slot: Int = self.roster.start + position
-            if column >= 0:
-                slot = number_of(self.columns.entries[start + position])
+            ahead: Int = number_of(self.roster.sequence.entries[self._slot(min(position + 12, size - 1), column)])
+            prefetch(self.roster.sequence.values, ahead, self.attributes[first])
+            prefetch(self.roster.sequence.values, ahead, self.attributes[last - 1])
+            slot: Int = self._slot(position, column)
             case: Int = number_of(self.roster.sequence.entries[slot])
-            label: Int = self.roster.labels[slot]
+            part: Int = self.roster.labels[slot] * self.stride
             weight: Single = self.roster.weights[slot]
             stretch_weight = f32(stretch_weight + weight)
             for i in range(first, last):
                 value: Single = self.roster.sequence.values[case, self.attributes[i]]
-                value = value if value > -1 else -1  # NaN too
-                cell = self.offsets[i] + (trunc(value) + 1) * classes + label
+                cell: Int = part + self.offsets[i] + trunc(value if value > -1 else -1)
                 total: Double = self.sums[cell] + weight
                 self.sums[cell] = f32(total) if rounding else total
         self.stretch_weight = stretch_weight if rounding else self.roster.weight
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _slot(self, position: Int, column: Int) -> Int:
+        slot: Int = self.roster.start + position
+        return slot if column < 0 else number_of(self.columns.entries[column * self.columns.length + slot])
 
     @cython.cfunc
     @cython.nogil
@@ -164,12 +172,12 @@ class NominalRater:
         row: Int
         label: Int
         for row in range(self.table.branches + 1):
-            start: Int = offset + (self.values[row] + 1) * classes
+            start: Int = offset + self.values[row]
             total: Single = 0
             for label in range(classes):
-                self.table.cells[row, label] = f32(self.sums[start + label])
+                self.table.cells[row, label] = f32(self.sums[start + label * self.stride])
                 total = f32(total + self.table.cells[row, label])
-                self.sums[start + label] = 0
+                self.sums[start + label * self.stride] = 0
             self.table.totals[row] = total
         self.table.weight = self.roster.weight
         self.table.known = f32(self.roster.weight - self.table.totals[0])

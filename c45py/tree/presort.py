@@ -15,29 +15,74 @@ else:
 
 # Release 8 takes values this close to be equal.
 CLOSE_VALUES = 1e-5
-CELLS_PER_THREAD = 1 << 17
+# Columns that are not kept are sorted about so many entries at a time.
+ENTRIES_AT_ONCE = 1 << 22
 # So many rows are turned into columns at a time, while they are in the cache.
 TILE = cython.declare(Int, 512)
 
 
 class Presorted:
-    def __init__(self, values: SingleArray, attributes: IntArray, jobs: int) -> None:
-        self.entries: WordArray = np.empty((len(attributes), len(values)), np.uint64)
-        """For each column, the cases keyed by their values, unknowns first. Growing overwrites it."""
-        self.distinct: list[SingleArray] = []
+    def __init__(self, values: SingleArray, attributes: IntArray, keep: bool, jobs: int) -> None:
+        shape = len(attributes), len(values)
+        self.entries: WordArray | None = np.empty(shape, np.uint64) if keep else None
+        """For each column, the cases keyed by their values. Growing overwrites it."""
+
+        def sort(span: tuple[int, int]) -> list[SingleArray]:
+            start, stop = span
+            columns = (
+                np.empty((stop - start, len(values)), np.uint64) if self.entries is None else self.entries[start:stop]
+            )
+            _fill(view(values), view(attributes[start:stop]), view(columns))
+            columns.sort(axis=1)
+            buffer = np.empty(len(values) + 1, np.float32)
+            return [buffer[: _list_distinct(view(column), view(buffer))].copy() for column in columns]
+
+        at_once = -(-len(attributes) // jobs)
+        at_once = max(1, at_once if keep else min(at_once, ENTRIES_AT_ONCE // len(values)))
+        self.distinct = [
+            known for block in parallel_map(sort, spans(len(attributes), at_once), jobs) for known in block
+        ]
         """For each column, its known values, ascending."""
-        jobs = min(jobs, 1 + values.size // CELLS_PER_THREAD)
-
-        def fill(span: tuple[int, int]) -> FlagArray:
-            return _fill(values, attributes, self.entries, *span)
-
-        shares = spans(len(values), -(-len(values) // jobs))
-        self.incomplete: FlagArray = np.logical_or.reduce(parallel_map(fill, shares, jobs))
-        """For each attribute, nominal ones too, whether any of its values is unknown."""
-        for block in parallel_map(_sort, np.array_split(self.entries, jobs), jobs):
-            self.distinct += block
         self.tolerances = np.array([_tolerance(view(known)) for known in self.distinct], np.float64)
         """For each column, by how much neighbours must differ to have a threshold between them."""
+
+
+def incomplete_attributes(value_array: SingleArray) -> FlagArray:
+    """For each attribute, whether any of its values is unknown."""
+    values: SingleTable = view(value_array)
+    unknown_array = np.zeros(value_array.shape[1], np.int32)
+    unknown: Ints = view(unknown_array)
+    case: Int
+    attribute: Int
+    with cython.nogil:
+        for case in range(len(values)):
+            for attribute in range(len(unknown)):
+                unknown[attribute] |= values[case, attribute] != values[case, attribute]
+    return unknown_array.astype(bool)
+
+
+def _fill(values: SingleTable, attributes: Ints, entries: WordTable) -> None:
+    tile: Int
+    column: Int
+    case: Int
+    with cython.nogil:
+        for tile in range(len(values) // TILE + 1):
+            for column in range(len(attributes)):
+                for case in range(tile * TILE, min((tile + 1) * TILE, len(values))):
+                    entries[column, case] = make_entry(sort_key(values[case, attributes[column]]), case)
+
+
+def _list_distinct(entries: Words, distinct: Singles) -> int:
+    count: Int = 0
+    last: Word = 0  # the key of an unknown
+    i: Int
+    with cython.nogil:
+        for i in range(len(entries)):
+            key: Word = key_of(entries[i])
+            distinct[count] = key_value(key)
+            count += key != last
+            last = key
+    return count
 
 
 def _tolerance(distinct: Singles) -> float:
@@ -48,43 +93,3 @@ def _tolerance(distinct: Singles) -> float:
         if not distinct[i - 1] < distinct[i] - tolerance:
             return tolerance if distinct[0] < distinct[len(distinct) - 1] - tolerance else 0.0
     return 0.0
-
-
-def _fill(value_array: SingleArray, chosen: IntArray, columns: WordArray, start: Int, stop: Int) -> FlagArray:
-    values: SingleTable = view(value_array)
-    attributes: Ints = view(chosen)
-    entries: WordTable = view(columns)
-    unknown_array = np.zeros(value_array.shape[1], np.int32)
-    unknown: Ints = view(unknown_array)
-    case: Int
-    column: Int
-    with cython.nogil:
-        while start < stop:
-            end: Int = min(start + TILE, stop)
-            for case in range(start, end):
-                for column in range(len(unknown)):
-                    unknown[column] |= values[case, column] != values[case, column]
-            for column in range(len(attributes)):
-                for case in range(start, end):
-                    entries[column, case] = make_entry(sort_key(values[case, attributes[column]]), case)
-            start = end
-    return unknown_array.astype(bool)
-
-
-def _sort(columns: WordArray) -> list[SingleArray]:
-    columns.sort(axis=1)
-    buffer = np.empty(columns.shape[1], np.float32)
-    return [buffer[: _list_distinct(view(column), view(buffer))].copy() for column in columns]
-
-
-def _list_distinct(entries: Words, distinct: Singles) -> int:
-    count: Int = 0
-    last: Word = 0
-    i: Int
-    with cython.nogil:
-        for i in range(len(entries)):
-            key: Word = key_of(entries[i])
-            distinct[count] = key_value(key)
-            count += key != last
-            last = key
-    return count

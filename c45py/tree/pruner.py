@@ -12,13 +12,15 @@ if cython.compiled:
     from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, f32
     from cython.cimports.c45py.core.pessimism import Pessimist
     from cython.cimports.c45py.model.nodes import Nodes
-    from cython.cimports.c45py.tree.sequence import Sequence
+    from cython.cimports.c45py.tree.raising import Raiser
+    from cython.cimports.c45py.tree.sequence import Sequence, sums_are_rounded
     from cython.cimports.c45py.tree.walk import Walk
 else:
     from c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, f32
     from c45py.core.pessimism import Pessimist
     from c45py.model.nodes import Nodes
-    from c45py.tree.sequence import Sequence
+    from c45py.tree.raising import Raiser
+    from c45py.tree.sequence import Sequence, sums_are_rounded
     from c45py.tree.walk import Walk
 
 # The simpler tree wins unless it is expected to make this many more errors.
@@ -33,14 +35,15 @@ class Pruner:
     sequence: Sequence
     nodes: Nodes
     walk: Walk
-    pessimist: Pessimist
+    raiser: Raiser
     tracing: Flag
     level: Int
+    settled: Ints
     estimate: Singles
     largest: Ints
     largest_share: Singles
-    child_start: Ints
-    child_stop: Ints
+    largest_start: Ints
+    largest_stop: Ints
     trace = cython.declare(list, visibility="readonly")
     changed = cython.declare(Flag, visibility="readonly")
     weight_done = cython.declare(Double, visibility="readonly")
@@ -52,12 +55,14 @@ class Pruner:
         levels = tree.size + 2
         self.walk = Walk(self.sequence, self.nodes, levels, training.most_branches)
         self.walk.enter(0, 0, 0, len(order), True)
-        self.pessimist = Pessimist(training.settings.confidence)
+        self.raiser = Raiser(self.walk, Pessimist(training.settings.confidence))
+        # Where order is free, growing has left each node its cases and their counts, until a subtree is raised.
+        self.settled = scratch(levels, np.int32)
+        self.settled[0] = not training.order_matters and sums_are_rounded(len(order))
         # For each level: the sum of its finished branches' estimates, and the largest of those branches.
-        self.estimate = scratch(levels, np.float32)
+        self.estimate, self.largest_share = scratch(levels, np.float32), scratch(levels, np.float32)
         self.largest = scratch(levels, np.int32)
-        self.largest_share = scratch(levels, np.float32)
-        self.child_start, self.child_stop = scratch(levels, np.int32), scratch(levels, np.int32)
+        self.largest_start, self.largest_stop = scratch(levels, np.int32), scratch(levels, np.int32)
         self.tracing, self.trace = training.settings.verbosity > 0, []
         self.level, self.changed, self.weight_done = 0, False, 0.0
 
@@ -74,15 +79,8 @@ class Pruner:
                 if self.walk.branch[level] < 0:
                     self._update(level)
                 if self.nodes.branches[node] and self.walk.next_branch(level, True):
-                    if self.walk.share[level] >= self.largest_share[level]:
-                        self.largest[level], self.largest_share[level] = (
-                            self.walk.branch[level],
-                            self.walk.share[level],
-                        )
-                        self.child_start[level], self.child_stop[level] = (
-                            self.walk.start[level + 1],
-                            self.walk.stop[level + 1],
-                        )
+                    self._keep_if_largest(level)
+                    self.settled[level + 1] = self.settled[level]
                     self.level += 1
                 elif not self.nodes.branches[node] or self._decide(level):
                     self.level -= 1
@@ -93,17 +91,31 @@ class Pruner:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
+    def _keep_if_largest(self, level: Int) -> cython.void:
+        if self.walk.share[level] >= self.largest_share[level]:
+            self.largest[level], self.largest_share[level] = self.walk.branch[level], self.walk.share[level]
+            self.largest_start[level], self.largest_stop[level] = self.walk.start[level + 1], self.walk.stop[level + 1]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def _update(self, level: Int) -> cython.void:
         """Fit a node's weights and class to the cases that now reach it."""
         node: Int = self.walk.node[level]
-        weight: Single = self._weigh_and_tally(level)
-        self.sequence.describe(self.nodes, node, weight, self.sequence.heaviest_class(self.nodes.label[node]))
+        settled: Flag = self.settled[level] != 0
+        if not settled:
+            weight: Single = self.walk.tally(level)
+            self.sequence.describe(self.nodes, node, weight, self.sequence.heaviest_class(self.nodes.label[node]))
         if self.nodes.branches[node]:
-            self._apply_test(level)
-            self.largest_share[level] = 0
+            if settled:
+                self.walk.retrace_test(level)
+            else:
+                self.walk.apply_test(level)
+            self.walk.weigh_known(level, True)
+            self.estimate[level] = self.largest_share[level] = 0
             return
-        self.nodes.errors[node] = self._estimate_as_leaf(weight, self.nodes.errors_as_leaf(node))
-        self.weight_done += weight
+        self.nodes.errors[node] = self.raiser.estimate_as_leaf(self.nodes.weight[node], self.nodes.errors_as_leaf(node))
+        self.weight_done += self.nodes.weight[node]
         if self.tracing:
             self._trace_leaf(level)
 
@@ -115,8 +127,14 @@ class Pruner:
         node: Int = self.walk.node[level]
         child: Int = self.nodes.first_child[node] + self.largest[level]
         as_tree: Single = self.estimate[level]
-        as_leaf: Single = self._estimate_as_leaf(self.nodes.weight[node], self.nodes.errors_as_leaf(node))
-        as_branch: Single = self._estimate_raised(level, child)
+        as_leaf: Single = self.raiser.estimate_as_leaf(self.nodes.weight[node], self.nodes.errors_as_leaf(node))
+        as_branch: Single
+        if self.sequence.order_matters:
+            as_branch = self.raiser.estimate_by_walking(level, child)
+        else:
+            as_branch = self.raiser.estimate_by_adding(
+                level, child, self.largest_start[level], self.largest_stop[level]
+            )
         by_leaf: Flag = as_leaf <= as_branch + SIMPLICITY_BONUS and as_leaf <= as_tree + SIMPLICITY_BONUS
         by_branch: Flag = not by_leaf and as_branch <= as_tree + SIMPLICITY_BONUS
         if self.tracing:
@@ -128,103 +146,8 @@ class Pruner:
         elif by_branch:
             self.weight_done -= self.nodes.weight[node]
             self.nodes.copy(child, node)
-            self.walk.branch[level] = -1
+            self.walk.branch[level], self.settled[level] = -1, False
         return not by_branch
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _estimate_raised(self, parent: Int, child: Int) -> Single:
-        """The estimate of a pruned child's subtree on all its parent's cases. No node changes."""
-        start: Int = self.walk.start[parent]
-        stop: Int = self.walk.stop[parent]
-        adding: Flag = not self.sequence.order_matters
-        if adding:
-            # Its leaves already count its own cases, and whole numbers add exactly. So only the others go down.
-            start, stop = self.sequence.size, self._copy_others(parent)
-        self.walk.enter(parent + 1, child, start, stop, self.walk.whole[parent] != 0)
-        level: Int = parent + 1
-        while True:
-            node: Int = self.walk.node[level]
-            if not self.nodes.branches[node]:
-                self.estimate[level] = self._estimate_leaf(level, adding)
-            else:
-                done: Int = self.walk.branch[level]
-                if done < 0:
-                    self._apply_test(level)
-                entered: Flag = self.walk.next_branch(level, False)
-                if adding:
-                    self._add_unvisited(
-                        level, done + 1, self.walk.branch[level] if entered else self.nodes.branches[node]
-                    )
-                if entered:
-                    level += 1
-                    continue
-            if level == parent + 1:
-                return self.estimate[level]
-            level -= 1
-            self.estimate[level] = f32(self.estimate[level] + self.estimate[level + 1])
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _copy_others(self, parent: Int) -> Int:
-        """Copy the parent's cases that are not the child's to the end of the sequence. Returns where they stop."""
-        place: Int = self.sequence.size
-        i: Int
-        for i in range(self.walk.start[parent], self.child_start[parent]):
-            self.sequence.entries[place] = self.sequence.entries[i]
-            place += 1
-        for i in range(self.child_stop[parent], self.walk.stop[parent]):
-            self.sequence.entries[place] = self.sequence.entries[i]
-            place += 1
-        return place
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _add_unvisited(self, level: Int, first: Int, last: Int) -> cython.void:
-        """Branches that get none of the added cases keep the estimates they have."""
-        child: Int = self.nodes.first_child[self.walk.node[level]]
-        branch: Int
-        for branch in range(first, last):
-            self.estimate[level] = f32(self.estimate[level] + self.nodes.errors[child + branch])
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _estimate_leaf(self, level: Int, adding: Flag) -> Single:
-        leaf: Int = self.walk.node[level]
-        weight: Single = self._weigh_and_tally(level)
-        label: Int
-        if adding and self.nodes.weight[leaf] > 0:
-            weight = f32(weight + self.nodes.weight[leaf])
-            for label in range(len(self.sequence.class_weights)):
-                self.sequence.class_weights[label] += self.nodes.class_weights[leaf, label]
-        right: Single = f32(self.sequence.class_weights[self.sequence.heaviest_class(0)])
-        return self._estimate_as_leaf(weight, f32(weight - right))
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _weigh_and_tally(self, level: Int) -> Single:
-        self.sequence.tally(self.walk.start[level], self.walk.stop[level])
-        return self.sequence.weigh(self.walk.start[level], self.walk.stop[level], self.walk.whole[level] != 0)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _apply_test(self, level: Int) -> cython.void:
-        self.walk.apply_test(level)
-        whole: Flag = self.walk.whole[level] != 0
-        self.walk.known[level] = self.sequence.weigh(self.walk.unknown_stop[level], self.walk.stop[level], whole)
-        self.estimate[level] = 0
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _estimate_as_leaf(self, weight: Single, errors: Single) -> Single:
-        return f32(errors + self.pessimist.extra_errors(weight, errors))
 
     @cython.cfunc
     @cython.with_gil
@@ -240,7 +163,7 @@ class Pruner:
     def _trace_decision(self, level: Int, as_branch: Single, by_leaf: Flag, by_branch: Flag) -> cython.void:
         node = self.walk.node[level]
         weight, errors = self.nodes.weight[node], self.nodes.errors_as_leaf(node)
-        as_leaf = weight, errors, self.pessimist.extra_errors(weight, errors)
+        as_leaf = weight, errors, self.raiser.pessimist.extra_errors(weight, errors)
         as_others = self.estimate[level], self.largest[level], as_branch
         self.trace.append(TestEstimated(level, self.nodes.attribute[node], *as_leaf, *as_others))
         if by_leaf:

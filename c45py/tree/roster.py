@@ -36,24 +36,18 @@ class Roster:
     @cython.nogil
     @cython.exceptval(check=False)
     def call(self, start: Int, stop: Int, whole: Flag, weight: Single) -> cython.void:
+        """List the stretch that the sequence has just tallied."""
         self.start, self.stop, self.whole, self.weight = start, stop, whole, weight
         self.calls += 1
-        slot: Int
+        self.class_count = 0
         label: Int
         for label in range(len(self.class_sizes)):
-            self.class_sizes[label] = 0
+            if self.sequence.class_sizes[label] or self.keeps_absent_classes:
+                self.renumbered[label] = self.class_count
+                self.class_sizes[self.class_count] = self.sequence.class_sizes[label]
+                self.class_count += 1
+        slot: Int
         for slot in range(start, stop):
             case: Int = number_of(self.sequence.entries[slot])
-            self.labels[slot] = self.sequence.labels[case]
+            self.labels[slot] = self.renumbered[self.sequence.labels[case]]
             self.weights[slot] = 1 if whole else self.sequence.weights[case]
-            self.class_sizes[self.labels[slot]] += 1
-
-        self.class_count = 0
-        for label in range(len(self.class_sizes)):
-            if self.class_sizes[label] or self.keeps_absent_classes:
-                self.renumbered[label] = self.class_count
-                self.class_sizes[self.class_count] = self.class_sizes[label]
-                self.class_count += 1
-        if self.class_count < len(self.class_sizes):
-            for slot in range(start, stop):
-                self.labels[slot] = self.renumbered[self.labels[slot]]

@@ -8,7 +8,7 @@ cpdef Flag sums_are_rounded(Int cases) noexcept nogil
 @cython.final
 cdef class Sequence:
     cdef SingleTable values
-    cdef Ints labels
+    cdef Ints labels, class_sizes
     cdef Singles weights
     cdef Words entries
     cdef Int size
@@ -16,6 +16,6 @@ cdef class Sequence:
     cdef Doubles class_weights
 
     cdef Single weigh(self, Int start, Int stop, Flag whole) noexcept nogil
-    cdef void tally(self, Int start, Int stop) noexcept nogil
+    cdef void tally(self, Int start, Int stop, Flag all_ones) noexcept nogil
     cdef Int heaviest_class(self, Int favourite) noexcept nogil
     cdef void describe(self, Nodes nodes, Int node, Single weight, Int label) noexcept nogil

@@ -45,10 +45,8 @@ class Sequence:
         self.weights: Singles = view(weights)
         self.size: Int = len(order)
         self.order_matters: Flag = order_matters
-        # The second half is room in which to rearrange a copy of a stretch.
-        entries = np.zeros(2 * len(order), np.uint64)
-        entries[: len(order)] = order
-        self.entries: Words = view(entries)
+        self.entries: Words = view(order.astype(np.uint64))
+        self.class_sizes: Ints = scratch(len(cases.schema.classes), np.int32)
         self.class_weights: Doubles = scratch(len(cases.schema.classes), np.float64)
 
     def order(self, start: int, stop: int) -> IntArray:
@@ -73,20 +71,21 @@ class Sequence:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def tally(self, start: Int, stop: Int) -> cython.void:
-        """Sum a stretch's `class_weights`."""
+    def tally(self, start: Int, stop: Int, all_ones: Flag) -> cython.void:
+        """Find a stretch's `class_sizes` and `class_weights`. It is quicker if the weights are known to be 1."""
         rounding: Flag = sums_are_rounded(stop - start)
         i: Int
         for i in range(len(self.class_weights)):
-            self.class_weights[i] = 0
+            self.class_weights[i] = self.class_sizes[i] = 0
         for i in range(start, stop):
             case: Int = number_of(self.entries[i])
             label: Int = self.labels[case]
-            if self.order_matters:
+            self.class_sizes[label] += 1
+            if not all_ones:
                 total: Double = self.class_weights[label] + self.weights[case]
                 self.class_weights[label] = f32(total) if rounding else total
-            else:
-                self.class_weights[label] += 1
+        for i in range(len(self.class_weights) if all_ones else 0):
+            self.class_weights[i] = self.class_sizes[i]
 
     @cython.cfunc
     @cython.nogil

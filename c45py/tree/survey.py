@@ -3,7 +3,7 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import IntArray, WordArray, scratch, view
+from c45py.core.arrays import IntArray, scratch, view
 from c45py.tree.events import GainsAveraged, ThresholdsEntered, ThresholdsRated
 from c45py.tree.training import Role, Training
 
@@ -42,7 +42,7 @@ MOST_PARTS = cython.declare(Int, 256)
 @cython.cclass
 class Survey:
     def __init__(
-        self, training: Training, walk: Walk, columns: WordArray, tested: IntArray, min_cases: int, threads: int
+        self, training: Training, walk: Walk, first_slot: int, tested: IntArray, min_cases: int, threads: int
     ) -> None:
         """`tested` marks the nominal attributes that are used up. Each of `helpers` wants a thread to serve on."""
         self.roles: Ints = view(training.roles)
@@ -53,7 +53,7 @@ class Survey:
         self.min_cases, self.min_cases_may_fall = min_cases, training.min_cases_may_fall
 
         self.roster = Roster(walk.sequence, training.settings.verbosity >= 3)
-        self.columns = Columns(self.roster, columns)
+        self.columns = Columns(self.roster, training.presorted, first_slot)
         self.ratings = Ratings(training)
         self.threads = threads
         self.crew = Crew(len(tested) + MOST_PARTS)
@@ -107,7 +107,7 @@ class Survey:
                 run_start = run_stop
             if role == CONTINUOUS:
                 self._rate_thresholds(attribute, column)
-                column = self.column_of[attribute] if self.roster.sequence.order_matters else -1
+                column = self.column_of[attribute] % self.columns.count if self.roster.sequence.order_matters else -1
             elif role == VALUELESS and self.ratings.verbosity >= 2:
                 self._trace_thresholds(attribute)
                 self._trace_rating(attribute, True)
@@ -138,7 +138,9 @@ class Survey:
     @cython.nogil
     @cython.exceptval(check=False)
     def _rate_thresholds(self, attribute: Int, previous: Int) -> cython.void:
-        column: Int = self.column_of[attribute]
+        column: Int = self.column_of[attribute] % self.columns.count
+        if column == 0:
+            self.hand.help_out(False)  # the columns may be about to be used again
         enough_known: Flag = True
         if self.ratings.verbosity >= 2:
             self._trace_thresholds(attribute)

@@ -45,13 +45,13 @@ class ThresholdRater:
     @cython.nogil
     @cython.exceptval(check=False)
     def rate(self, attribute: Int, min_cases: Int) -> cython.void:
-        column: Int = self.column_of[attribute]
+        column: Int = self.column_of[attribute] % self.columns.count
         start: Int = self.columns.start_of(column) + self.columns.unknown_count[column]
         size: Int = self.columns.roster.stop - self.columns.roster.start - self.columns.unknown_count[column]
         self.ratings.gain[attribute] = NONE
         if size < 2 or key_of(self.columns.entries[start]) == key_of(self.columns.entries[start + size - 1]):
             return
-        self.sweep.begin(start, size, self.tolerances[column])
+        self.sweep.begin(start, size, self.tolerances[self.column_of[attribute]])
         self._begin_table(column)
 
         least: Single = f32(SIDE_SHARE * self.table.known / self.class_count)

@@ -8,13 +8,14 @@ from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind
 from c45py.tree.contingency import tabulate_logarithms
-from c45py.tree.presort import Presorted
+from c45py.tree.presort import Presorted, incomplete_attributes
 from c45py.tree.settings import TreeSettings
 
 # An attribute with so many values for each case has a gain that would swamp the average.
 MANY_VALUES_PER_CASE = 0.3
 # Grouping takes time with the cube of the number of values.
 MOST_GROUPED_VALUES = 2000
+ENTRIES_PER_THREAD = 1 << 18
 
 
 class Role(IntEnum):
@@ -41,19 +42,20 @@ class Training:
         few_values = self.value_counts < MANY_VALUES_PER_CASE * len(cases)
         self.averaged = (few_values | settings.groups | ~few_values[usable].any()).astype(np.int32)
 
-        continuous = self.roles == Role.CONTINUOUS
-        self.column_of = np.cumsum(continuous, dtype=np.int32) - 1
-        """A continuous attribute's place among the continuous ones."""
-        self.presorted = Presorted(cases.values, np.flatnonzero(continuous).astype(np.int32), jobs)
-
         grouped = self.roles == Role.GROUPED
         self.most_groups = max((self._groups_needed(number) for number in np.flatnonzero(grouped).tolist()), default=0)
         self.groupings_start = np.cumsum([0, *(self.value_counts * grouped)], dtype=np.int32)
 
-        incomplete = self.presorted.incomplete & usable & (self.roles != Role.VALUELESS)
+        incomplete = incomplete_attributes(cases.values) & usable & (self.roles != Role.VALUELESS)
         self.order_matters = bool(settings.windowing or incomplete.any())
         """Otherwise every sum is a whole number, and the order of the cases cannot change it."""
         self.min_cases_may_fall = bool((incomplete & grouped).any())
+
+        continuous = np.flatnonzero(self.roles == Role.CONTINUOUS).astype(np.int32)
+        self.column_of = np.cumsum(self.roles == Role.CONTINUOUS, dtype=np.int32) - 1
+        """A continuous attribute's place among the continuous ones."""
+        jobs = min(jobs, 1 + len(continuous) * len(cases) // ENTRIES_PER_THREAD)
+        self.presorted = Presorted(cases.values, continuous, not self.order_matters, jobs)
         self.logarithms = tabulate_logarithms(max(len(cases), self.class_count))
 
     def _groups_needed(self, attribute: int) -> int:

@@ -11,13 +11,13 @@ from c45py.core.arrays import scratch
 if cython.compiled:
     from cython.cimports.c45py.core.entries import key_of, make_entry, number_of
     from cython.cimports.c45py.core.exchange import Exchanger
-    from cython.cimports.c45py.core.machine import Flag, Int, Ints, Singles, Word, Words, f32
+    from cython.cimports.c45py.core.machine import Flag, Int, Ints, Single, Singles, Word, Words, f32, trunc
     from cython.cimports.c45py.model.nodes import Nodes
     from cython.cimports.c45py.tree.sequence import Sequence
 else:
     from c45py.core.entries import key_of, make_entry, number_of
     from c45py.core.exchange import Exchanger
-    from c45py.core.machine import Flag, Int, Ints, Singles, Word, Words, f32
+    from c45py.core.machine import Flag, Int, Ints, Single, Singles, Word, Words, f32, trunc
     from c45py.model.nodes import Nodes
     from c45py.tree.sequence import Sequence
 
@@ -52,7 +52,7 @@ class Walk:
         self.waiting: Ints = scratch(4 * sequence.size + 2, np.int32)
         self.waiting_count = 0
         self.waiting_floor: Ints = scratch(most_levels, np.int32)
-        self.moved: Ints = scratch(2 * sequence.size, np.int32)
+        self.moved: Ints = scratch(sequence.size, np.int32)
         self.spare: Words = scratch(sequence.size, np.uint64)
 
     @cython.ccall
@@ -65,33 +65,49 @@ class Walk:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
+    def tally(self, level: Int) -> Single:
+        """Sum the sequence's `class_weights` for a level's cases, and return their weight."""
+        self.sequence.tally(self.start[level], self.stop[level], not self.sequence.order_matters)
+        return self.sequence.weigh(self.start[level], self.stop[level], self.whole[level] != 0)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def apply_test(self, level: Int) -> cython.void:
         """Find each case's branch, and gather the unknowns. The caller then sets `known`."""
         start: Int = self.start[level]
         stop: Int = self.stop[level]
-        branches: Int = self.nodes.branches[self.node[level]]
         self.nodes.tag(self.node[level], self.sequence.values, self.sequence.entries, start, stop)
-        i: Int
-        for i in range(branches + 1):
-            self.sizes[i] = 0
-        for i in range(start, stop):
-            self.sizes[key_of(self.sequence.entries[i])] += 1
-
-        self.waiting_floor[level] = self.waiting_count
-        for i in range(branches, 0, -1):
-            if self.sizes[i]:
-                self.waiting[self.waiting_count] = i - 1
-                self.waiting[self.waiting_count + 1] = self.sizes[i]
-                self.waiting_count += 2
-        self.unknown_stop[level] = self.branch_stop[level] = start + self.sizes[0]
+        self._count_tags(start, stop, self.nodes.branches[self.node[level]])
+        self._queue_branches(level)
+        if not self.sequence.order_matters:
+            self._spread(start, stop, self.nodes.branches[self.node[level]])
+            return
         if self.sizes[0]:
             self.exchanger.gather(start, stop, 0, False)
-        if not self.sequence.order_matters:
-            self._spread(start, stop, branches)
-            return
         self.indexed[level] = self.waiting_count - self.waiting_floor[level] > 2 * MOST_SCANS
         if self.indexed[level]:
             self.exchanger.index.refresh(start, stop)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def retrace_test(self, level: Int) -> cython.void:
+        """Instead of `apply_test`, if the cases are already spread as the children's weights say."""
+        node: Int = self.node[level]
+        self.sizes[0] = 0
+        branch: Int
+        for branch in range(self.nodes.branches[node]):
+            self.sizes[branch + 1] = trunc(self.nodes.weight[self.nodes.first_child[node] + branch])
+        self._queue_branches(level)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def weigh_known(self, level: Int, needs_shares: Flag) -> cython.void:
+        """Set `known` as pruning does. Growing subtracts the unknowns' weight instead."""
+        if needs_shares or self.unknown_stop[level] > self.start[level]:
+            self.known[level] = self.sequence.weigh(self.unknown_stop[level], self.stop[level], self.whole[level] != 0)
 
     @cython.cfunc
     @cython.nogil
@@ -121,6 +137,37 @@ class Walk:
             self.sequence.weights[case] = f32(self.sequence.weights[case] * self.share[level])
         self.enter(level + 1, self.nodes.first_child[self.node[level]] + branch, start, stop, whole)
         return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _count_tags(self, start: Int, stop: Int, branches: Int) -> cython.void:
+        i: Int
+        if branches == 2:  # counters in registers spare a wait for memory
+            first: Int = 0
+            second: Int = 0
+            for i in range(start, stop):
+                first += key_of(self.sequence.entries[i]) & 1
+                second += key_of(self.sequence.entries[i]) >> 1
+            self.sizes[0], self.sizes[1], self.sizes[2] = stop - start - first - second, first, second
+            return
+        for i in range(branches + 1):
+            self.sizes[i] = 0
+        for i in range(start, stop):
+            self.sizes[key_of(self.sequence.entries[i])] += 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _queue_branches(self, level: Int) -> cython.void:
+        self.waiting_floor[level] = self.waiting_count
+        tag: Int
+        for tag in range(self.nodes.branches[self.node[level]], 0, -1):
+            if self.sizes[tag]:
+                self.waiting[self.waiting_count] = tag - 1
+                self.waiting[self.waiting_count + 1] = self.sizes[tag]
+                self.waiting_count += 2
+        self.unknown_stop[level] = self.branch_stop[level] = self.start[level] + self.sizes[0]
 
     @cython.cfunc
     @cython.nogil
