@@ -1,0 +1,18 @@
+"""Baskets in memory, as the search for itemsets takes them."""
+
+from typing import NamedTuple
+
+from c45py.core.buffers import Buffer
+
+
+class Baskets(NamedTuple):
+    names: list[str]
+    """The items. An itemset is always written in this order."""
+    items: Buffer
+    """Every basket's items in turn, as int32 positions in `names`. A basket holds an item once at most."""
+    starts: Buffer
+    """Where each basket starts in `items`, and lastly where they all end."""
+
+    @property
+    def total(self) -> int:
+        return len(self.starts) - 1

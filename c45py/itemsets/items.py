@@ -1,0 +1,88 @@
+"""Cases as baskets: each known value, and the class, is an item."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py.core.arrays import AnyArray, IntArray, SingleArray, view
+from c45py.core.baskets import Baskets
+from c45py.core.cases import NO_LABEL, Cases
+from c45py.core.schema import Attribute, Kind
+from c45py.core.workers import parallel_map
+from c45py.itemsets import binning
+from c45py.itemsets.settings import UNBOUNDED
+
+DEFAULT_BINS = 3
+CASES_WORTH_THREADS = 50_000
+NO_ITEM = NO_LABEL
+COMPARISONS_BEAT_SEARCH = 32
+
+
+class _Column(NamedTuple):
+    names: list[str]
+    codes: AnyArray
+    """Each case's position in `names`, or NO_ITEM."""
+
+
+def baskets_of(cases: Cases, method: str, bins: int | None, jobs: int = 1) -> tuple[Baskets, dict[str, range]]:
+    """The baskets, and the items of each attribute and of the class."""
+    schema = cases.schema
+
+    def column(number: int) -> _Column:
+        values = np.ascontiguousarray(cases.values[:, number])
+        return _column(schema.attributes[number], values, cases.labels, method, bins)
+
+    columns = parallel_map(column, range(len(schema.attributes)), jobs if len(cases) > CASES_WORTH_THREADS else 1)
+    columns.append(_Column([f"{schema.class_name}={name}" for name in schema.classes], cases.labels))
+    names: list[str] = []
+    groups = {}
+    table = np.empty((len(columns), len(cases)), np.int32)
+    titles = [*(attribute.name for attribute in schema.attributes), schema.class_name]
+    for title, (items, codes), row in zip(titles, columns, table, strict=True):
+        np.add(codes, len(names), out=row, dtype=np.int32)
+        row[codes == NO_ITEM] = NO_ITEM
+        groups[title] = range(len(names), len(names) + len(items))
+        names += items
+    known = table != NO_ITEM
+    starts = np.zeros(len(cases) + 1, np.int32)
+    np.cumsum(known.sum(axis=0, dtype=np.int32), out=starts[1:])
+    return Baskets(names, view(table.T[known.T]), view(starts)), groups
+
+
+def _column(attribute: Attribute, values: SingleArray, labels: IntArray, method: str, bins: int | None) -> _Column:
+    known = ~np.isnan(values)
+    if attribute.kind is not Kind.CONTINUOUS or not known.any():
+        names = [f"{attribute.name}={value}" for value in attribute.values]
+        return _Column(names, np.where(known, values, NO_ITEM).astype(np.int32))
+    if method == "entropy":
+        usable = known & (labels != NO_LABEL)
+        cuts = binning.entropy_cuts(values[usable], labels[usable], bins or UNBOUNDED)
+        if not len(cuts):  # it says nothing about the class
+            return _Column([], np.full(len(values), NO_ITEM))
+    else:
+        cutter = binning.equal_width_cuts if method == "width" else binning.equal_frequency_cuts
+        cuts = cutter(values[known], bins or DEFAULT_BINS)
+    if len(cuts) < COMPARISONS_BEAT_SEARCH:
+        codes = sum((values > cut for cut in cuts), np.zeros(len(values), np.int8))
+    else:
+        codes = np.searchsorted(cuts, values)
+    codes[~known] = NO_ITEM
+    return _Column(_interval_names(attribute.name, cuts, values[known]), codes)
+
+
+def _interval_names(name: str, cuts: SingleArray, values: SingleArray) -> list[str]:
+    """`age<=30`, `30<age<=45` and `age>45`; or `age=30`, if every interval holds just one value."""
+    tops = np.append(cuts, values.max())
+    if np.isin(values[:100], tops).all() and np.isin(values, tops).all():
+        return [f"{name}={_number(value)}" for value in tops]
+    texts = list(map(_number, cuts))
+    if not texts:
+        return [f"{_number(values.min())}<={name}<={_number(values.max())}"]
+    middles = [f"{low}<{name}<={high}" for low, high in pairwise(texts)]
+    return [f"{name}<={texts[0]}", *middles, f"{name}>{texts[-1]}"]
+
+
+def _number(value: np.float32) -> str:
+    """The shortest spelling that reads back as this value."""
+    return repr(float(str(value))).removesuffix(".0")

@@ -1,0 +1,86 @@
+"""A whole job: settling the thresholds, finding the itemsets or rules, and putting them in order."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import chain
+from typing import NamedTuple
+
+from c45py.core.baskets import Baskets
+from c45py.core.events import ProgressObserver, ignore
+from c45py.itemsets.association import Rules
+from c45py.itemsets.frequent import find_itemsets
+from c45py.itemsets.page import fill_page
+from c45py.itemsets.ranking import ranked
+from c45py.itemsets.rows import Batch
+from c45py.itemsets.settings import UNBOUNDED, RuleSettings, Search, count_for
+
+PAGE = 10
+DEFAULT_CONFIDENCE = Fraction(4, 5)
+# A list that somebody might read comes best first. A longer one streams in the order of the search.
+MOST_ROWS_SORTED_UNASKED = 10_000
+
+
+class Request(NamedTuple):
+    search: Search
+    """With a `min_count` of 0 if the user gave none."""
+    rules: RuleSettings | None = None
+    """None to list itemsets."""
+    support: Fraction | None = None
+    confidence: Fraction | None = None
+    sort: str | None = None
+    top: int | None = None
+
+
+class Result(NamedTuple):
+    baskets: Baskets
+    search: Search
+    rules: RuleSettings | None
+    support: Fraction | None
+    """The threshold, unless it was given as a count."""
+    automatic: bool
+    """Whether the thresholds were lowered until they filled a page."""
+    sort: str | None
+    top: int | None
+    items: list[int]
+    """Those that the rows may hold."""
+    batches: Iterator[Batch]
+
+
+def mine(baskets: Baskets, request: Request, progress: ProgressObserver = ignore) -> Result:
+    """If the job is too big, it is refused here and not while the batches are read."""
+    search, rules, support, confidence, sort, top = request
+    if rules:
+        rules = rules._replace(confidence=DEFAULT_CONFIDENCE if confidence is None else confidence)
+    automatic = support is None and not search.min_count
+    if automatic:
+        top = top or PAGE
+        support, rules = fill_page(baskets, search, rules, top, confidence is None, progress)
+    if support is not None:
+        search = search._replace(min_count=count_for(support, baskets.total))
+
+    if rules:
+        found = Rules(baskets, search, rules, progress)
+        if not top or rules.max_rhs > 1:  # a few rules an itemset, of which only the best are kept, are safe
+            found.check_limit(progress)
+        items, batches = found.itemsets.numbers, found.batches()
+    else:
+        itemsets = find_itemsets(baskets, search, progress=progress)
+        items, batches = itemsets.numbers, itemsets.batches()
+
+    if not sort:
+        is_short, batches = _peek(batches)
+        sort = ("confidence" if rules else "support") if is_short or top else None
+    if sort:
+        batches = ranked(batches, sort, baskets.total, top or UNBOUNDED, progress)
+    return Result(baskets, search, rules, support, automatic, sort, top, items, batches)
+
+
+def _peek(batches: Iterator[Batch]) -> tuple[bool, Iterator[Batch]]:
+    """Whether the list is short enough to sort unasked, and the whole list again."""
+    seen, rows = [], 0
+    for batch in batches:
+        seen.append(batch)
+        rows += batch.rows
+        if rows > MOST_ROWS_SORTED_UNASKED:
+            break
+    return rows <= MOST_ROWS_SORTED_UNASKED, chain(seen, batches)

@@ -1,0 +1,55 @@
+"""Itemsets and rules on their way to the output: batches of rows, which store counts and derive measures."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import cython
+
+from c45py.core.buffers import Buffer
+
+if cython.compiled:
+    from cython.cimports.c45py.core.machine import Double, Int
+else:
+    from c45py.core.machine import Double, Int
+
+# A row's cells. Its items follow: the left side's and then the right's. An itemset is all left side.
+COUNT, LEFT_COUNT, RIGHT_COUNT, LEFT_SIZE, SIZE, ITEMS = 0, 1, 2, 3, 4, 5
+
+MEASURES = ("count", "support", "confidence", "lift", "leverage", "conviction")
+BY_COUNT, BY_SUPPORT, BY_CONFIDENCE, BY_LIFT, BY_LEVERAGE, BY_CONVICTION = 0, 1, 2, 3, 4, 5
+INFINITY = cython.declare(Double, float("inf"))
+
+
+class Batch(NamedTuple):
+    cells: Buffer
+    rows: int
+
+
+def unpacked(batches: Iterable[Batch]) -> Iterator[tuple[tuple[int, ...], int]]:
+    """The items and the count of each row."""
+    for batch in batches:
+        cells, row = batch.cells.tolist(), 0
+        while row < len(cells):
+            end = row + ITEMS + cells[row + SIZE]
+            yield tuple(cells[row + ITEMS : end]), cells[row + COUNT]
+            row = end
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def measure(which: Int, count: Int, left_count: Int, right_count: Int, total: Int) -> Double:
+    """Each is one division of whole numbers, so that equal ratios give equal figures."""
+    above: Double = count
+    below: Double = 1
+    if which == BY_SUPPORT:
+        below = total
+    elif which == BY_CONFIDENCE:
+        below = left_count
+    elif which == BY_LIFT:
+        above, below = count * total, left_count * right_count
+    elif which == BY_LEVERAGE:
+        above, below = count * total - left_count * right_count, total * total
+    elif which == BY_CONVICTION:
+        above, below = left_count * (total - right_count), total * (left_count - count)
+    return above / below if below else INFINITY

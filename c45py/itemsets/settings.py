@@ -1,0 +1,60 @@
+"""What to search for."""
+
+from enum import Enum
+from fractions import Fraction
+from math import ceil
+from typing import NamedTuple
+
+from c45py.core.errors import InputError
+
+DEFAULT_LIMIT = 50_000_000
+UNBOUNDED = 2**31
+
+
+class Listing(Enum):
+    ALL = "all"
+    CLOSED = "closed"
+    """Those with no superset of the same count."""
+    MAXIMAL = "maximal"
+    """Those with no frequent superset."""
+
+
+class Search(NamedTuple):
+    min_count: int
+    listing: Listing = Listing.ALL
+    max_length: int = UNBOUNDED
+    limit: int = DEFAULT_LIMIT
+    """More itemsets than this, or more rules, are refused."""
+    jobs: int = 1
+
+
+class RuleSettings(NamedTuple):
+    confidence: Fraction = Fraction(0)
+    lift: Fraction = Fraction(0)
+    max_rhs: int = 1
+    lhs: frozenset[int] | None = None
+    """The only items that may stand on the left, as positions in `Baskets.names`."""
+    rhs: frozenset[int] | None = None
+    keep_redundant: bool = True
+
+
+def count_for(support: Fraction, total: int) -> int:
+    """The fewest baskets that make up this share."""
+    return max(ceil(support * total), 1)
+
+
+class TooManyItemsetsError(InputError):
+    def __init__(self, limit: int) -> None:
+        super().__init__(
+            f"more than {limit:,} itemsets are frequent; bound them with a higher --support or --min-count, "
+            "a lower --max-length, or --itemsets closed or maximal, or else raise --limit"
+        )
+
+
+class TooManyRulesError(InputError):
+    def __init__(self, limit: int) -> None:
+        super().__init__(
+            f"more than {limit:,} rules hold; bound them with a higher --support, --min-count, --confidence "
+            "or --min-lift, a lower --max-length or --max-rhs, --lhs, --rhs or --no-redundant, "
+            "or else raise --limit"
+        )

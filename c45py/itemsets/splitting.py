@@ -1,0 +1,175 @@
+"""Making rules by splitting frequent itemsets into a left side and a right side."""
+
+from array import array
+
+import cython
+
+from c45py.core.buffers import Buffer, grown, zeros
+from c45py.itemsets.rows import Batch
+from c45py.itemsets.settings import RuleSettings
+
+if cython.compiled:
+    from cython.cimports.c45py.core.machine import Bytes, Double, Flag, Int, Ints, Word, trailing_zeros
+    from cython.cimports.c45py.itemsets.counts import Counts
+    from cython.cimports.c45py.itemsets.rows import COUNT, ITEMS, LEFT_COUNT, LEFT_SIZE, RIGHT_COUNT, SIZE
+else:
+    from c45py.core.machine import Bytes, Double, Flag, Int, Ints, Word, trailing_zeros
+    from c45py.itemsets.counts import Counts
+    from c45py.itemsets.rows import COUNT, ITEMS, LEFT_COUNT, LEFT_SIZE, RIGHT_COUNT, SIZE
+
+MAY_BE_LEFT = cython.declare(Int, 1)
+MAY_BE_RIGHT = cython.declare(Int, 2)
+ONE = cython.declare(Word, 1)
+# A set's subsets are all in the table of counts, whose size keeps it well short of this.
+MOST_ITEMS = cython.declare(Int, 64)
+
+
+def sides_allowed(settings: RuleSettings, item_count: int) -> Buffer:
+    left, right = (range(item_count) if side is None else side for side in (settings.lhs, settings.rhs))
+    flags = [MAY_BE_LEFT * (item in left) | MAY_BE_RIGHT * (item in right) for item in range(item_count)]
+    return memoryview(array("B", flags))
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _at_least(above: Int, below: Int, least_above: Int, least_below: Int) -> Flag:
+    """Compare two fractions exactly: by their continued fractions, if they are too close for doubles."""
+    left: Double = cython.cast(Double, above) * least_below
+    right: Double = cython.cast(Double, least_above) * below
+    if not right * 0.999999999 < left < right * 1.000000001:
+        return left >= right
+    while above // below == least_above // least_below:
+        above, least_above = above % below, least_above % least_below
+        if not above or not least_above:
+            return not least_above
+        above, below, least_above, least_below = least_below, least_above, below, above
+    return above // below > least_above // least_below
+
+
+@cython.final
+@cython.cclass
+class Splitter:
+    """Makes the rules of one batch. A side is a word with a bit for each of the itemset's items in it."""
+
+    counts: Counts
+    sides: Bytes
+    total: Int
+    max_rhs: Int
+    keep_redundant: Flag
+    confidence_above: Int
+    confidence_below: Int
+    lift_above: Int
+    lift_below: Int
+
+    items: Ints
+    size: Int
+    count: Int
+    key: Word
+    right_only: Word
+    right_allowed: Word
+
+    cells: Ints
+    filled: Int
+    rows: Int
+
+    def __init__(self, counts: Counts, sides: Bytes, total: int, settings: RuleSettings) -> None:
+        self.counts, self.sides, self.total = counts, sides, total
+        self.max_rhs, self.keep_redundant = settings.max_rhs, settings.keep_redundant
+        self.confidence_above, self.confidence_below = settings.confidence.as_integer_ratio()
+        self.lift_above, self.lift_below = settings.lift.as_integer_ratio()
+        self.items = zeros(MOST_ITEMS, "i")
+
+    def rules(self, itemsets: Ints) -> Batch:
+        self.cells = zeros(2 * len(itemsets), "i")
+        self.filled = self.rows = 0
+        row: Int = 0
+        i: Int
+        with cython.nogil:
+            while row < len(itemsets):
+                self.size, self.count = itemsets[row + SIZE], itemsets[row + COUNT]
+                self.key = self.counts.key_of(itemsets, row)
+                self.right_only = self.right_allowed = 0
+                for i in range(self.size):
+                    item: Int = itemsets[row + ITEMS + i]
+                    self.items[i] = item
+                    self.right_only |= (ONE << i) * (self.sides[item] & MAY_BE_LEFT == 0)
+                    self.right_allowed |= (ONE << i) * (self.sides[item] & MAY_BE_RIGHT != 0)
+                self._extend_right(0, 0, self.right_allowed, min(self.max_rhs, self.size - 1))
+                row += ITEMS + self.size
+        return Batch(memoryview(self.cells)[: self.filled], self.rows)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _extend_right(self, right: Word, right_key: Word, movable: Word, room: Int) -> Int:
+        """Move each movable item to the right in turn. Confidence only falls as the right side grows."""
+        while movable and room and not self.right_only & ~(right | movable):
+            position: Int = trailing_zeros(movable)
+            movable &= movable - 1
+            key: Word = right_key ^ self.counts.keys[self.items[position]]
+            left_count: Int = self.counts.count_of(self.key ^ key)
+            if _at_least(self.count, left_count, self.confidence_above, self.confidence_below):
+                self._offer(right | ONE << position, key, left_count)
+                if room > 1:
+                    self._extend_right(right | ONE << position, key, movable, room - 1)
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _offer(self, right: Word, right_key: Word, left_count: Int) -> Int:
+        if self.right_only & ~right:
+            return 0
+        right_count: Int = self.counts.count_of(right_key)
+        if not _at_least(self.count * self.total, left_count * right_count, self.lift_above, self.lift_below):
+            return 0
+        left: Word = ((ONE << self.size) - 1) ^ right
+        if not self.keep_redundant and self._is_outdone(left, left, self.key, right_key, left_count):
+            return 0
+        row: Int = self.filled
+        if row + ITEMS + self.size > len(self.cells):
+            with cython.gil:
+                self.cells = grown(self.cells, 0)
+        self.cells[row + COUNT], self.cells[row + SIZE] = self.count, self.size
+        self.cells[row + LEFT_COUNT], self.cells[row + RIGHT_COUNT] = left_count, right_count
+        right_start: Int = self._write_side(left, row + ITEMS)
+        self.cells[row + LEFT_SIZE] = right_start - row - ITEMS
+        self.filled = self._write_side(right, right_start)
+        self.rows += 1
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _write_side(self, side: Word, at: Int) -> Int:
+        while side:
+            self.cells[at] = self.items[trailing_zeros(side)]
+            side &= side - 1
+            at += 1
+        return at
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _is_outdone(self, left: Word, droppable: Word, key: Word, right_key: Word, left_count: Int) -> Flag:
+        """Whether dropping some droppable items from `left` gives a rule as confident as the one on offer."""
+        if not left & (left - 1):
+            return False
+        rest: Word = droppable
+        shorter: Word
+        while rest:  # one item first: that is nearly always enough
+            shorter = key ^ self.counts.keys[self.items[trailing_zeros(rest)]]
+            if self.counts.count_of(shorter) * left_count >= self.count * self.counts.count_of(shorter ^ right_key):
+                return True
+            rest &= rest - 1
+        while droppable:
+            position: Int = trailing_zeros(droppable)
+            droppable &= droppable - 1
+            shorter = key ^ self.counts.keys[self.items[position]]
+            if self._is_outdone(left ^ ONE << position, droppable, shorter, right_key, left_count):
+                return True
+        return False

@@ -1,0 +1,43 @@
+"""The thresholds of a search for itemsets or rules, in words."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+from c45py.itemsets.result import Result
+from c45py.itemsets.settings import UNBOUNDED
+
+
+def thresholds(result: Result) -> list[str]:
+    search, rules = result.search, result.rules
+    baskets = counted(search.min_count, "basket")
+    lines = [f"Minimum support {baskets if result.support is None else f'{_percent(result.support)} ({baskets})'}"]
+    if rules:
+        lines.append(f"Minimum confidence {_percent(rules.confidence)}")
+    if rules and rules.lift:
+        lines.append(f"Minimum lift {_decimal(rules.lift)}")
+    if search.max_length != UNBOUNDED:
+        lines.append(f"At most {counted(search.max_length, 'item')}")
+    if rules and rules.max_rhs > 1:
+        lines.append(f"At most {rules.max_rhs} items on the right")
+    if rules and not rules.keep_redundant:
+        lines.append("No redundant rules")
+    if result.automatic:
+        lines.append(f"Found by lowering the thresholds; to list all that meet them, give {as_options(result)}")
+    return lines
+
+
+def as_options(result: Result) -> str:
+    support = f"--support {_percent(result.support or Fraction(0))}"
+    return f"{support} --confidence {_percent(result.rules.confidence)}" if result.rules else support
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _percent(share: Fraction) -> str:
+    return f"{_decimal(100 * share)}%"
+
+
+def _decimal(number: Fraction) -> str:
+    return format(Decimal(number.numerator) / number.denominator, "f")

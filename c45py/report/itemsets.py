@@ -1,0 +1,91 @@
+"""The report of `c45py apriori`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from math import ceil, log10
+
+from c45py.core.baskets import Baskets
+from c45py.core.buffers import Buffer
+from c45py.files.atomic import as_bytes
+from c45py.itemsets.levels import MOST_CANDIDATES_SHOWN, Candidate, Level
+from c45py.itemsets.result import Result
+from c45py.itemsets.rows import Batch
+from c45py.itemsets.settings import Listing
+from c45py.report.itemset_lines import MOST_DECIMALS, Column, Layout, delimited, lines
+from c45py.report.itemset_thresholds import counted, thresholds
+from c45py.report.layout import table
+
+
+def baskets_read(baskets: Baskets, file: str) -> str:
+    return f"\nRead {counted(baskets.total, 'basket')} ({counted(len(baskets.names), 'item')}) from {file}\n"
+
+
+def levels_text(levels: Iterable[Level], baskets: Baskets, min_count: int) -> str:
+    def row(candidate: Candidate) -> list[str]:
+        items = ", ".join(delimited(baskets.names[item]) for item in candidate.items)
+        if candidate.baskets is None:
+            return ["", "pruned", items]
+        return [str(candidate.baskets), "frequent" if candidate.baskets >= min_count else "infrequent", items]
+
+    text = ""
+    for level in levels:
+        candidates = counted(level.joined, "candidate")
+        joined = candidates if level.size == 1 else f"{candidates} joined, {level.pruned} pruned"
+        text += f"\nLevel {level.size}: {joined}, {level.frequent} frequent"
+        if level.candidates:
+            text += "\n\n" + table(["Count", "Outcome", "Candidate"], map(row, level.candidates), "><<")
+        else:
+            text += f" (over {MOST_CANDIDATES_SHOWN} are not listed)\n"
+    return text
+
+
+def listing(result: Result) -> Iterator[bytes | Buffer]:
+    """The thresholds, the rows, and how many they were."""
+    rows = 0
+
+    def counting(batches: Iterable[Batch]) -> Iterator[Batch]:
+        nonlocal rows
+        for batch in batches:
+            rows += batch.rows
+            yield batch
+
+    kind = "frequent" if result.search.listing is Listing.ALL else result.search.listing.value
+    noun = "rule" if result.rules else f"{kind} itemset"
+    title = f"The best {counted(result.top, noun)}" if result.top else f"{noun.capitalize()}s"
+    order = f", by {result.sort}" if result.sort else ""
+    yield as_bytes(f"\n{title}{order}:\n" + "".join(f"\t{line}\n" for line in thresholds(result)))
+    headings, layout = _layout(result)
+    for number, chunk in enumerate(lines(result._replace(batches=counting(result.batches)), layout)):
+        if not number:
+            yield as_bytes(headings)
+        yield chunk
+    yield as_bytes(f"\n{counted(rows, noun)}\n")
+
+
+def _layout(result: Result) -> tuple[str, Layout]:
+    total = result.baskets.total
+    # Enough decimals for the least support to show two digits.
+    decimals = min(max(ceil(log10(max(total, 1) / result.search.min_count)) + 1, 3), MOST_DECIMALS)
+    digits = len(str(total))
+    columns = [
+        Column("\t", "count", 0, max(digits, 5)),
+        Column("  ", "support", decimals - 2, max(decimals + 2, 6), scale=100),
+    ]
+    if not result.rules:
+        return _headings(columns, "Itemset"), Layout([*columns, Column("%  ", "lhs")], "\n", delimited, ", ", "")
+    columns += [
+        Column("%  ", "confidence", 1, 9, scale=100),
+        Column("%  ", "lift", 2, decimals + 3),
+        Column("  ", "leverage", decimals, max(decimals + 3, 8)),
+        Column("  ", "conviction", 2, max(digits + 3, 10)),
+    ]
+    sides = [Column("  ", "lhs"), Column(" -> ", "rhs")]
+    return _headings(columns, "Rule"), Layout([*columns, *sides], "\n", delimited, ", ", "inf")
+
+
+def _headings(figures: Sequence[Column], last: str) -> str:
+    widths = [column.width + (column.scale == 100) for column in figures]
+    names = [column.name.capitalize() for column in figures]
+    return "\n" + "".join(
+        "\t" + "  ".join([*map(str.rjust, words, widths), end]) + "\n"
+        for words, end in ((names, last), (["-" * len(name) for name in names], "-" * len(last)))
+    )
