@@ -1,4 +1,4 @@
-# Rscript c50.R STEM tree|rules: runs C5.0's engine on STEM.names and STEM.data, and prints its seconds and megabytes.
+# Rscript c50.R STEM tree|rules LOG: runs C5.0 on STEM.names and STEM.data, and adds its seconds and megabytes to LOG.
 # The engine is called directly, so that R's start and its data frames are not held against it.
 arguments <- commandArgs(trailingOnly = TRUE)
 invisible(loadNamespace("C50"))
@@ -21,5 +21,6 @@ result <- .C(
 )
 seconds <- as.numeric(Sys.time() - start, units = "secs")
 stopifnot(grepl("Evaluation on training data", result$output))
-message(regmatches(result$output, regexpr("Time: [0-9.]+", result$output)))
-cat(seconds, megabytes("VmHWM") - before, nchar(data, "bytes") / 2^20, "\n")
+# R and the package each copy the data's text, which the standalone program would read from its file.
+copies <- 2 * nchar(data, "bytes") / 2^20
+cat(seconds, max(0, megabytes("VmHWM") - before - copies), "\n", file = arguments[3], append = TRUE)

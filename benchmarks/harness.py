@@ -55,6 +55,15 @@ class Bench:
             workloads.write(kind, cases, str(self.folder / stem), self.seed)
         return stem
 
+    def public(self, stem: str) -> str | None:
+        """The stem of a public problem, linked into the folder so that models are saved there."""
+        names = self.find(f"{stem}.names")
+        for extension in (".names", ".data", ".test") if names else ():
+            link = self.folder / f"{stem}{extension}"
+            link.unlink(missing_ok=True)
+            link.symlink_to(names.with_suffix(extension))
+        return names and stem
+
     def measure(self, *command: str | Path) -> Measure:
         """The median wall time and the peak memory of a command, whose output goes to a file."""
         output, memory = self.folder / "output", self.folder / "memory"

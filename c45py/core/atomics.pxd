@@ -27,7 +27,7 @@ cdef inline Flag atomic_claim(Longs counters, Int place, Int expected) noexcept 
     return __sync_bool_compare_and_swap(&counters[place], expected, expected + 1)
 
 cdef inline void give_way(Int tries) noexcept nogil:
-    if tries > 10000:
+    if tries > 25000:
         usleep(50)
-    elif tries > 2000:
+    elif tries > 20000:
         sched_yield()
