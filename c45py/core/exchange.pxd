@@ -20,6 +20,7 @@ cdef class Exchanger:
     cdef Int _find_by_index(self, Int start, Int stop, Word key) noexcept nogil
     cdef inline void _partition(self, Int start, Int stop, Flag indexed) noexcept nogil
     cdef void _move_equals_back(self, Int stop, Word key) noexcept nogil
+    cdef void _move_equals_back_by_index(self, Int start, Int stop, Word key) noexcept nogil
     cdef void _divide_long(self, Int start, Int stop) noexcept nogil
     cdef inline void _keep(self, Int start, Int stop) noexcept nogil
     cdef inline void _sort_few(self, Int start, Int count) noexcept nogil

@@ -143,16 +143,16 @@ class Exchanger:
     def _partition(self, start: Int, stop: Int, indexed: Flag) -> cython.void:
         """Gather the entries up to the last one's key, those equal to it at their end, and then it."""
         pivot: Word = self.entries[stop - 1]
+        # Entries before the first that is above the pivot would only be exchanged with themselves.
+        first: Int = self.index.skip_below(start, stop - 1, key_of(pivot) + 1) if indexed else start
+        front: Int = self.gather(first, stop - 1, key_of(pivot), indexed)
         if indexed:
-            start = self.index.skip_below(start, stop - 1, key_of(pivot))  # no exchange would move these
-        front: Int = self.gather(start, stop - 1, key_of(pivot), indexed)
-        if self.equal_count:
+            self._move_equals_back_by_index(start, front, key_of(pivot))
+        elif self.equal_count:
             self._move_equals_back(front, key_of(pivot))
         self.entries[stop - 1] = self.entries[front]
         self.entries[front] = pivot
         self.below_stop, self.above_start = front - self.equal_count, front + 1
-        if indexed and self.equal_count:
-            self.index.refresh(start, front)
         if indexed and front < stop - 1:
             self.index.refresh(stop - 1, stop)
 
@@ -172,6 +172,23 @@ class Exchanger:
         for i in range(found):
             place: Int = last - self.places[i]
             self.entries[place], self.entries[last - i] = self.entries[last - i], self.entries[place]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _move_equals_back_by_index(self, start: Int, stop: Int, key: Word) -> cython.void:
+        self.equal_count = 0
+        place: Int = self.index.skip_below(start, stop, key)
+        while place < stop:
+            self.places[self.equal_count] = place - start
+            self.equal_count += 1
+            place = self.index.skip_below(place + 1, stop, key)
+        i: Int
+        for i in range(1, self.equal_count + 1):
+            place = start + self.places[self.equal_count - i]
+            if place != stop - i:
+                self.entries[place], self.entries[stop - i] = self.entries[stop - i], self.entries[place]
+                self.index.refresh(place, place + 1)
 
     @cython.cfunc
     @cython.nogil
