@@ -1,0 +1,18 @@
+cimport cython
+
+from c45py.core.machine cimport Int, Ints, Text
+
+@cython.final
+cdef class Records:
+    cdef Text content
+    cdef Ints value_counts
+    cdef readonly Int at, end, attribute, branches
+    cdef Int class_count
+    cdef tuple attributes
+
+    cpdef Int short(self) except? -1
+    cpdef Int bits(self) except? -1
+    cpdef Int label(self) except -1
+    cpdef void test(self, Int kind)
+    cpdef void groups(self, Ints branch_of, Int start)
+    cdef inline Int _advance(self, Int size) except -1

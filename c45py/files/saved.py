@@ -1,0 +1,111 @@
+"""What release 8's saved trees and rules have in common: 16-bit counts, and the collected values at the end."""
+
+import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from c45py.core.errors import InputError
+from c45py.core.schema import Attribute, Kind, Schema
+from c45py.files.atomic import as_bytes
+
+MOST_COUNTED = 32_767
+CUT_SHORT = "it ends too soon"
+CONTINUOUS, UNTESTED = -1, 0
+
+_COUNTS = struct.Struct("<hh")
+_LENGTH = struct.Struct("<i")
+
+
+class Misfit(Exception):
+    """Why some bytes are not a model for this schema."""
+
+
+class Saved(NamedTuple):
+    content: bytes
+    end: int
+    """Where the last model ends, and its collected values start."""
+    schema: Schema
+    """With those values."""
+
+
+def check_savable(schema: Schema, names_file: str) -> None:
+    """Refuse a problem whose models the file format cannot hold. Call this before learning."""
+    counts = [(len(schema.classes), "classes", "merge some"), (len(schema.attributes), "attributes", "remove some")]
+    counts += [(len(each.values), f"values of `{each.name}`", "merge some, or ignore it") for each in schema.attributes]
+    for count, things, mend in counts:
+        if count > MOST_COUNTED:
+            raise InputError(
+                f"{names_file}: there are {count:,} {things}, and a saved model can hold {MOST_COUNTED:,}; {mend}"
+            )
+
+
+def value_counts(schema: Schema) -> list[int]:
+    """For each attribute, its number of values, or CONTINUOUS, or UNTESTED."""
+    by_kind = {Kind.CONTINUOUS: CONTINUOUS, Kind.IGNORED: UNTESTED}
+    return [by_kind.get(attribute.kind, len(attribute.values)) for attribute in schema.attributes]
+
+
+def collected_values(schema: Schema) -> bytes:
+    """The values of the `discrete` attributes, which follow each model."""
+    parts = []
+    next_counts = [*(len(attribute.values) for attribute in schema.attributes[1:]), 0]
+    for attribute, next_count in zip(schema.attributes, next_counts, strict=False):
+        if attribute.collected:
+            parts.append(_COUNTS.pack(len(attribute.values), next_count))
+            parts += [_LENGTH.pack(len(value) + 1) + value + b"\0" for value in map(as_bytes, attribute.values)]
+    return b"".join(parts)
+
+
+@contextmanager
+def opened(stem: str, suffix: str, command: str, schema: Schema) -> Iterator[Saved]:
+    """A model's file, which `c45py COMMAND` makes. A Misfit while it is being read becomes a message."""
+    path = f"{stem}.{suffix}"
+    try:
+        yield _with_collected_values(Path(path).read_bytes(), schema)
+    except (FileNotFoundError, Misfit) as fault:
+        from shlex import quote
+
+        maker = f"`c45py {command} -f {quote(stem)}`"
+        if isinstance(fault, Misfit):
+            cause = f"it is damaged, or was not saved for {stem}.names ({fault}); {maker} makes it again"
+        else:
+            cause = f"there is no such file; {maker} makes it"
+        raise InputError(f"{path}: {cause}") from None
+
+
+def _with_collected_values(content: bytes, schema: Schema) -> Saved:
+    """The size of a group test depends on these values, so they are read first, from the end backwards."""
+    attributes, end = list(schema.attributes), len(content)
+    for number, attribute in reversed(list(enumerate(attributes))):
+        if attribute.collected:
+            values, end = _values_before(content, end, attribute)
+            if values and attribute.values and attribute.values != values:
+                raise Misfit(f"the data now have other values of `{attribute.name}`, or another order of them")
+            attributes[number] = replace(attribute, values=values or attribute.values)
+    return Saved(content, end, replace(schema, attributes=tuple(attributes)))
+
+
+def _values_before(content: bytes, end: int, attribute: Attribute) -> tuple[tuple[str, ...], int]:
+    """The longest run of values that ends here and has its count before it, and where that count stands."""
+    values: list[bytes] = []
+    found = None
+    while end >= _COUNTS.size:
+        if _COUNTS.unpack_from(content, end - _COUNTS.size)[0] == len(values):
+            found = len(values), end - _COUNTS.size
+        # The high byte of a value's length is the last NUL before its own.
+        start = content.rfind(b"\0", 0, end - 1) + 1
+        if (
+            content[end - 1]
+            or start < _LENGTH.size
+            or content[start - _LENGTH.size : start] != _LENGTH.pack(end - start)
+        ):
+            break
+        values.append(content[start : end - 1])
+        end = start - _LENGTH.size
+    if found is None:
+        raise Misfit(f"it does not end with the values of `{attribute.name}`")
+    count, end = found
+    return tuple(value.decode("utf-8", "surrogateescape") for value in reversed(values[:count])), end
