@@ -13,7 +13,7 @@ from c45py.core.errors import InputError
 def write_files(contents: Mapping[str, Iterable[bytes | memoryview]]) -> None:
     """Write each file's chunks under a temporary name, and rename them all once all are whole."""
     drafts: dict[Path, Path] = {}
-    with _interruptible():
+    with interruptible():
         try:
             for name, chunks in contents.items():
                 draft = Path(name)
@@ -40,8 +40,8 @@ def as_bytes(text: str) -> bytes:
 
 
 @contextmanager
-def _interruptible() -> Iterator[None]:
-    """Let Ctrl-C unwind, so that drafts are removed, where it would otherwise end the process at once."""
+def interruptible() -> Iterator[None]:
+    """Let Ctrl-C unwind and tidy up, where it would otherwise end the process at once."""
     if threading.current_thread() is threading.main_thread() and not signal.getsignal(signal.SIGINT):
         signal.signal(signal.SIGINT, signal.default_int_handler)
         try:

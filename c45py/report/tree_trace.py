@@ -27,7 +27,11 @@ class TreeTrace:
                 figures = "\tinf %.3f, gain %.3f, val=%.3f\n" % (split, gain, worth)
                 return f"\tAfter merging single-class subsets:{self._table(table)}{figures}"
             case events.GroupsRated(True, table, split, gain, worth):
-                return f"\tFinal subsets:{self._table(table)}" + "\tinf %.3f gain %.3f val %.3f\n" % (split, gain, worth)
+                return f"\tFinal subsets:{self._table(table)}" + "\tinf %.3f gain %.3f val %.3f\n" % (
+                    split,
+                    gain,
+                    worth,
+                )
             case events.GroupsMerged(attribute, pair, members, count, table, split, gain, worth):
                 names = ", ".join(self.attributes[attribute].values[value] for value in members)
                 line = "\t\tform subset %s: %d subsets, inf %.3f, gain %.3f, val %.3f\n"
