@@ -1,6 +1,7 @@
 """Memory for kernels that must start without NumPy, whose import outlasts many a whole job."""
 
-from mmap import MAP_PRIVATE, mmap
+import mmap
+from contextlib import suppress
 from struct import calcsize
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
@@ -10,7 +11,7 @@ else:
     Buffer = memoryview
 
 MOST_CELLS = 2**31 - 1  # a position has to fit in an int32
-MAPPED_BYTES = 1 << 22
+MAPPED_BYTES = 1 << 21
 
 
 def zeros(count: int, code: Literal["B", "i", "Q", "d"]) -> Buffer:
@@ -18,8 +19,15 @@ def zeros(count: int, code: Literal["B", "i", "Q", "d"]) -> Buffer:
     if count > MOST_CELLS:
         raise MemoryError
     size = max(count, 1) * calcsize(code)
-    memory = bytearray(size) if size < MAPPED_BYTES else mmap(-1, size, MAP_PRIVATE)
+    memory = bytearray(size) if size < MAPPED_BYTES else _mapped(size)
     return memoryview(memory).cast(code)[:count]
+
+
+def _mapped(size: int) -> mmap.mmap:
+    memory = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
+    with suppress(AttributeError, OSError):  # where there are huge pages, they spare hash tables many a miss
+        memory.madvise(mmap.MADV_HUGEPAGE)
+    return memory
 
 
 def grown(buffer: Buffer, count: int) -> Buffer:

@@ -36,12 +36,16 @@ cdef inline Single f32(Double x) noexcept nogil:
 cdef inline Int trunc(Double x) noexcept nogil:
     return <Int>x
 
+cdef packed struct LooseWord:
+    Word bits
+
+cdef extern from * nogil:
+    const bint IS_BIG_ENDIAN "(__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)"
+    Word __builtin_bswap64(Word)
+
 cdef inline void put_word(Bytes text, Int at, Word word) noexcept nogil:
-    cdef unsigned char* start = &text[at + 7] - 7  # a checked build checks the last byte
-    cdef int i = 0
-    while i < 8:
-        start[i] = word >> 8 * i
-        i += 1
+    cdef LooseWord* place = <LooseWord*>(&text[at + 7] - 7)  # a checked build checks the last byte
+    place.bits = __builtin_bswap64(word) if IS_BIG_ENDIAN else word
 
 cdef inline Word get_word(Text text, Int at) noexcept nogil:
     cdef const unsigned char* b = &text[at + 7] - 7  # compilers make one load of this, in any byte order
@@ -52,3 +56,6 @@ cdef inline Word get_word(Text text, Int at) noexcept nogil:
 
 cdef inline void prefetch(SingleTable table, Int row, Int column) noexcept nogil:
     __builtin_prefetch(&table[row, column])
+
+cdef inline void prefetch_word(Words words, Int at) noexcept nogil:
+    __builtin_prefetch(&words[at])

@@ -59,3 +59,7 @@ def get_word(text: Text, at: int) -> int:
 
 def prefetch(table: SingleTable, row: int, column: int) -> None:
     """Ask for a cell that will soon be needed, without waiting for it."""
+
+
+def prefetch_word(words: Words, at: int) -> None:
+    """The same, for a hash table."""

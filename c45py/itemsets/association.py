@@ -13,7 +13,7 @@ from c45py.itemsets.rows import Batch
 from c45py.itemsets.settings import RuleSettings, Search, TooManyRulesError
 from c45py.itemsets.splitting import Splitter, sides_allowed
 
-RULES_PER_BATCH = 1 << 15
+RULES_PER_BATCH = 1 << 14
 
 
 class Rules:

@@ -8,10 +8,10 @@ from c45py.core.buffers import zeros
 from c45py.itemsets.frequent import Itemsets
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Flag, Int, Ints, Word, Words
+    from cython.cimports.c45py.core.machine import Flag, Int, Ints, Word, Words, prefetch_word
     from cython.cimports.c45py.itemsets.rows import COUNT, ITEMS, SIZE
 else:
-    from c45py.core.machine import Flag, Int, Ints, Word, Words
+    from c45py.core.machine import Flag, Int, Ints, Word, Words, prefetch_word
     from c45py.itemsets.rows import COUNT, ITEMS, SIZE
 
 
@@ -59,6 +59,13 @@ class Counts:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
+    def expect(self, key: Word) -> cython.void:
+        """Start fetching a count that will soon be wanted."""
+        prefetch_word(self.slots, self._home(key))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def count_of(self, key: Word) -> Int:
         return self.slots[self._slot(key) + 1]
 
@@ -66,7 +73,13 @@ class Counts:
     @cython.nogil
     @cython.exceptval(check=False)
     def _slot(self, key: Word) -> Int:
-        slot: Int = 2 * ((key >> 32) * self.slot_count >> 32)
+        slot: Int = self._home(key)
         while self.slots[slot] != key and self.slots[slot + 1]:
             slot = slot + 2 if slot + 2 < len(self.slots) else 0
         return slot
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _home(self, key: Word) -> Int:
+        return 2 * ((key >> 32) * self.slot_count >> 32)

@@ -17,7 +17,7 @@ else:
     from c45py.itemsets.rows import COUNT, ITEMS, LEFT_COUNT, LEFT_SIZE, RIGHT_COUNT, SIZE
     from c45py.itemsets.trail import ENTRY_SIZE, FAMILY_COUNT, PARENT, STEP
 
-CELLS_PER_BATCH = cython.declare(Int, 1 << 17)
+CELLS_PER_BATCH = cython.declare(Int, 1 << 16)
 
 
 @cython.final

@@ -113,6 +113,7 @@ class NarrowSearch:
                     held |= ONE << other
                 elif shared & self.field >= self.floor:
                     frequent |= ONE << other
+                    self.trail.expect(shared)
             if frequent & (frequent - 1):
                 end = self._merge(stop, end, frequent)
         if not self.trail.maximal:

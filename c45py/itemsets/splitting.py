@@ -82,7 +82,7 @@ class Splitter:
         self.items = zeros(MOST_ITEMS, "i")
 
     def rules(self, itemsets: Ints) -> Batch:
-        self.cells = zeros(2 * len(itemsets), "i")
+        self.cells = zeros(4 * len(itemsets), "i")
         self.filled = self.rows = 0
         row: Int = 0
         i: Int
@@ -94,6 +94,7 @@ class Splitter:
                 for i in range(self.size):
                     item: Int = itemsets[row + ITEMS + i]
                     self.items[i] = item
+                    self.counts.expect(self.key ^ self.counts.keys[item])
                     self.right_only |= (ONE << i) * (self.sides[item] & MAY_BE_LEFT == 0)
                     self.right_allowed |= (ONE << i) * (self.sides[item] & MAY_BE_RIGHT != 0)
                 self._extend_right(0, 0, self.right_allowed, min(self.max_rhs, self.size - 1))

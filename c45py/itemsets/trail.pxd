@@ -15,6 +15,7 @@ cdef class Trail:
     cdef Words closed_sets
 
     cdef Flag enter(self, Int item, Word tally) noexcept nogil
+    cdef void expect(self, Word tally) noexcept nogil
     cdef void add_optional(self, Int item) noexcept nogil
     cdef void _push(self, Int step) noexcept nogil
     cdef void back_to(self, Int length) noexcept nogil

@@ -13,9 +13,9 @@ from c45py.core.buffers import Buffer, grown, zeros
 from c45py.itemsets.settings import Listing, Search, TooManyItemsetsError
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Bytes, Double, Flag, Int, Ints, Word, Words
+    from cython.cimports.c45py.core.machine import Bytes, Double, Flag, Int, Ints, Word, Words, prefetch_word
 else:
-    from c45py.core.machine import Bytes, Double, Flag, Int, Ints, Word, Words
+    from c45py.core.machine import Bytes, Double, Flag, Int, Ints, Word, Words, prefetch_word
 
 # The log is a tree of steps. A step is twice an item, plus 1 if it is optional. Where a family ends,
 # its entry has a count. The first entry is the root, so that its position can mean "none".
@@ -62,6 +62,13 @@ class Trail:
         self.absorbed = self.closed and self._is_absorbed(tally)
         # What starts with an absorbed path was found with the absorbing set, unless that search was cut short.
         return self.cut_short or not self.absorbed
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def expect(self, tally: Word) -> cython.void:
+        """Start fetching what entering a step with this tally will need."""
+        prefetch_word(self.closed_sets, (tally >> 32) & (len(self.closed_sets) - 1))
 
     @cython.cfunc
     @cython.nogil

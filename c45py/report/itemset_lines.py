@@ -2,53 +2,41 @@
 
 import re
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import cython
 
-from c45py.core.buffers import Buffer, grown, zeros
+from c45py.core.buffers import Buffer, zeros
 from c45py.core.workers import streamed_map
 from c45py.files.atomic import as_bytes
 from c45py.itemsets.result import Result
-from c45py.itemsets.rows import MEASURES, Batch
+from c45py.itemsets.rows import Batch
+from c45py.report.figures import FigureWriter
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import (
-        Bytes,
-        Double,
-        Int,
-        Ints,
-        Word,
-        Words,
-        fabs,
-        put_word,
-        trailing_zeros,
-        trunc,
-    )
-    from cython.cimports.c45py.itemsets.rows import COUNT, ITEMS, LEFT_COUNT, LEFT_SIZE, RIGHT_COUNT, SIZE, measure
+    from cython.cimports.c45py.core.machine import Bytes, Int, Ints, Text, get_word, put_word
+    from cython.cimports.c45py.itemsets.rows import ITEMS, LEFT_SIZE, SIZE
+    from cython.cimports.c45py.report.figures import FIGURE_SIZE, FIGURE_START, SLOT_SIZE
 else:
-    from c45py.core.machine import Bytes, Double, Int, Ints, Word, Words, fabs, put_word, trailing_zeros, trunc
-    from c45py.itemsets.rows import COUNT, ITEMS, LEFT_COUNT, LEFT_SIZE, RIGHT_COUNT, SIZE, measure
+    from c45py.core.machine import Bytes, Int, Ints, Text, get_word, put_word
+    from c45py.itemsets.rows import ITEMS, LEFT_SIZE, SIZE
+    from c45py.report.figures import FIGURE_SIZE, FIGURE_START, SLOT_SIZE
 
-COLUMNS = (*MEASURES, "lhs", "rhs")
-LHS = cython.declare(Int, COLUMNS.index("lhs"))
-RHS = cython.declare(Int, COLUMNS.index("rhs"))
-MOST_DECIMALS = 8
+LHS = cython.declare(Int, 0)
+RHS = cython.declare(Int, 1)
+FIGURE = cython.declare(Int, 2)
+OVERSHOOT = 8
 NEEDS_QUOTES = re.compile(r'[,"\r\n]| -> ')
-ROOM_FOR_A_FIGURE = 32
-EIGHT_ZEROS = cython.declare(Word, 0x3030303030303030)
-INFINITY = cython.declare(Double, float("inf"))
 
 
 class Column(NamedTuple):
     before: str
     """The text that leads up to it."""
     name: str
-    """One of COLUMNS. An itemset's items are its "lhs"."""
+    """A measure, "lhs" or "rhs". An itemset's items are its "lhs"."""
     decimals: int = 0
     width: int = 0
-    """A figure is padded on the left to this width. With none, it loses its trailing zeros."""
     scale: int = 1
 
 
@@ -75,175 +63,101 @@ def delimited(name: str) -> str:
 @cython.final
 @cython.cclass
 class LineWriter:
-    """Text is kept and written a word at a time. What overshoots a piece is written over by the next."""
+    """Text is copied eight bytes at a time. What overshoots one piece is written over by the next."""
 
-    total: Int
-    words: Words
-    first_words: Ints  # of each piece of text: the items, the columns' leads, the end, and infinity
+    pieces: Text  # each item with its separator; then each column's lead, and the end
+    starts: Ints
     sizes: Ints
     first_lead: Int
-    infinity: Int
     separator_size: Int
-    longest_name: Int
-    all_names: Int
-    room_for_the_rest: Int
-    columns: Ints
-    decimals: Ints
-    widths: Ints
-    scales: Ints
-    units: Ints  # of each column's last decimal in 1
+    leads_size: Int
+    kinds: Ints
+    figures: list[FigureWriter]
 
     def __init__(self, layout: Layout, names: Mapping[int, str], total: int) -> None:
-        leads, columns, decimals, widths, scales = zip(*layout.columns, strict=True)
-        items = {item: as_bytes(name + layout.between_items) for item, name in names.items()}
-        others = list(map(as_bytes, [*leads, layout.end, layout.infinity]))
-        self.total = total
-        self.first_lead = max(items, default=0) + 1
-        self.infinity = self.first_lead + len(others) - 1
-        self._store(items | dict(enumerate(others, self.first_lead)))
-        self.separator_size = len(as_bytes(layout.between_items))
-        self.longest_name, self.all_names = max(map(len, items.values()), default=0), sum(map(len, items.values()))
-        self.room_for_the_rest = sum(map(len, others)) + sum(widths) + ROOM_FOR_A_FIGURE * len(columns)
-        self.columns, self.decimals = _ints(map(COLUMNS.index, columns)), _ints(decimals)
-        self.widths, self.scales, self.units = _ints(widths), _ints(scales), _ints(10**n for n in decimals)
+        leads = [*(column.before for column in layout.columns), layout.end]
+        self.first_lead = max(names, default=0) + 1
+        items = {item: name + layout.between_items for item, name in names.items()}
+        self._store(items | dict(enumerate(leads, self.first_lead)))
+        self.separator_size, self.leads_size = len(as_bytes(layout.between_items)), len(as_bytes("".join(leads)))
+        kinds = [{"lhs": LHS, "rhs": RHS}.get(column.name, FIGURE) for column in layout.columns]
+        self.kinds = memoryview(array("i", kinds))
+        self.figures = [
+            FigureWriter(column.name, total, column.decimals, column.width, column.scale, layout.infinity)
+            for column, kind in zip(layout.columns, kinds, strict=True)
+            if kind == FIGURE
+        ]
 
-    def _store(self, pieces: dict[int, bytes]) -> None:
-        self.first_words, self.sizes = zeros(self.infinity + 1, "i"), zeros(self.infinity + 1, "i")
-        words = bytearray()
+    def _store(self, pieces: dict[int, str]) -> None:
+        self.starts, self.sizes = zeros(max(pieces) + 1, "i"), zeros(max(pieces) + 1, "i")
+        text = bytearray()
         number: Int
         for number, piece in pieces.items():
-            self.first_words[number], self.sizes[number] = len(words) // 8, len(piece)
-            words += piece + bytes(8 - len(piece) % 8)
-        self.words = memoryview(words).cast("Q")
+            self.starts[number] = len(text)
+            text += as_bytes(piece)
+            self.sizes[number] = len(text) - self.starts[number]
+        self.pieces = memoryview(text + bytes(OVERSHOOT))
 
     def write(self, batch: Batch) -> Buffer:
-        cells: Ints = batch.cells
-        text: Bytes = zeros(6 * len(cells), "B")
+        step = SLOT_SIZE * len(self.figures)
+        slots = zeros(batch.rows * step + OVERSHOOT, "B")
+        for number, figure in enumerate(self.figures):
+            figure.write(batch.cells, slots, SLOT_SIZE * number, step)
+        text = zeros(self._size(batch.cells, slots) + OVERSHOOT, "B")
+        return text[: self._lines(batch.cells, slots, text)]
+
+    def _size(self, cells: Ints, slots: Text) -> Int:
+        """Of the text, or a little over."""
+        size: Int = 0
         row: Int = 0
+        i: Int
+        with cython.nogil:
+            for i in range(len(slots) // SLOT_SIZE):
+                size += slots[SLOT_SIZE * i + FIGURE_SIZE]
+            while row < len(cells):
+                first: Int = row + ITEMS
+                row = first + cells[row + SIZE]
+                size += self.leads_size
+                for i in range(first, row):
+                    size += self.sizes[cells[i]]
+        return size
+
+    def _lines(self, cells: Ints, slots: Text, text: Bytes) -> Int:
+        pieces: Text = self.pieces
+        starts: Ints = self.starts
+        sizes: Ints = self.sizes
+        row: Int = 0
+        slot: Int = 0
         at: Int = 0
+        lead: Int
+        i: Int
         with cython.nogil:
             while row < len(cells):
-                room: Int = min(cells[row + SIZE] * self.longest_name, self.all_names) + self.room_for_the_rest
-                if at + room > len(text):
-                    with cython.gil:
-                        text = grown(text, at + room)
-                at = self._line(text, at, cells, row)
-                row += ITEMS + cells[row + SIZE]
-        return memoryview(text)[:at]
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _line(self, text: Bytes, at: Int, cells: Ints, row: Int) -> Int:
-        middle: Int = row + ITEMS + cells[row + LEFT_SIZE]
-        column: Int
-        for column in range(len(self.columns)):
-            at = self._piece(text, at, self.first_lead + column)
-            which: Int = self.columns[column]
-            if which == LHS:
-                at = self._items(text, at, cells, row + ITEMS, middle)
-            elif which == RHS:
-                at = self._items(text, at, cells, middle, row + ITEMS + cells[row + SIZE])
-            else:
-                figure: Double = measure(
-                    which, cells[row + COUNT], cells[row + LEFT_COUNT], cells[row + RIGHT_COUNT], self.total
-                )
-                end: Int = self._figure(text, at, figure * self.scales[column], column)
-                at = _pad(text, at, end, self.widths[column])
-        return self._piece(text, at, self.first_lead + len(self.columns))
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _items(self, text: Bytes, at: Int, cells: Ints, start: Int, stop: Int) -> Int:
-        i: Int
-        for i in range(start, stop):
-            at = self._piece(text, at, cells[i])
-        return at - self.separator_size
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _piece(self, text: Bytes, at: Int, piece: Int) -> Int:
-        end: Int = at + self.sizes[piece]
-        word: Int = self.first_words[piece]
-        put_word(text, at, self.words[word])
-        while at + 8 < end:
-            at, word = at + 8, word + 1
-            put_word(text, at, self.words[word])
-        return end
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _figure(self, text: Bytes, at: Int, figure: Double, column: Int) -> Int:
-        if figure == INFINITY:
-            return self._piece(text, at, self.infinity)
-        unit: Int = self.units[column]
-        whole: Int = trunc(fabs(figure))
-        fraction: Int = trunc((fabs(figure) - whole) * unit + 0.5)
-        if fraction == unit:
-            whole, fraction = whole + 1, 0
-        text[at] = ord("-")
-        at = _whole_number(text, at + ((figure < 0) & (whole + fraction > 0)), whole)
-        decimals: Int = self.decimals[column]
-        if not decimals:
-            return at
-        text[at] = ord(".")
-        put_word(text, at + 1, _eight_digits(fraction) >> 8 * (8 - decimals))
-        while decimals > 1 and not self.widths[column] and text[at + decimals] == ord("0"):
-            decimals -= 1
-        return at + 1 + decimals
-
-
-def _ints(numbers: Iterable[int]) -> Buffer:
-    return memoryview(array("i", numbers))
-
-
-FOUR_DIGITS = cython.declare(Ints, memoryview(bytearray(b"%04d" * 10_000 % tuple(range(10_000)))).cast("i"))
+                left: Int = row + ITEMS
+                right: Int = left + cells[row + LEFT_SIZE]
+                row = left + cells[row + SIZE]
+                for lead in range(self.first_lead, len(sizes) - 1):
+                    at = _copy(pieces, starts[lead], sizes[lead], text, at)
+                    kind: Int = self.kinds[lead - self.first_lead]
+                    if kind == FIGURE:
+                        at = _copy(slots, slot + slots[slot + FIGURE_START], slots[slot + FIGURE_SIZE], text, at)
+                        slot += SLOT_SIZE
+                        continue
+                    for i in range(left if kind == LHS else right, right if kind == LHS else row):
+                        at = _copy(pieces, starts[cells[i]], sizes[cells[i]], text, at)
+                    at -= self.separator_size
+                at = _copy(pieces, starts[len(sizes) - 1], sizes[len(sizes) - 1], text, at)
+        return at
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _eight_digits(number: Word) -> Word:
-    last_four: Word = FOUR_DIGITS[number % 10_000]
-    return last_four << 32 | FOUR_DIGITS[number // 10_000]
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _whole_number(text: Bytes, at: Int, number: Int) -> Int:
-    if number < 10:
-        text[at] = ord("0") + number
-        return at + 1
-    if number >= 100_000_000:
-        at = _whole_number(text, at, number // 100_000_000)
-        put_word(text, at, _eight_digits(number % 100_000_000))
-        return at + 8
-    digits: Word = _eight_digits(number)
-    leading_zeros: Int = trailing_zeros(digits ^ EIGHT_ZEROS) // 8
-    put_word(text, at, digits >> 8 * leading_zeros)
-    return at + 8 - leading_zeros
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _pad(text: Bytes, start: Int, end: Int, width: Int) -> Int:
-    """Move the figure from `start` to `end` to the right of its width, and say where it now ends."""
-    shift: Int = width - (end - start)
-    if shift <= 0:
-        return end
-    i: Int
-    for i in range(end + shift - 1, start - 1, -1):
-        text[i] = text[i - shift] if i - shift >= start else ord(" ")
-    return end + shift
+def _copy(source: Text, start: Int, size: Int, text: Bytes, at: Int) -> Int:
+    put_word(text, at, get_word(source, start))
+    done: Int = 8
+    while done < size:
+        put_word(text, at + done, get_word(source, start + done))
+        done += 8
+    return at + size

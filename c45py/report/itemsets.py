@@ -10,7 +10,8 @@ from c45py.itemsets.levels import MOST_CANDIDATES_SHOWN, Candidate, Level
 from c45py.itemsets.result import Result
 from c45py.itemsets.rows import Batch
 from c45py.itemsets.settings import Listing
-from c45py.report.itemset_lines import MOST_DECIMALS, Column, Layout, delimited, lines
+from c45py.report.figures import MOST_DECIMALS
+from c45py.report.itemset_lines import Column, Layout, delimited, lines
 from c45py.report.itemset_thresholds import counted, thresholds
 from c45py.report.layout import table
 
