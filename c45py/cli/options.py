@@ -1,13 +1,17 @@
 """Options and help text that several commands share."""
 
 import math
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 import click
 
 from c45py.core.workers import available_cores
 
 MOST_JOBS = 256
+
+Callback: TypeAlias = Callable[..., Any]
+Decorator: TypeAlias = Callable[[Callback], Callback]
 
 
 class NumberRange(click.FloatRange):
@@ -25,6 +29,17 @@ class NumberRange(click.FloatRange):
 def example(*lines: str) -> str:
     """The `epilog` with which every command's help ends."""
     return "\b\nExample:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+def together(*options: Decorator) -> Decorator:
+    """Several options as one decorator, listed in this order."""
+
+    def decorate(callback: Callback) -> Callback:
+        for option in reversed(options):
+            callback = option(callback)
+        return callback
+
+    return decorate
 
 
 jobs_option = click.option(

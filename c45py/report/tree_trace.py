@@ -86,17 +86,16 @@ class TreeTrace:
         return f"\n{'| ' * depth}{line}\n"
 
     def _softening(self, event: object) -> str:
-        if not isinstance(event, events.ThresholdSoftened):
+        if not isinstance(event, events.ErrorsByCut):
             return ""
         base = event.base_errors
-        return "".join(
-            [
-                "\nTest %s <> %g\n" % (self.attributes[event.attribute].name, event.cut),
-                "\t\t\tBase errors %d, items %d, se=%.1f\n" % (base, event.cases, event.standard_error),
-                "\n\tVal <=   Errors\t\t+Errors\n\t         %6d\n" % event.errors_all_right,
-                *("\t%6g   %6d\t\t%7d\n" % (value, errors, errors - base) for value, errors in event.errors_by_value),
-                "\n\tLower = %g, Upper = %g\n" % (event.lower, event.upper),
-            ]
+        return (
+            "\t\t\tBase errors %d, items %d, se=%.1f\n" % (base, event.cases, event.standard_error)
+            + "\n\tVal <=   Errors\t\t+Errors\n\t         %6d\n" % event.errors_all_right
+            + "".join(
+                "\t%6g   %6d\t\t%7d\n" % (value, errors, errors - base) for value, errors in event.errors_by_value
+            )
+            + "\n"
         )
 
     def _table(self, table: events.Table, labels: Sequence[str] = ()) -> str:

@@ -36,6 +36,15 @@ class SofteningStarted(NamedTuple):
     pass
 
 
+class ThresholdSoftened(NamedTuple):
+    attribute: int
+    cut: float
+    lower: float
+    upper: float
+    errors: "ErrorsByCut | None"
+    """Only with verbosity."""
+
+
 class TreeSoftened(NamedTuple):
     tree: Tree
 
@@ -157,16 +166,12 @@ class ReplacedByBranch(NamedTuple):
     branch: int
 
 
-class ThresholdSoftened(NamedTuple):
-    attribute: int
-    cut: float
+class ErrorsByCut(NamedTuple):
     cases: int
     base_errors: int
     standard_error: float
     errors_all_right: int
     errors_by_value: list[tuple[float, int]]
-    lower: float
-    upper: float
 
 
 TreeObserver: TypeAlias = Callable[[object], None]

@@ -60,6 +60,6 @@ def learn_trees(
         from c45py.tree.soft import soften
 
         observer(SofteningStarted())
-        pruned[best] = soften(pruned[best], cases, observer if settings.verbosity else None, progress)
+        pruned[best] = soften(pruned[best], cases, settings.verbosity > 0, observer, progress)
         observer(TreeSoftened(pruned[best]))
     return LearnedTrees(unpruned, pruned, best)

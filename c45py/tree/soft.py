@@ -11,13 +11,13 @@ from c45py.core.machine import f32
 from c45py.model.classify import Classifier
 from c45py.model.conditions import TestKind
 from c45py.model.tree import Tree
-from c45py.tree.events import ThresholdSoftened, TreeObserver
+from c45py.tree.events import ErrorsByCut, ThresholdSoftened, TreeObserver
 
 # A value this little above the cut counts as below it.
 CUT_SLACK = 1e-6
 
 
-def soften(hard: Tree, cases: Cases, observer: TreeObserver | None, progress: ProgressObserver) -> Tree:
+def soften(hard: Tree, cases: Cases, tracing: bool, observer: TreeObserver, progress: ProgressObserver) -> Tree:
     """A copy of a tree with `lower` and `upper` set at each threshold that a whole case reaches."""
     tree = hard._replace(lower=hard.lower.copy(), upper=hard.upper.copy())
     classifier = Classifier(tree, cases.values)
@@ -35,8 +35,11 @@ def soften(hard: Tree, cases: Cases, observer: TreeObserver | None, progress: Pr
                 cases.values[rows, tree.attribute[node]], wrong_left, wrong_right, float(tree.cut[node])
             )
             tree.lower[node], tree.upper[node] = lower, upper = curve.lower(), curve.upper()
-            if observer:
-                observer(curve.event(int(tree.attribute[node]), lower, upper))
+            observer(
+                ThresholdSoftened(
+                    int(tree.attribute[node]), curve.cut, lower, upper, curve.table() if tracing else None
+                )
+            )
         children = tree.children(node)
         for branch in np.flatnonzero(tree.branches[children.start : children.stop])[::-1].tolist():
             waiting.append((children[branch], rows[branches == branch]))
@@ -86,7 +89,6 @@ class _ErrorCurve:
         slack = f32(self.limit - int(self.errors[inside]))
         return f32(f32(gap * slack) / int(self.errors[outside] - self.errors[inside]))
 
-    def event(self, attribute: int, lower: float, upper: float) -> ThresholdSoftened:
+    def table(self) -> ErrorsByCut:
         by_value = list(zip(self.values.tolist(), self.errors.tolist(), strict=True))
-        figures = self.cases, self.base, self.standard_error, self.errors_all_right
-        return ThresholdSoftened(attribute, self.cut, *figures, by_value, lower, upper)
+        return ErrorsByCut(self.cases, self.base, self.standard_error, self.errors_all_right, by_value)

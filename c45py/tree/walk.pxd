@@ -13,7 +13,7 @@ cdef class Walk:
     cdef Ints node, start, stop, whole, unknown_stop, branch, branch_stop, indexed, waiting_floor
     cdef Singles known, share
     cdef Ints sizes, waiting, moved
-    cdef Int waiting_count
+    cdef Int waiting_count, most_scans
     cdef Words spare
 
     cpdef void enter(self, Int level, Int node, Int start, Int stop, Flag whole) noexcept nogil

@@ -24,7 +24,7 @@ else:
 # The key of a case whose branch has had its turn. Other keys are those of `Nodes.tag`.
 FINISHED = cython.declare(Word, 1 << 30)
 # With more branches than this, an index finds each one's cases sooner than a scan of them all.
-MOST_SCANS = cython.declare(Int, 150)
+MOST_SCANS = 150
 
 
 @cython.final
@@ -51,6 +51,7 @@ class Walk:
         # A stack of (branch, size) for the branches that have cases and have not had their turn.
         self.waiting: Ints = scratch(4 * sequence.size + 2, np.int32)
         self.waiting_count = 0
+        self.most_scans = MOST_SCANS
         self.waiting_floor: Ints = scratch(most_levels, np.int32)
         self.moved: Ints = scratch(sequence.size, np.int32)
         self.spare: Words = scratch(sequence.size, np.uint64)
@@ -85,7 +86,7 @@ class Walk:
             return
         if self.sizes[0]:
             self.exchanger.gather(start, stop, 0, False)
-        self.indexed[level] = self.waiting_count - self.waiting_floor[level] > 2 * MOST_SCANS
+        self.indexed[level] = self.waiting_count - self.waiting_floor[level] > 2 * self.most_scans
         if self.indexed[level]:
             self.exchanger.index.refresh(start, stop)
 
