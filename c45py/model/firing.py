@@ -214,7 +214,7 @@ def _value_bins(tested: list[tuple[int, Condition]]) -> tuple[list[float], list[
     wanted: dict[int, set[int]] = {}
     for bit, condition in tested:
         wanted[bit] = wanted[bit].intersection(condition.values) if bit in wanted else set(condition.values)
-    allowing: dict[float, int] = defaultdict(int)
+    allowing: defaultdict[float, int] = defaultdict(int)
     for bit, values in wanted.items():
         for value in values:
             allowing[value] |= bit
