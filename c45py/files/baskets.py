@@ -5,6 +5,7 @@ import sys
 from array import array
 from codecs import BOM_UTF8
 from pathlib import Path
+from unicodedata import normalize
 
 from c45py.core.baskets import Baskets
 from c45py.core.errors import InputError
@@ -15,13 +16,17 @@ STANDARD_INPUT = "-"
 MOST_BYTES = 2_000_000_000
 WHITE_SPACE = b" \t"
 SAMPLE_BYTES = 1 << 15
+LINES_THAT_SHOW_TABS = 10
 _NAMES = {b",": "commas", b";": "semicolons", b"\t": "tabs"}
+_EXCEL_SEPARATOR = re.compile(rb"sep=([,;\t|])(?=[\r\n])")
 
 
 def read_baskets(path: str, separator: str | None = None, encoding: str | None = None) -> Baskets:
     """`separator` is one ASCII character, and a space stands for any white space. Empty baskets are left out."""
     file = display_name(path)
     text = _read(path, encoding)
+    if declared := _EXCEL_SEPARATOR.match(text):
+        text, separator = text[declared.end() :], separator or declared[1].decode()
     separators = _guess_separators(text, file) if separator is None else separator.encode()
     scanner = BasketScanner(text, WHITE_SPACE if separators == b" " else separators)
     try:
@@ -31,7 +36,8 @@ def read_baskets(path: str, separator: str | None = None, encoding: str | None =
             f"{file}:{_line_at(text, error.args[0])}: a quote opens an item and is not closed on its line; "
             'close it, or write the item in quotes with each " doubled'
         ) from None
-    items = list(map(_unquoted, b"\n".join(spellings).decode("utf-8", "surrogateescape").split("\n")))
+    spelled = normalize("NFC", b"\n".join(spellings).decode("utf-8", "surrogateescape"))
+    items = list(map(_unquoted if '"' in spelled else str.strip, spelled.split("\n")))
     names = _in_order(set(items) - {""})
     if not names:
         raise InputError(f"{file}: has no baskets; write one basket a line")
@@ -60,6 +66,8 @@ def _read(path: str, encoding: str | None) -> bytes:
             "unpack it, or give --encoding (such as utf-16)"
         )
     text = text.removeprefix(BOM_UTF8).removesuffix(b"\x1a")  # with which DOS ended text files
+    if not text.isascii():
+        text = text.replace("\N{NO-BREAK SPACE}".encode(), b" ")
     return text if text.endswith(b"\n") else text + b"\n"
 
 
@@ -77,6 +85,8 @@ def _guess_separators(text: bytes, file: str) -> bytes:
         phrases = any(re.search(rb"[^\d\s] [^\d\s]", line) for line in lines)
         if not phrases or marked <= spaced or any(b"  " in line for line in lines):
             return WHITE_SPACE
+        if marked >= LINES_THAT_SHOW_TABS:
+            return mark
     elif spaced <= 4 * marked:
         return mark
     elif not marked and text.count(mark) == text[:SAMPLE_BYTES].count(mark):

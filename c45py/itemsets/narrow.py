@@ -20,7 +20,7 @@ ONE = cython.declare(Word, 1)
 ALL_BITS = cython.declare(Word, 0xFFFFFFFFFFFFFFFF)
 LOW_32_BITS = cython.declare(Word, 0xFFFFFFFF)
 MIXER = cython.declare(Word, 0x9E3779B97F4A7C15)
-SLOT_BITS = cython.declare(Int, 16)
+SLOTS_PER_ROW = cython.declare(Int, 4)
 FEWEST_ROWS_TO_MERGE = cython.declare(Int, 8)
 
 
@@ -37,7 +37,7 @@ class NarrowSearch:
         # Each depth's rows follow those of the depth before.
         self.masks: Words = zeros(16, "Q")
         self.weights: Words = zeros(16, "Q")
-        self.slots: Ints = zeros(1 << SLOT_BITS, "i")
+        self.slots: Ints = zeros(16 * SLOTS_PER_ROW, "i")
         # Likewise the maximal sets found so far that hold the path (GenMax's progressive focusing).
         self.known: Words = zeros(16, "Q")
         self.known_count = 0
@@ -49,6 +49,7 @@ class NarrowSearch:
         if rows > len(self.masks):
             with cython.gil:
                 self.masks, self.weights = grown(self.masks, rows), grown(self.weights, rows)
+                self.slots = zeros(SLOTS_PER_ROW * len(self.masks), "i")
         return 0
 
     @cython.cfunc
@@ -182,12 +183,13 @@ class NarrowSearch:
         """
         if stop - start < FEWEST_ROWS_TO_MERGE:
             return stop
+        slot_count: Word = SLOTS_PER_ROW * (stop - start)
         end: Int = start
         row: Int
         for row in range(start, stop):
             mask: Word = self.masks[row] & keep
             weight: Word = self.weights[row]
-            slot: Int = (mask * MIXER & ALL_BITS) >> (64 - SLOT_BITS)
+            slot: Int = ((mask * MIXER & ALL_BITS) >> 32) * slot_count >> 32
             twin: Int = self.slots[slot]
             if start <= twin < end and self.masks[twin] == mask:
                 self.weights[twin] = (self.weights[twin] + weight) & ALL_BITS

@@ -1,7 +1,5 @@
 """Making rules by splitting frequent itemsets into a left side and a right side."""
 
-from array import array
-
 import cython
 
 from c45py.core.buffers import Buffer, grown, zeros
@@ -25,9 +23,12 @@ MOST_ITEMS = cython.declare(Int, 64)
 
 
 def sides_allowed(settings: RuleSettings, item_count: int) -> Buffer:
-    left, right = (range(item_count) if side is None else side for side in (settings.lhs, settings.rhs))
-    flags = [MAY_BE_LEFT * (item in left) | MAY_BE_RIGHT * (item in right) for item in range(item_count)]
-    return memoryview(array("B", flags))
+    sides: Bytes = zeros(item_count, "B")
+    item: Int
+    for flag, allowed in (MAY_BE_LEFT, settings.lhs), (MAY_BE_RIGHT, settings.rhs):
+        for item in range(item_count) if allowed is None else allowed:
+            sides[item] |= flag
+    return memoryview(sides)
 
 
 @cython.cfunc

@@ -34,6 +34,8 @@ def read(write):
         "ab;c\nd;\n",
         '"ab","c",ab\n"d",""\n',
         '"ab" c\nd\n',
+        "ab\u00a0c\nd\n",
+        "sep=|\r\nab|c\r\nd",
         "ab\u00a0,c\nd\n\x1a",
     ],
 )
@@ -48,6 +50,7 @@ def test_untidy_files_read_as_the_clean_one(read, content):
         ('"a,b","say ""hi""",12" pizza', None, ["a,b", 'say "hi"', '12" pizza']),
         ('"a,b" c', None, ["a,b", "c"]),
         ("milk 1,5%;bread;jam", None, ["milk 1,5%", "bread", "jam"]),
+        ("caf\u00e9 cafe\u0301", None, ["caf\u00e9"]),
         ("1 2\t3", None, ["1", "2", "3"]),
         ("a b|c,d", "|", ["a b", "c,d"]),
         ("a b\tc", "\t", ["a b", "c"]),
@@ -57,6 +60,10 @@ def test_untidy_files_read_as_the_clean_one(read, content):
 )
 def test_items_stay_whole(read, content, separator, items):
     assert read(content, separator) == [items]
+
+
+def test_tabs_on_line_after_line_leave_spaces_inside_the_items(read):
+    assert read("whole milk\tjam\n" * 10) == [["whole milk", "jam"]] * 10
 
 
 def test_another_encoding(read):
