@@ -1,29 +1,60 @@
 """The folds of release 8's cross-validation: shuffled, and with the classes spread evenly over them."""
 
-from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from c45py.core.arrays import IntArray, view
+from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.exchange import gathered
 from c45py.core.stream import RandomStream
 
 
 class Fold(NamedTuple):
-    """Positions of cases. The order of the training cases is part of release 8's answer."""
+    """A stretch of the dealt cases to test on. The order of the others is part of release 8's answer."""
 
-    training: IntArray
-    test: IntArray
+    dealt: IntArray
+    start: int
+    stop: int
+
+    @property
+    def training(self) -> IntArray:
+        return np.concatenate([self.dealt[self.stop :], self.dealt[: self.start]])
+
+    @property
+    def test(self) -> IntArray:
+        return self.dealt[self.start : self.stop]
+
+    def split(self, cases: Cases) -> tuple[Cases, Cases]:
+        """The training and test cases, just as they would be read from two files."""
+        training, test = cases.take(self.training), cases.take(self.test)
+        for number, attribute in enumerate(cases.schema.attributes):
+            if attribute.collected:
+                training, test = _collected_afresh(training, test, number)
+        return training, test
 
 
-def folds(labels: IntArray, count: int) -> Iterator[Fold]:
+def pooled(training: Cases, test: Cases | None) -> Cases:
+    """A cross-validation takes all the cases there are."""
+    if test is None:
+        return training
+    values, labels = np.concatenate([training.values, test.values]), np.concatenate([training.labels, test.labels])
+    return Cases(test.schema, values, labels)
+
+
+def folds(labels: IntArray, count: int) -> list[Fold]:
     """So many folds of the cases with these classes. Each case is a test case in exactly one."""
     if count > len(labels):
         raise InputError(f"{count} folds need at least {count} cases, and there are {len(labels)}; ask for fewer")
     order = _by_class(labels)
-    return _rotated(np.concatenate([order[first::count] for first in range(count)]), count)
+    hands = [order[first::count] for first in range(count)]
+    dealt = np.concatenate(hands)
+    # The hands are dealt from the front but tested from the back, so a fold and a hand need not coincide.
+    bounds = accumulate((-len(hand) for hand in hands), initial=len(dealt))
+    return [Fold(dealt, start, stop) for stop, start in pairwise(bounds)]
 
 
 def _by_class(labels: IntArray) -> IntArray:
@@ -38,8 +69,21 @@ def _by_class(labels: IntArray) -> IntArray:
     return order
 
 
-def _rotated(order: IntArray, count: int) -> Iterator[Fold]:
-    for number in range(count):
-        size = len(order) // count + (number < len(order) % count)
-        yield Fold(order[:-size], order[-size:])
-        order = np.roll(order, size)
+def _collected_afresh(training: Cases, test: Cases, number: int) -> tuple[Cases, Cases]:
+    """Number a `discrete` attribute's values as these cases first show them. Their cells change in place."""
+    attribute = training.schema.attributes[number]
+    met: dict[int, None] = {}
+    renumbered = []
+    for cases in training, test:
+        known = ~np.isnan(cases.values[:, number])
+        cells = cases.values[known, number].astype(np.intp)
+        first_rows = np.full(len(attribute.values), len(cells))
+        np.minimum.at(first_rows, cells, np.arange(len(cells)))
+        met |= dict.fromkeys(cells[np.sort(first_rows[first_rows < len(cells)])].tolist())
+        new_numbers = np.zeros(len(attribute.values), np.float32)
+        new_numbers[list(met)] = np.arange(len(met))
+        cases.values[known, number] = new_numbers[cells]
+        attributes = list(cases.schema.attributes)
+        attributes[number] = replace(attribute, values=tuple(attribute.values[old] for old in met))
+        renumbered.append(replace(cases, schema=replace(cases.schema, attributes=tuple(attributes))))
+    return renumbered[0], renumbered[1]
