@@ -13,7 +13,7 @@ from typing import NamedTuple
 import cython
 import numpy as np
 
-from c45py.core.arrays import AnyArray, DoubleArray, LongArray, SingleArray, view
+from c45py.core.arrays import AnyArray, DoubleArray, IntArray, LongArray, SingleArray, view
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.schema import Kind
@@ -25,6 +25,7 @@ if cython.compiled:
         Doubles,
         Flag,
         Int,
+        Ints,
         Longs,
         Single,
         Singles,
@@ -33,7 +34,7 @@ if cython.compiled:
         fabs,
     )
 else:
-    from c45py.core.machine import Double, Doubles, Flag, Int, Longs, Single, Singles, SingleTable, f32, fabs
+    from c45py.core.machine import Double, Doubles, Flag, Int, Ints, Longs, Single, Singles, SingleTable, f32, fabs
 
 # Coordinates stay within this, and unscaled ranges above its inverse, so that float32 holds their squares.
 FARTHEST = cython.declare(Double, 1e16)
@@ -64,6 +65,20 @@ class Metric(NamedTuple):
         parts = [slice(*span) for span in spans(len(values), CASES_PER_THREAD)]
         parallel_map(lambda part: _scale(view(values[part]), view(points[part]), *layout), parts, jobs)
         return points
+
+    def paired(self, points: SingleArray, others: SingleArray, partners: IntArray) -> DoubleArray:
+        """Each point's separation from the one of `others` that is its partner, leaving unknowns out."""
+        separations = np.zeros(len(points))
+        _pair(
+            view(points),
+            view(others),
+            view(partners),
+            view(separations),
+            self.continuous,
+            self.manhattan,
+            len(self.attributes),
+        )
+        return separations
 
     def distances(self, separations: AnyArray) -> AnyArray:
         return separations if self.manhattan else np.sqrt(separations)
@@ -128,6 +143,18 @@ def _scale(values: SingleTable, points: SingleTable, attributes: Longs, origin: 
             for j in range(len(attributes)):
                 scaled: Double = (values[i, attributes[j]] - origin[j]) * factor[j]
                 points[i, j] = f32(FARTHEST if fabs(scaled) > FARTHEST else scaled)
+
+
+def _pair(
+    points: SingleTable, others: SingleTable, partners: Ints, out: Doubles, continuous: Int, manhattan: Flag, width: Int
+) -> None:
+    i: Int
+    j: Int
+    with cython.nogil:
+        for i in range(len(points)):
+            for j in range(width):
+                term: Single = _term(f32(points[i, j] - others[partners[i], j]), j >= continuous, manhattan)
+                out[i] += term if term == term else 0
 
 
 @cython.final

@@ -1,0 +1,144 @@
+"""The options of `c45py cluster`, and which of them go together."""
+
+from functools import reduce
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+from click.core import ParameterSource
+
+from c45py.cli.options import NumberRange
+from c45py.cli.source import Callback
+from c45py.clusters.settings import HIERARCHIES, METHODS, ClusterSettings
+from c45py.files.source import Source
+
+DEFAULTS = ClusterSettings()
+PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
+METHODS_TAKING = {
+    **dict.fromkeys(("start", "restarts", "iterations", "traced"), ("kmeans", "em")),
+    **dict.fromkeys(("height", "leaves", "newick", "linkage"), HIERARCHIES),
+    "tolerance": ("em",),
+}
+
+
+class Outputs(NamedTuple):
+    """The files asked for."""
+
+    labels: str | None
+    test_labels: str | None
+    newick: str | None
+    linkage: str | None
+    plot: str | None
+
+
+def _count_or_auto(ctx: click.Context, param: click.Parameter, text: str) -> int | None:
+    if text == "auto":
+        return None
+    if not (text.isdecimal() and int(text)):
+        raise click.BadParameter(f"{text!r} is neither a number from 1 up nor 'auto'.")
+    return int(text)
+
+
+def _case_numbers(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple[int, ...]:
+    if text is None:
+        return ()
+    cases = tuple(click.IntRange(1).convert(word, param, ctx) - 1 for word in text.split(","))
+    if len(set(cases)) < len(cases):
+        raise click.BadParameter("it names a case twice.")
+    return cases
+
+
+def _either(flag: str, name: str, default: str, other: str, true: str, text: str) -> Any:
+    """A choice of two words, which the command gets as whether it was `true`."""
+    return click.option(
+        flag,
+        name,
+        type=click.Choice([default, other]),
+        default=default,
+        show_default=True,
+        callback=lambda ctx, param, word: word == true,
+        help=text,
+    )
+
+
+def _count(flag: str, least: int, default: int, text: str) -> Any:
+    return click.option(flag, type=click.IntRange(least), default=default, show_default=True, metavar="N", help=text)
+
+
+def _file(flag: str, text: str) -> Any:
+    return click.option(flag, type=click.Path(dir_okay=False, readable=False), metavar="FILE", help=text)
+
+
+OPTIONS = (
+    click.option(
+        "--method",
+        type=click.Choice(list(METHODS)),
+        default=DEFAULTS.method,
+        show_default=True,
+        help="k-means, one of five hierarchies, or a mixture.",
+    ),
+    click.option(
+        "-k",
+        "--clusters",
+        "k",
+        default="auto",
+        show_default=True,
+        metavar="N",
+        callback=_count_or_auto,
+        help="How many clusters; auto chooses by silhouette, or for a mixture by BIC.",
+    ),
+    _count("--max-k", 2, DEFAULTS.max_k, "The most clusters that -k auto tries."),
+    click.option("--height", type=NumberRange(0), metavar="H", help="Cut a hierarchy at this height."),
+    _either("--distance", "manhattan", "euclidean", "manhattan", "manhattan", "How differences add up."),
+    _either("--scale", "scale", "range", "none", "range", "Whether continuous attributes run from 0 to 1."),
+    _count("--seed", 0, DEFAULTS.seed, "Seeds the starts and the samples."),
+    _count("--restarts", 1, DEFAULTS.restarts, "How many starts k-means or EM tries."),
+    click.option("--start", metavar="CASES", callback=_case_numbers, help="Start from these cases, such as 1,4,7."),
+    _count("--iterations", 1, DEFAULTS.iterations, "The most iterations of one run."),
+    click.option(
+        "--tolerance",
+        type=NumberRange(0),
+        metavar="GAIN",
+        help="Stop EM when the log-likelihood gains less a case.  [default: 1e-6; above 5000 cases 1e-4]",
+    ),
+    click.option("-v", "--verbose", "traced", is_flag=True, help="Show each iteration."),
+    click.option("--describe", is_flag=True, help="Explain the clusters by a C4.5 tree."),
+    _count("--leaves", 2, 40, "The most tips that a dendrogram shows."),
+    _file("--labels", "Write each case's cluster number, one a line."),
+    _file("--test-labels", "The same for the test cases."),
+    _file("--newick", "Write a hierarchy in Newick format."),
+    _file("--linkage", "Write a hierarchy as SciPy's linkage matrix."),
+    _file("--plot", "Draw the dendrogram or the clusters, as .png, .svg or .pdf."),
+)
+
+
+def cluster_options(callback: Callback) -> Callback:
+    return reduce(lambda decorated, option: option(decorated), reversed(OPTIONS), callback)
+
+
+def check_usage(context: click.Context, source: Source, settings: ClusterSettings, outputs: Outputs) -> None:
+    given = {
+        option.name: option.opts[-1]
+        for option in context.command.params
+        if context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
+    }
+    for name, methods in METHODS_TAKING.items():
+        if name in given and settings.method not in methods:
+            raise click.UsageError(f"{given[name]} needs --method {'|'.join(methods)}.")
+    faults = {
+        "Give -k or --height, not both.": settings.k and settings.height is not None,
+        "--max-k needs -k auto.": "max_k" in given and (settings.k or settings.start or "height" in given),
+        f"--start needs {settings.k} cases, one a cluster.": settings.k and len(settings.start) not in (0, settings.k),
+        "--restarts cannot go with --start.": settings.start and "restarts" in given,
+        "--describe cannot go with --format csv.": "describe" in given and context.params["output_format"] == "csv",
+        "--test-labels needs -u or --test.": outputs.test_labels and not source.unseen,
+        "--plot needs a .png, .svg or .pdf file.": outputs.plot and not outputs.plot.lower().endswith(PICTURE_SUFFIXES),
+    }
+    for message, found in faults.items():
+        if found:
+            raise click.UsageError(message)
+    taken = {Path(name).resolve() for name in (source.names_file, source.data_file, source.test_file)}
+    for name in filter(None, outputs):
+        if Path(name).resolve() in taken:
+            raise click.UsageError(f"{name} is already an input or another output.")
+        taken.add(Path(name).resolve())

@@ -1,0 +1,113 @@
+"""A cluster's centre: the mean, median or mode of each attribute's known values."""
+
+import cython
+import numpy as np
+
+from c45py.clusters.space import Space
+from c45py.core.arrays import DoubleArray, IntArray, LongArray, SingleArray, view
+from c45py.core.workers import parallel_map, spans
+
+if cython.compiled:
+    from cython.cimports.c45py.core.machine import Double, DoubleTable, Int, Ints, Longs, Single, SingleTable, trunc
+else:
+    from c45py.core.machine import Double, DoubleTable, Int, Ints, Longs, Single, SingleTable, trunc
+
+# Work is shared out in parts of a fixed size, so that sums do not depend on the number of threads.
+CASES_PER_PART = 1 << 17
+
+
+@cython.final
+@cython.cclass
+class Tally:
+    """Each cluster's running totals over a table of cases.
+
+    A continuous column has two totals, the sum and the count of its known values. A nominal one has a count
+    for each value.
+    """
+
+    def __init__(self, table: SingleArray, value_counts: LongArray, k: int) -> None:
+        starts = _starts(value_counts)
+        self.totals: DoubleArray = np.zeros((k, starts[-1]))
+        self.cells: DoubleTable = view(self.totals)
+        self.table: SingleTable = view(table)
+        self.starts: Longs = view(starts)
+        self.value_counts: Longs = view(value_counts)
+
+    def add_all(self, labels: Ints) -> DoubleArray:
+        case: Int
+        with cython.nogil:
+            for case in range(len(labels)):
+                self.add(case, labels[case], 1)
+        return self.totals
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def add(self, case: Int, cluster: Int, weight: Double) -> cython.void:
+        j: Int
+        for j in range(len(self.value_counts)):
+            value: Single = self.table[case, j]
+            if value != value:
+                continue
+            if self.value_counts[j]:
+                self.cells[cluster, self.starts[j] + trunc(value)] += weight
+            else:
+                self.cells[cluster, self.starts[j]] += weight * value
+                self.cells[cluster, self.starts[j] + 1] += weight
+
+
+def _starts(value_counts: LongArray) -> LongArray:
+    return np.concatenate([[0], np.where(value_counts, value_counts, 2).cumsum()])
+
+
+def parts(count: int) -> list[slice]:
+    return [slice(*span) for span in spans(count, CASES_PER_PART)]
+
+
+def centres_of(
+    table: SingleArray,
+    value_counts: LongArray,
+    labels: IntArray,
+    k: int,
+    medians: bool,
+    jobs: int = 1,
+    totals: DoubleArray | None = None,
+) -> DoubleArray:
+    """A row for each cluster, with NaN where it has no known value. `totals` saves tallying the cases again."""
+    if totals is None:
+        tallies = parallel_map(
+            lambda part: Tally(table[part], value_counts, k).add_all(view(labels[part])), parts(len(table)), jobs
+        )
+        totals = np.sum(tallies, axis=0)
+    starts = _starts(value_counts)
+    continuous = np.flatnonzero(value_counts == 0)
+    centres = np.empty((k, len(value_counts)))
+    sums, known = totals[:, starts[continuous]], totals[:, starts[continuous] + 1]
+    centres[:, continuous] = sums / np.where(known, known, np.nan)
+    for j in np.flatnonzero(value_counts):
+        counts = totals[:, starts[j] : starts[j + 1]]
+        centres[:, j] = np.where(counts.any(axis=1), counts.argmax(axis=1), np.nan)
+    if medians and len(continuous):
+        threads = min(jobs, len(parts(len(table))))
+        centres[:, continuous] = parallel_map(
+            lambda cluster: _medians(table.compress(labels == cluster, axis=0).T[continuous]), range(k), threads
+        )
+    return centres
+
+
+def _medians(columns: SingleArray) -> DoubleArray:
+    if not columns.size:
+        return np.full(len(columns), np.nan)
+    columns = np.ascontiguousarray(columns)
+    columns.sort()  # unknowns go last
+    known, each = (columns == columns).sum(axis=1), np.arange(len(columns))
+    middles: DoubleArray = (columns[each, (known - 1) // 2].astype(np.float64) + columns[each, known // 2]) / 2
+    return middles
+
+
+def case_errors(space: Space, centres: SingleArray, labels: IntArray, jobs: int = 1) -> DoubleArray:
+    """Each case's separation from its own centre, over its known values."""
+    pieces = parallel_map(
+        lambda part: space.metric.paired(space.points[part], centres, labels[part]), parts(space.size), jobs
+    )
+    return np.concatenate(pieces)

@@ -1,0 +1,182 @@
+"""Fitting a mixture of normals and multinomials by expectation and maximisation (Dempster, Laird and Rubin)."""
+
+import math
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py.clusters.expectation import Evidence, Expectation, Mixture, value_starts
+from c45py.clusters.kmeans import CASES_IN_SAMPLE, kmeans, sample_of, seeds
+from c45py.clusters.lloyd import Run, lloyd
+from c45py.clusters.settings import ClusterSettings
+from c45py.clusters.space import Space
+from c45py.core.arrays import DoubleArray, view
+from c45py.core.events import Progress, ProgressObserver, ignore
+from c45py.core.workers import parallel_map, spans
+
+CASES_PER_PART = 1 << 13  # fixed, so that sums do not depend on the number of threads
+SMALL_TOLERANCE, LARGE_TOLERANCE = 1e-6, 1e-4  # up to, and above, CASES_IN_SAMPLE
+LEAST_VARIANCE = 1e-6
+PSEUDOCOUNT = 1e-3  # keeps every nominal value possible in every component
+TINY = 1e-10
+# A restart gets as many iterations as this many cases × components × attributes allow, but at least a few.
+WORK_PER_RESTART = 4_000_000
+FEWEST_ITERATIONS = 4
+
+
+class Fit(NamedTuple):
+    mixture: Mixture
+    log_likelihoods: list[float]
+    """In the attributes' own units: at the start, and after each iteration."""
+    converged: bool
+    bic: float
+    """Schwarz's criterion; the less, the better."""
+
+    @property
+    def log_likelihood(self) -> float:
+        return self.log_likelihoods[-1]
+
+    @property
+    def iterations(self) -> int:
+        return len(self.log_likelihoods) - 1
+
+
+def fit_mixture(
+    space: Space,
+    k: int,
+    settings: ClusterSettings,
+    jobs: int = 1,
+    progress: ProgressObserver = ignore,
+    *,
+    blunt: bool = False,
+) -> Fit:
+    """The best of several starts on a sample, carried on with all the cases.
+
+    A `blunt` normal is no narrower than the gaps between the values. Fits to be compared by BIC need that,
+    or a component that closes in on one repeated value gains more than any penalty takes away.
+    """
+    sample = sample_of(space, k, settings.seed)
+    floors = _variance_floors(sample, blunt)
+    tolerance = SMALL_TOLERANCE if space.size <= CASES_IN_SAMPLE else LARGE_TOLERANCE
+    tolerance = tolerance if settings.tolerance is None else settings.tolerance
+    if settings.start:
+        mixture = _mixture_of(space, kmeans(space, k, settings, jobs, progress), floors)
+    else:
+        start, fit = _best_start(sample, k, settings, floors, tolerance, jobs, progress)
+        mixture = fit.mixture if sample.size < space.size else start  # so that every iteration is on record
+    return _climb(space, mixture, floors, settings.iterations, tolerance, jobs, progress)
+
+
+def probabilities(space: Space, mixture: Mixture, jobs: int = 1) -> DoubleArray:
+    """A row for each case and a column for each component."""
+    table = np.empty((space.size, len(mixture.weights)))
+    parallel_map(
+        lambda part: _expectation(space, part, mixture).fill_probabilities(view(table[part])), _parts(space), jobs
+    )
+    return table
+
+
+def _best_start(
+    sample: Space,
+    k: int,
+    settings: ClusterSettings,
+    floors: DoubleArray,
+    tolerance: float,
+    jobs: int,
+    progress: ProgressObserver,
+) -> tuple[Mixture, Fit]:
+    """The start that leads furthest in a short climb, and where it leads."""
+    iterations = min(settings.iterations, max(FEWEST_ITERATIONS, WORK_PER_RESTART // (k * sample.points.size)))
+
+    def attempt(number: int) -> tuple[Mixture, Fit]:
+        progress(Progress(f"Starting EM with k = {k}", number, settings.restarts))
+        seed = settings.seed * settings.restarts + number
+        if number % 3 == 0:
+            run = kmeans(sample, k, ClusterSettings(seed=seed, restarts=1))
+        else:  # k-means ends alike from most starts, and EM may do better from elsewhere
+            run = lloyd(sample, seeds(sample, k, Random(seed)), 1)
+        start = _mixture_of(sample, run, floors)
+        return start, _climb(sample, start, floors, iterations, tolerance)
+
+    threads = jobs if sample.size >= CASES_IN_SAMPLE else 1
+    attempts = parallel_map(attempt, range(settings.restarts if k > 1 else 1), threads)
+    return max(attempts, key=lambda attempt: attempt[1].log_likelihood)
+
+
+def _climb(
+    space: Space,
+    mixture: Mixture,
+    floors: DoubleArray,
+    iterations: int,
+    tolerance: float,
+    jobs: int = 1,
+    progress: ProgressObserver = ignore,
+) -> Fit:
+    evidence = _evidence(space, mixture, jobs)
+    known = space.size - evidence.unknown.sum(axis=0)
+    rescaling = float((known * np.log(space.metric.unit[: space.metric.continuous])).sum())
+    history = [evidence.log_likelihood - rescaling]
+    converged = False
+    while len(history) <= iterations and not converged:
+        progress(Progress(f"EM, iteration {len(history)}", len(history)))
+        mixture = _likeliest(space, mixture, evidence, floors)
+        evidence = _evidence(space, mixture, jobs)
+        history.append(evidence.log_likelihood - rescaling)
+        converged = abs(history[-1] - history[-2]) < tolerance * space.size
+    values_met = int(np.count_nonzero(evidence.counts.any(axis=0)))
+    each = 2 * space.metric.continuous + values_met - int(np.count_nonzero(space.value_counts))
+    parameters = len(mixture.weights) * (each + 1) - 1
+    return Fit(mixture, history, converged, parameters * math.log(space.size) - 2 * history[-1])
+
+
+def _parts(space: Space) -> list[slice]:
+    return [slice(*span) for span in spans(space.size, CASES_PER_PART)]
+
+
+def _expectation(space: Space, part: slice, mixture: Mixture) -> Expectation:
+    return Expectation(space._replace(points=space.points[part]), mixture)
+
+
+def _evidence(space: Space, mixture: Mixture, jobs: int) -> Evidence:
+    pieces = parallel_map(lambda part: _expectation(space, part, mixture).evidence(), _parts(space), jobs)
+    return Evidence._make(map(sum, zip(*pieces, strict=True)))
+
+
+def _likeliest(space: Space, mixture: Mixture, evidence: Evidence, floors: DoubleArray) -> Mixture:
+    """The maximisation step. A normal that has met no known value stays as it was."""
+    known = (evidence.weights[:, None] - evidence.unknown).T
+    met = known > TINY * np.maximum(evidence.weights, 1)
+    known = np.where(met, known, np.inf)
+    shifts = evidence.deviations.T / known
+    variances = np.where(met, np.maximum(evidence.squares.T / known - shifts**2, floors), mixture.variances)
+    shares = evidence.counts.T + PSEUDOCOUNT
+    starts = value_starts(space)
+    for j in range(space.metric.continuous, len(space.value_counts)):
+        values = shares[starts[j] : starts[j + 1]]
+        values /= values.sum(axis=0)
+    weights = evidence.weights + TINY
+    return Mixture(weights / weights.sum(), mixture.means + shifts, variances, shares)
+
+
+def _mixture_of(space: Space, run: Run, floors: DoubleArray) -> Mixture:
+    """A component for each cluster of a k-means run."""
+    k, continuous = len(run.centres), space.metric.continuous
+    means = run.centres[:, :continuous].T.astype(np.float64)
+    variances = np.maximum(space.metric.unknown_terms[:continuous, None], floors).repeat(k, axis=1)
+    vague = Mixture(np.ones(k), means, variances, np.ones((space.value_counts.sum(), k)))
+    return _likeliest(space, vague, Expectation(space, vague).evidence_of(run.labels), floors)
+
+
+def _variance_floors(sample: Space, blunt: bool) -> DoubleArray:
+    """A column of least variances: a millionth, in an attribute's own units or of its variance if that is less."""
+    floors = np.empty((sample.metric.continuous, 1))
+    for j in range(len(floors)):
+        column = sample.points[:, j]
+        values = np.sort(column[column == column]).astype(np.float64)
+        gaps = np.diff(values)
+        gaps = np.sort(gaps[gaps > 0])
+        floors[j] = LEAST_VARIANCE * min(sample.metric.unit[j] ** -2, values.var() if len(gaps) else 1)
+        if blunt and len(gaps):
+            floors[j] = np.maximum(floors[j], gaps[len(gaps) // 2] ** 2 / (2 * np.pi))
+    return floors

@@ -1,0 +1,53 @@
+"""Building a hierarchy by the method that suits the linkage, if it fits in memory."""
+
+import os
+import resource
+from contextlib import suppress
+from pathlib import Path
+
+from c45py.clusters.chain import chain_joins, most_bytes
+from c45py.clusters.dendrogram import Dendrogram, dendrogram_of
+from c45py.clusters.divisive import divisive_joins
+from c45py.clusters.settings import METHODS
+from c45py.clusters.single import single_joins
+from c45py.clusters.space import Space
+from c45py.clusters.ward import ward_joins
+from c45py.core.errors import InputError
+from c45py.core.events import ProgressObserver, ignore
+
+# A centroid has a coordinate for each nominal value; with more than this, stored distances are quicker.
+MOST_VALUES_IN_CENTROIDS = 300
+CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+
+
+def hierarchy(space: Space, method: str, jobs: int = 1, progress: ProgressObserver = ignore) -> Dendrogram:
+    if _stores_distances(space, method):
+        _check_memory(space, method)
+        return dendrogram_of(chain_joins(space, method, progress))
+    if method == "single":
+        return dendrogram_of(single_joins(space, progress))
+    return dendrogram_of((ward_joins if method == "ward" else divisive_joins)(space, jobs, progress))
+
+
+def _stores_distances(space: Space, method: str) -> bool:
+    if method == "ward":
+        return space.metric.manhattan or int(space.value_counts.sum()) > MOST_VALUES_IN_CENTROIDS
+    return method in ("complete", "average")
+
+
+def _check_memory(space: Space, method: str) -> None:
+    needed, available = most_bytes(space.size), memory_limit()
+    if needed > available:
+        *others, last = (other for other in METHODS if not _stores_distances(space, other))
+        raise InputError(
+            f"--method {method} may need {needed / 1e9:,.1f} GB for {space.size} cases, and there is "
+            f"{available / 1e9:,.1f} GB; {', '.join(others)} and {last} would fit"
+        )
+
+
+def memory_limit() -> int:
+    """The least of the machine's memory, the container's and the process's, in bytes."""
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), resource.getrlimit(resource.RLIMIT_AS)[0]]
+    with suppress(OSError, ValueError):
+        limits.append(int(CONTAINER_LIMIT.read_text()))
+    return min(limit for limit in limits if limit > 0)

@@ -1,0 +1,109 @@
+"""k-means with a good start: several seeded runs on a sample, the best on all the cases, and then swaps."""
+
+import math
+from functools import partial
+from random import Random
+
+import numpy as np
+
+from c45py.clusters.centres import centres_of
+from c45py.clusters.lloyd import Run, lloyd
+from c45py.clusters.settings import ClusterSettings
+from c45py.clusters.space import Space, blocks, sample_rows
+from c45py.core.arrays import AnyArray, LongArray, SingleArray
+from c45py.core.events import Progress, ProgressObserver, ignore
+
+CASES_IN_SAMPLE = 5000
+SAMPLED_PER_CLUSTER = 50
+# Among very many cases a few keep moving for hundreds of iterations, and gain next to nothing.
+MOST_CASES_RUN_TO_REST = 50_000
+RESTLESS_SHARE = 0.0005
+SWAP_CANDIDATES = 500
+
+
+def kmeans(space: Space, k: int, settings: ClusterSettings, jobs: int = 1, progress: ProgressObserver = ignore) -> Run:
+    run = partial(lloyd, iterations=settings.iterations, traced=settings.traced, jobs=jobs, progress=progress)
+    if settings.start:
+        return run(space, _completed(space.points[list(settings.start)], space))
+    random = Random(settings.seed)
+    sample = sample_of(space, k, settings.seed)
+    best = run(sample, seeds(sample, k, random))
+    for restart in range(1, settings.restarts):
+        progress(Progress("Restarting k-means", restart, settings.restarts))
+        best = min(best, run(sample, seeds(sample, k, random), progress=ignore), key=lambda run: run.error)
+    restless = int(RESTLESS_SHARE * space.size) if space.size > MOST_CASES_RUN_TO_REST else 0
+    if sample.size < space.size:
+        best = run(space, best.centres, restless=restless)
+    for _ in range(k - 1):
+        centres = _promising_swap(space, sample, best, random)
+        if centres is None or (swapped := run(space, centres, restless=restless)).error >= best.error:
+            break
+        best = swapped
+    return best
+
+
+def sample_of(space: Space, k: int, seed: int) -> Space:
+    """Enough of the cases to place `k` centres roughly."""
+    return space.take(sample_rows(space.size, max(CASES_IN_SAMPLE, SAMPLED_PER_CLUSTER * k), seed))
+
+
+def seeds(space: Space, k: int, random: Random) -> SingleArray:
+    """Greedy k-means++ (Arthur and Vassilvitskii, 2007): each centre is the best of a few far-off cases."""
+    ruler = space.centre_ruler(space.points)
+    candidates = _completed(space.points, space)
+    chosen = [int(random.random() * space.size)]
+    errors = ruler.table(candidates[chosen])[0]
+    while len(chosen) < k:
+        drawn = _draw(errors, 2 + int(math.log(k)), random)
+        outcomes = np.minimum(ruler.table(candidates[drawn]), errors)
+        best = outcomes.sum(axis=1, dtype=np.float64).argmin()
+        chosen.append(drawn[best])
+        errors = outcomes[best]
+    return candidates[chosen]
+
+
+def _draw(weights: AnyArray, count: int, random: Random) -> LongArray:
+    """Positions at random, in proportion to their weights."""
+    running = weights.cumsum(dtype=np.float64)
+    return running.searchsorted([random.random() * running[-1] for _ in range(count)])
+
+
+def _completed(points: SingleArray, space: Space) -> SingleArray:
+    """Points fit to be centres: an unknown takes the value at the centre of the whole space."""
+    if not np.isnan(points).any():
+        return points
+    together = np.zeros(space.size, np.int32)
+    middle = centres_of(space.points, space.value_counts, together, 1, space.metric.manhattan)
+    return np.where(np.isnan(points), np.nan_to_num(middle), points).astype(np.float32)
+
+
+def _promising_swap(space: Space, sample: Space, run: Run, random: Random) -> SingleArray | None:
+    """The centres with the least missed one moved to where it would help most, if that seems to pay.
+
+    This finds the small, far groups that a sample leaves out, and parts two groups that share a centre.
+    """
+    if not run.error:
+        return None
+    drawn = _draw(run.errors, SWAP_CANDIDATES, random)
+    candidates = _completed(space.points[drawn], sample)
+    separations = space.centre_ruler(space.points[drawn]).table(candidates)
+    relief = np.maximum(1 - separations / run.errors[drawn], 0)
+    np.fill_diagonal(relief, 0)
+    gains = relief.mean(axis=1) * run.error
+
+    k, ruler = len(run.centres), space.centre_ruler(run.centres)
+    losses = np.zeros(k)
+    for block in blocks(sample.size, k):
+        table = ruler.table(sample.points[block])
+        least, next_least = np.partition(table, 1, axis=1)[:, :2].T
+        losses += np.bincount(table.argmin(axis=1), next_least - least, k) * (space.size / sample.size)
+    # A centre that the sample does not meet has few cases, but may be all that serves them.
+    unmet = losses == 0
+    if unmet.any():
+        apart = np.partition(ruler.table(run.centres[unmet]), 1, axis=1)[:, 1]
+        losses[unmet] = apart * np.bincount(run.labels)[unmet]
+    if gains.max() <= losses.min():
+        return None
+    centres = run.centres.copy()
+    centres[losses.argmin()] = candidates[gains.argmax()]
+    return centres

@@ -1,0 +1,209 @@
+"""A whole clustering: choose k, run the method, assign the test cases and sum up."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py.clusters.centres import case_errors, centres_of
+from c45py.clusters.dendrogram import Dendrogram
+from c45py.clusters.em import Fit, fit_mixture, probabilities
+from c45py.clusters.expectation import Mixture
+from c45py.clusters.kmeans import kmeans, sample_of
+from c45py.clusters.lloyd import Run
+from c45py.clusters.scores import Silhouettes
+from c45py.clusters.settings import HIERARCHIES, ClusterSettings
+from c45py.clusters.space import Space, blocks, space_of, value_counts
+from c45py.core.arrays import DoubleArray, IntArray, LongArray, SingleArray
+from c45py.core.cases import Cases
+from c45py.core.distance import Ruler
+from c45py.core.errors import InputError
+from c45py.core.events import Progress, ProgressObserver, ignore
+from c45py.core.workers import parallel_map
+
+Model = Run | Dendrogram | Fit
+
+
+class Membership(NamedTuple):
+    cases: Cases
+    labels: IntArray
+    probabilities: DoubleArray | None = None
+
+
+class Choice(NamedTuple):
+    """The scores from which k was chosen: BIC for a mixture, and otherwise the silhouette."""
+
+    criterion: str
+    scores: dict[int, float]
+    cases: int
+
+    @property
+    def best(self) -> int:
+        return (min if self.criterion == "bic" else max)(self.scores, key=self.scores.__getitem__)
+
+
+class Clustering(NamedTuple):
+    """The arrays have an entry for each cluster. Clusters are numbered as the cases first show them."""
+
+    settings: ClusterSettings
+    space: Space
+    model: Model
+    choice: Choice | None
+    training: Membership
+    test: Membership | None
+    sizes: LongArray
+    centres: DoubleArray
+    """As rows of `Cases.values`."""
+    errors: DoubleArray
+    silhouettes: DoubleArray
+    """NaN for a cluster with no case among the `silhouette_cases`."""
+    silhouette: float
+    silhouette_cases: int
+
+    @property
+    def k(self) -> int:
+        return len(self.sizes)
+
+
+def learn_clusters(
+    cases: Cases,
+    settings: ClusterSettings,
+    test: Cases | None = None,
+    jobs: int = 1,
+    progress: ProgressObserver = ignore,
+) -> Clustering:
+    space = space_of(cases, settings.manhattan, settings.scale, jobs)
+    k = len(settings.start) or settings.k
+    _check(space, k, settings)
+    silhouettes = Silhouettes(space, settings.seed)
+    dendrogram = choice = None
+    if settings.method in HIERARCHIES:
+        from c45py.clusters.hierarchy import hierarchy
+
+        dendrogram = hierarchy(space, settings.method, jobs, progress)
+        k = k if settings.height is None else dendrogram.clusters_at(settings.height)
+    if k is None:
+        choice = _choose(space, settings, dendrogram, silhouettes, jobs, progress)
+        k = choice.best
+    model: Model
+    if dendrogram:
+        labels = dendrogram.cut(k)
+        model, training = dendrogram, Membership(cases, _renumbered(labels, _first_seen(labels, k)))
+    else:
+        model, training = (_mixture if settings.method == "em" else _kmeans)(cases, space, k, settings, jobs, progress)
+
+    labels = training.labels
+    sampled = labels[silhouettes.rows]
+    widths, counts = silhouettes.of(sampled), np.bincount(sampled, minlength=k)
+    return Clustering(
+        settings,
+        space,
+        model,
+        choice,
+        training,
+        None if test is None else _assigned(test, space, model, labels, jobs),
+        np.bincount(labels, minlength=k),
+        centres_of(cases.values, value_counts(cases), labels, k, settings.manhattan, jobs),
+        np.bincount(labels, _errors(space, model, labels, k, jobs), k).astype(np.float64),
+        np.bincount(sampled, widths, k) / np.where(counts, counts, np.nan),
+        float(widths.mean()),
+        len(widths),
+    )
+
+
+def _check(space: Space, k: int | None, settings: ClusterSettings) -> None:
+    if max(settings.start, default=-1) >= space.size:
+        raise InputError(f"--start names case {max(settings.start) + 1}, but there are only {space.size}")
+    distinct = space.distinct(max(k or 0, 2))
+    if distinct < 2:
+        raise InputError("no attribute has two different known values, so there is nothing to cluster by")
+    if k and distinct < k:
+        raise InputError(f"there are only {distinct} distinct cases, too few for {k} clusters; lower -k")
+
+
+def _choose(
+    space: Space,
+    settings: ClusterSettings,
+    dendrogram: Dendrogram | None,
+    silhouettes: Silhouettes,
+    jobs: int,
+    progress: ProgressObserver,
+) -> Choice:
+    most = space.distinct(settings.max_k)
+    scores = {}
+    if settings.method == "em":
+        sample = sample_of(space, most, settings.seed)
+        for k in range(1, most + 1):
+            scores[k] = fit_mixture(sample, k, settings, jobs, progress, blunt=True).bic
+        return Choice("bic", scores, sample.size)
+    sample = space.take(silhouettes.rows)
+    for k in range(2, min(most, sample.size) + 1):
+        progress(Progress("Choosing k", k - 2, most - 1))
+        if dendrogram:
+            labels = dendrogram.cut(k)[silhouettes.rows]
+        else:
+            labels = kmeans(sample, k, settings._replace(traced=False)).labels
+        scores[k] = float(silhouettes.of(labels).mean())
+    return Choice("silhouette", scores, sample.size)
+
+
+def _kmeans(
+    cases: Cases, space: Space, k: int, settings: ClusterSettings, jobs: int, progress: ProgressObserver
+) -> tuple[Run, Membership]:
+    run = kmeans(space, k, settings, jobs, progress)
+    if not settings.start:
+        order = _first_seen(run.labels, k)
+        trace = [
+            step._replace(
+                sizes=step.sizes[order],
+                centres=step.centres[order],
+                labels=None if step.labels is None else _renumbered(step.labels, order),
+            )
+            for step in run.trace
+        ]
+        run = run._replace(centres=run.centres[order], labels=_renumbered(run.labels, order), trace=trace)
+    return run, Membership(cases, run.labels)
+
+
+def _mixture(
+    cases: Cases, space: Space, k: int, settings: ClusterSettings, jobs: int, progress: ProgressObserver
+) -> tuple[Fit, Membership]:
+    fit = fit_mixture(space, k, settings, jobs, progress)
+    table = probabilities(space, fit.mixture, jobs)
+    labels = table.argmax(axis=1).astype(np.int32)
+    order = np.arange(k) if settings.start else _first_seen(labels, k)
+    fit = fit._replace(mixture=Mixture._make(array[..., order] for array in fit.mixture))
+    return fit, Membership(cases, _renumbered(labels, order), table.take(order, axis=1))
+
+
+def _first_seen(labels: IntArray, k: int) -> LongArray:
+    """The clusters in the order of their first cases."""
+    first = np.full(k, len(labels))
+    np.minimum.at(first, labels, np.arange(len(labels)))
+    return first.argsort(kind="stable")
+
+
+def _renumbered(labels: IntArray, order: LongArray) -> IntArray:
+    return order.argsort().astype(np.int32).take(labels)
+
+
+def _errors(space: Space, model: Model, labels: IntArray, k: int, jobs: int) -> DoubleArray:
+    if isinstance(model, Run):
+        return model.errors
+    centres = centres_of(space.points, space.value_counts, labels, k, space.metric.manhattan, jobs)
+    return case_errors(space, centres.astype(np.float32), labels, jobs)
+
+
+def _assigned(test: Cases, space: Space, model: Model, labels: IntArray, jobs: int) -> Membership:
+    """A new case goes to the likeliest component, the nearest centre, or the nearest case of a hierarchy."""
+    points = space.metric.points(test.values, jobs)
+    if isinstance(model, Fit):
+        table = probabilities(space._replace(points=points), model.mixture, jobs)
+        return Membership(test, table.argmax(axis=1).astype(np.int32), table)
+    if isinstance(model, Run):
+        return Membership(test, _nearest(space.centre_ruler(model.centres), len(model.centres), points, jobs))
+    return Membership(test, labels[_nearest(space.ruler(), space.size, points, jobs)])
+
+
+def _nearest(ruler: Ruler, held: int, points: SingleArray, jobs: int) -> IntArray:
+    found = parallel_map(lambda block: ruler.table(points[block]).argmin(axis=1), blocks(len(points), held), jobs)
+    return np.concatenate([np.zeros(0, np.int32), *found], dtype=np.int32)

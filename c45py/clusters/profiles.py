@@ -1,0 +1,51 @@
+"""Centres and mixture components in the attributes' own names and units."""
+
+from typing import NamedTuple
+
+from c45py.clusters.expectation import Mixture, value_starts
+from c45py.clusters.space import Space
+from c45py.core.arrays import AnyArray
+from c45py.core.schema import Kind, Schema
+
+Value = float | str | None
+"""A number, a nominal value, or nothing for an unknown."""
+
+
+class Normal(NamedTuple):
+    mean: float
+    deviation: float
+
+
+Distribution = Normal | dict[str, float]
+
+
+def named_centre(row: AnyArray, schema: Schema) -> dict[str, Value]:
+    """A row like those of `Cases.values`, by attribute."""
+    return {
+        attribute.name: None if value != value else attribute.values[int(value)] if attribute.values else value
+        for attribute, value in zip(schema.attributes, row.tolist(), strict=True)
+        if attribute.kind is not Kind.IGNORED
+    }
+
+
+def named_point(point: AnyArray, space: Space, schema: Schema) -> dict[str, Value]:
+    """A point by attribute, of which it has only those that vary."""
+    metric = space.metric
+    order = metric.attributes.argsort()
+    varying = Schema(tuple(schema.attributes[number] for number in metric.attributes[order]), ())
+    return named_centre((point * metric.unit + metric.origin)[order], varying)
+
+
+def named_component(mixture: Mixture, component: int, space: Space, schema: Schema) -> dict[str, Distribution]:
+    metric, starts = space.metric, value_starts(space)
+    distributions: dict[str, Distribution] = {}
+    for j in metric.attributes.argsort():
+        attribute = schema.attributes[metric.attributes[j]]
+        if j < metric.continuous:
+            mean = mixture.means[j, component] * metric.unit[j] + metric.origin[j]
+            deviation = mixture.variances[j, component] ** 0.5 * metric.unit[j]
+            distributions[attribute.name] = Normal(float(mean), float(deviation))
+        else:
+            shares = mixture.shares[starts[j] : starts[j + 1], component].tolist()
+            distributions[attribute.name] = dict(zip(attribute.values, shares, strict=True))
+    return distributions

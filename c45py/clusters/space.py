@@ -1,0 +1,70 @@
+"""Cases as points to be clustered."""
+
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py.core.arrays import AnyArray, LongArray, SingleArray
+from c45py.core.cases import Cases
+from c45py.core.distance import Metric, Ruler, fit_metric
+from c45py.core.workers import spans
+
+# A table of separations with this many cells stays in the cache.
+CELLS_PER_BLOCK = 1 << 20
+
+
+class Space(NamedTuple):
+    metric: Metric
+    points: SingleArray
+    value_counts: LongArray
+    """How many values each nominal coordinate has; 0 for a continuous one."""
+
+    @property
+    def size(self) -> int:
+        return len(self.points)
+
+    def take(self, rows: AnyArray) -> "Space":
+        return self._replace(points=self.points[rows])
+
+    def ruler(self) -> Ruler:
+        return Ruler(self.metric, self.points)
+
+    def centre_ruler(self, points: SingleArray) -> Ruler:
+        """A ruler that leaves unknowns out. They would add the same to a case's distance from every centre."""
+        return Ruler(self.metric._replace(unknown_terms=np.zeros_like(self.metric.unknown_terms)), points)
+
+    def distinct(self, enough: int) -> int:
+        """How many different points there are, counting no further than `enough`."""
+        if not self.points.size:
+            return min(self.size, 1)
+        rows = self.points.view(f"V{self.points[0].nbytes}").ravel()
+        seen: set[bytes] = set()
+        for start, stop in spans(self.size, 1024):
+            seen.update(rows[start:stop].tolist())
+            if len(seen) >= enough:
+                return enough
+        return len(seen)
+
+
+def space_of(cases: Cases, manhattan: bool = False, scale: bool = True, jobs: int = 1) -> Space:
+    metric = fit_metric(cases, manhattan=manhattan, scale=scale, jobs=jobs)
+    return Space(metric, metric.points(cases.values, jobs), value_counts(cases)[metric.attributes])
+
+
+def value_counts(cases: Cases) -> LongArray:
+    return np.array([len(attribute.values) for attribute in cases.schema.attributes], np.int64)
+
+
+def blocks(rows: int, columns: int) -> list[slice]:
+    """The rows of a large table, a few at a time."""
+    return [slice(*span) for span in spans(rows, max(1, CELLS_PER_BLOCK // columns))]
+
+
+def sample_rows(count: int, most: int, seed: int) -> LongArray:
+    """All of `range(count)`, or one at random from each of `most` equal stretches, which suits sorted files."""
+    if count <= most:
+        return np.arange(count)
+    edges = np.arange(most + 1) * count // most
+    rows: LongArray = edges[:-1] + np.frombuffer(Random(seed).randbytes(4 * most), "<u4") % np.diff(edges)
+    return rows

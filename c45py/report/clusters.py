@@ -1,0 +1,155 @@
+"""The report of a clustering."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from c45py.clusters.dendrogram import Dendrogram
+from c45py.clusters.em import Fit
+from c45py.clusters.learn import Choice, Clustering, Membership
+from c45py.clusters.lloyd import Run
+from c45py.clusters.profiles import Distribution, Normal, Value, named_centre, named_component, named_point
+from c45py.clusters.scores import adjusted_rand, class_matrix
+from c45py.clusters.settings import METHODS, ClusterSettings
+from c45py.report.dendrogram import dendrogram_text
+from c45py.report.layout import count_matrix, table
+
+CLUSTERS_ACROSS, COMPONENTS_ACROSS = 8, 4
+MOST_IN_MATRIX = 50
+MOST_IN_FIVE_COLUMNS = 9999
+
+
+def echoes(stem: str, settings: ClusterSettings) -> list[str]:
+    lines = [f"File stem <{stem}>", f"Method: {METHODS[settings.method]}"]
+    lines.append(
+        f"{'Manhattan' if settings.manhattan else 'Euclidean'} distance, {'scaled by range' if settings.scale else 'unscaled'}"
+    )
+    if settings.start:
+        lines.append(f"Start from cases {', '.join(str(case + 1) for case in settings.start)}")
+    if settings.height is not None:
+        lines.append(f"Cut at height {settings.height:g}")
+    return lines + [f"Seed {settings.seed}"] * bool(settings.seed)
+
+
+def report(clustering: Clustering, leaves: int) -> Iterator[str]:
+    """Everything between "Read n cases" and the describing tree."""
+    model, schema = clustering.model, clustering.training.cases.schema
+    if clustering.choice:
+        yield _choice(clustering.choice)
+    if clustering.settings.traced:
+        yield from trace(clustering)
+    if isinstance(model, Dendrogram):
+        yield "\nDendrogram:\n\n" + dendrogram_text(model, clustering.training.labels, max(leaves, clustering.k))
+    yield _summary(clustering)
+    yield "\nCentres:\n" + _centres([named_centre(row, schema) for row in clustering.centres])
+    if isinstance(model, Fit):
+        yield _components(clustering, model)
+    yield _evaluation("training", clustering.training, clustering.k)
+    if clustering.test:
+        yield _evaluation("test", clustering.test, clustering.k)
+
+
+def trace(clustering: Clustering) -> Iterator[str]:
+    """The iterations of the run that gave the result."""
+    model = clustering.model
+    if isinstance(model, Fit):
+        steps = enumerate(pairwise(model.log_likelihoods), 1)
+        rows = [(str(number), f"{after:.4f}", f"{after - before:.4f}") for number, (before, after) in steps]
+        yield "\n" + table(("Iteration", "Log-likelihood", "Gain"), rows, ">>>")
+    for number, step in enumerate(model.trace if isinstance(model, Run) else [], 1):
+        moved = f"{_count(step.moved, 'case')} {'moved' if number > 1 else 'placed'}"
+        yield f"\nIteration {number}: {moved}, error {step.error:.6g}\n"
+        if step.labels is not None:
+            yield "\n"
+            for cluster in range(clustering.k):
+                members = np.flatnonzero(step.labels == cluster) + 1
+                yield f"\t({cluster + 1}): {' '.join(map(str, members))}\n"
+        centres = [named_point(point, clustering.space, clustering.training.cases.schema) for point in step.centres]
+        yield _centres(centres, ["(cases)", *map(str, step.sizes)])
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _choice(choice: Choice) -> str:
+    name, shape = ("BIC", ".1f") if choice.criterion == "bic" else ("Silhouette", ".3f")
+    rows = [(str(k), format(score, shape), "<<" * (k == choice.best)) for k, score in choice.scores.items()]
+    return f"\nChoice of k, on {choice.cases} cases:\n\n" + table(("k", name, ""), rows, ">><")
+
+
+def _summary(clustering: Clustering) -> str:
+    model, total = clustering.model, clustering.space.size
+    names = [*(f"({number + 1})" for number in range(clustering.k)), "all"]
+    sizes, errors = [*clustering.sizes, total], [*clustering.errors, clustering.errors.sum()]
+    rows = [
+        (name, str(size), f"{size / total:.1%}", f"{error:.6g}", f"{width:.3f}" if width == width else "?")
+        for name, size, error, width in zip(
+            names, sizes, errors, [*clustering.silhouettes, clustering.silhouette], strict=True
+        )
+    ]
+    title = _count(clustering.k, "cluster")
+    if not isinstance(model, Dendrogram):
+        title += f", after {_count(model.iterations, 'iteration')}"
+    error = "Absolute error" if clustering.settings.manhattan else "Squared error"
+    text = f"\n{title}:\n\n" + table(("Cluster", "Cases", "Share", error, "Silhouette"), rows, ">>>>>")
+    if clustering.silhouette_cases < total:
+        text += f"\n\tSilhouettes are from a sample of {clustering.silhouette_cases} cases.\n"
+    return text
+
+
+def _centres(centres: Sequence[Mapping[str, Value]], *first_rows: Sequence[str]) -> str:
+    rows = [[name, *(_value(centre[name]) for centre in centres)] for name in centres[0]]
+    return _by_cluster([*first_rows, *rows], CLUSTERS_ACROSS)
+
+
+def _value(value: Value) -> str:
+    if isinstance(value, float):
+        return f"{value:.0f}" if 1e5 <= abs(value) < 1e12 else f"{value:.5g}"
+    return "?" if value is None else value
+
+
+def _components(clustering: Clustering, fit: Fit) -> str:
+    schema = clustering.training.cases.schema
+    components = [named_component(fit.mixture, number, clustering.space, schema) for number in range(clustering.k)]
+    rows = [["(weight)", *(f"{weight:.3f}" for weight in fit.mixture.weights)]]
+    rows += [[name, *(_distribution(component[name]) for component in components)] for name in components[0]]
+    title = f"\nMixture, with log-likelihood {fit.log_likelihood:.2f} and BIC {fit.bic:.1f}:\n"
+    return title + _by_cluster(rows, COMPONENTS_ACROSS)
+
+
+def _distribution(distribution: Distribution) -> str:
+    if isinstance(distribution, Normal):
+        return f"{_value(distribution.mean)} +/- {_value(float(f'{distribution.deviation:.3g}'))}"
+    likeliest = max(distribution, key=distribution.__getitem__)
+    return f"{likeliest} ({distribution[likeliest]:.0%})"
+
+
+def _by_cluster(rows: Sequence[Sequence[str]], across: int) -> str:
+    """Rows of a name and a cell for each cluster, in tables that fit a screen."""
+    text = ""
+    for first in range(1, len(rows[0]), across):
+        numbers = range(first, min(first + across, len(rows[0])))
+        cells = ([row[0], *row[first : numbers.stop]] for row in rows)
+        text += "\n" + table(["Attribute", *(f"({n})" for n in numbers)], cells, "<" + ">" * len(numbers))
+    return text
+
+
+def _evaluation(data: str, members: Membership, k: int) -> str:
+    classes = members.cases.schema.classes
+    title = f"\nEvaluation on {data} data ({len(members.cases)} items):\n"
+    counts, rows, agreement = np.bincount(members.labels, minlength=k)[None], ["all cases"], ""
+    if (matrix := class_matrix(members.cases, members.labels, k)).any():
+        agreement = f"\tAdjusted Rand index {adjusted_rand(matrix):.3f}\n"
+        if len(classes) <= MOST_IN_MATRIX:
+            counts, rows = matrix, [f"class {name}" for name in classes]
+    elif data == "training":
+        return ""
+    columns = [f"({number + 1})" for number in range(k)]
+    if k > MOST_IN_MATRIX:
+        return f"{title}\n{agreement}"
+    if counts.max() <= MOST_IN_FIVE_COLUMNS:
+        return title + count_matrix(counts, columns, "<-clustered as", rows).removeprefix("\n") + agreement
+    cells = ([*(str(count or "") for count in row), name] for row, name in zip(counts.tolist(), rows, strict=True))
+    return f"{title}\n{table([*columns, '<-clustered as'], cells, '>' * k + '<')}\n{agreement}"
