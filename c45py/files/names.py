@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind, Schema
-from c45py.files.scanner import Name, escaped, read_text, scan_names
+from c45py.files.scanner import NOT_TEXT, Name, escaped, read_text, scan_names
 
 # Release 8 has no name for the class, so a table's is kept where release 8 does not look.
 CLASS_NAME_COMMENT = "| class column: "
@@ -60,8 +60,8 @@ def _type_text(attribute: Attribute) -> str:
 
 
 def _schema(text: str) -> Schema:
-    if "\0" in text:
-        raise _Fault(1, "this is not UTF-8 text; if it is UTF-16, give --encoding utf-16")
+    if "\0" in text[:100]:
+        raise _Fault(1, NOT_TEXT)
     entries = _entries(scan_names(text))
     classes = next(entries, None)
     if classes is None:

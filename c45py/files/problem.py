@@ -1,20 +1,26 @@
-"""A problem as commands ask for it: a schema, training cases and perhaps test cases."""
+"""A problem as commands ask for it: a schema, training cases and perhaps test cases.
 
+Tables are imported only when one is read, which spares the other runs their start-up.
+"""
+
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
-from c45py.core.cases import NO_LABEL, Cases
+from c45py.core.cases import Cases
+from c45py.core.errors import InputError
 from c45py.core.events import NoteObserver, ProgressObserver, ignore
 from c45py.core.schema import Kind, Schema
 from c45py.files.atomic import as_bytes
+from c45py.files.cells import shown
+from c45py.files.data import Purpose, data_reading, labelled_only, read_cases
+from c45py.files.feed import Feed, opened
 from c45py.files.names import names_text, read_names
-from c45py.files.scanner import read_text, scan_names
-from c45py.files.source import Source
+from c45py.files.reading import Manner, Reading
+from c45py.files.source import DATA_SUFFIXES, NO_CLASS, Source, named_columns
 
-__all__ = ["Problem", "Source", "load_problem", "load_schema", "stream_cases"]
+__all__ = ["NO_CLASS", "Problem", "Source", "load_problem", "load_schema", "stream_cases"]
 
 
 class Problem(NamedTuple):
@@ -45,15 +51,31 @@ def load_problem(
     """Read the training cases, and the test cases if the source has any.
 
     Unless `labelled`, cases may lack a class, and a table may have no class column (then `classes` is empty).
+    With the target NO_CLASS it has none, and every column is an attribute.
     A command that works on a saved model passes `schema=load_schema(source)`, so that a table is read as it was then.
     """
-    training = _read(source.data_file, schema or load_schema(source))
-    return Problem(source, training, _read(source.test_file, training.schema) if source.unseen else None)
+    manner = Manner(source.encoding, jobs, note, progress)
+    if source.unseen and source.test is None and source.is_table and not os.path.exists(source.test_file):  # noqa: PTH110
+        raise InputError(f"{source.stem}: a table has no test cases of its own; name their file with --test")
+    if source.is_table and schema is None:
+        from c45py.files.tables.inference import infer_cases
+
+        training = infer_cases(source, labelled, manner)
+    else:
+        schema = _with_options(schema or _read_names(source), source, labelled)
+        training = _read(source.data_file, schema, Purpose.TRAINING, labelled, manner)
+    if not len(training):
+        raise InputError(f"{source.data_file}: there are no cases")
+    test = _read(source.test_file, training.schema, Purpose.TEST, labelled, manner) if source.unseen else None
+    return Problem(source, training, test)
 
 
 def load_schema(source: Source) -> Schema:
     """The schema for a saved model. The values of `discrete` attributes are in the model's own file."""
-    return read_names(source.names_file, source.encoding)
+    schema = _read_names(source)
+    if not schema.classes:  # no model holds collected classes, so they are collected again
+        schema = replace(schema, classes=load_problem(source._replace(unseen=False)).training.schema.classes)
+    return schema
 
 
 def stream_cases(
@@ -63,28 +85,55 @@ def stream_cases(
 
     Cases with no class have NO_LABEL, and values that the schema lacks are unknown.
     """
-    yield _read(path, schema)
+    with opened(path, encoding) as feed:
+        reading = _reading(feed, schema, Purpose.PREDICTION, False, Manner(encoding, jobs, note))
+        for _, batch in reading.batches():
+            if len(batch.labels):
+                yield Cases(schema, batch.values, batch.labels, batch.lines)
+        reading.make_notes(note)
 
 
-def _read(path: str, schema: Schema) -> Cases:
-    rows: list[list[str]] = [[]]
-    width = len(schema.attributes)
-    for name in scan_names(read_text(path)):
-        rows[-1].append(name.text)
-        if name.end != "," or len(rows[-1]) > width:
-            rows.append([])
-    rows.pop()
-    values = np.full((len(rows), width), np.nan, np.float32)
-    attributes = list(schema.attributes)
-    for number, attribute in enumerate(attributes):
-        cells = [row[number] for row in rows]
-        if attribute.kind is Kind.CONTINUOUS:
-            values[:, number] = [np.nan if cell == "?" else float(cell) + 0.0 for cell in cells]
-        elif attribute.kind is Kind.NOMINAL:
-            if attribute.collected:
-                met = dict.fromkeys([*attribute.values, *(cell for cell in cells if cell != "?")])
-                attribute = attributes[number] = replace(attribute, values=tuple(met))
-            codes = {value: code for code, value in reversed(list(enumerate(attribute.values))) if value != "?"}
-            values[:, number] = [codes.get(cell, np.nan) for cell in cells]
-    labels = np.array([schema.classes.index(row[width]) if row[width:] else NO_LABEL for row in rows], np.int32)
-    return Cases(replace(schema, attributes=tuple(attributes)), values, labels, np.arange(1, len(rows) + 1, dtype="i"))
+def _read(path: str, schema: Schema, purpose: Purpose, labelled: bool, manner: Manner) -> Cases:
+    with opened(path, manner.encoding) as feed:
+        cases = read_cases(_reading(feed, schema, purpose, labelled, manner), schema, purpose)
+    return labelled_only(cases, feed.name, manner.note) if labelled else cases
+
+
+def _reading(feed: Feed, schema: Schema, purpose: Purpose, labelled: bool, manner: Manner) -> Reading:
+    if not feed.name.endswith(DATA_SUFFIXES):
+        from c45py.files.tables.matching import holds_table, table_reading
+
+        if holds_table(feed, schema):
+            return table_reading(feed, schema, purpose, labelled, manner)
+    return data_reading(feed, schema, purpose, labelled, manner)
+
+
+def _read_names(source: Source) -> Schema:
+    try:
+        return read_names(source.names_file, None if source.is_table else source.encoding)
+    except FileNotFoundError as error:
+        stem = source.stem
+        mend = ""
+        if source.is_table:
+            mend = f"; `c45py tree -f {stem}` saves it with the model"
+        elif stem.endswith((*DATA_SUFFIXES, ".names", ".tree", ".rules")):
+            mend = f"; give the stem without its suffix, as `{stem.rpartition('.')[0]}`"
+        elif os.path.isfile(stem):  # noqa: PTH113
+            mend = f"; if {stem} is a table, save it as .csv, .tsv or .arff"
+        raise InputError(f"{source.names_file}: {error.strerror}{mend}") from None
+
+
+def _with_options(schema: Schema, source: Source, labelled: bool) -> Schema:
+    """The schema with `source.ignore` applied, once the other options are seen to agree with it."""
+    names = [attribute.name for attribute in schema.attributes]
+    if labelled and source.target not in (None, schema.class_name):
+        raise InputError(f"{source.names_file}: this file fixes the class, so --target cannot change it")
+    for place in named_columns(source.nominal, [*names, schema.class_name], "--nominal", source.names_file):
+        if place < len(names) and schema.attributes[place].kind is Kind.CONTINUOUS:
+            raise InputError(f"{source.names_file}: this file makes {shown(names[place])} continuous, not --nominal")
+    ignored = named_columns(source.ignore, names, "--ignore", source.names_file)
+    attributes = [
+        replace(attribute, kind=Kind.IGNORED, values=()) if place in ignored else attribute
+        for place, attribute in enumerate(schema.attributes)
+    ]
+    return replace(schema, attributes=tuple(attributes))

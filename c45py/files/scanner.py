@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 BLANKS = " \t\n\r\f\v"
 END_OF_FILE = "\x1a"  # Ctrl-Z, with which DOS ended text files
+NOT_TEXT = "this is not UTF-8 text; save it as such, or if it is UTF-16 give --encoding utf-16"
 
 _NAME = re.compile(
     r"""(?: \s | \|.* )*+                                         # blank lines and comments
@@ -13,9 +14,9 @@ _NAME = re.compile(
         ( [,:.] | )""",
     re.VERBOSE | re.ASCII,
 )
-# An escaped character, the blanks that end a name, or the spaces that follow another.
-_UNTIDY = re.compile(r"\\([\s\S])|(?<![^\S\\])\s+\Z|( ) +", re.ASCII)
-_SPECIAL = re.compile(r"[,:|\\\n]|\.(?=\s|\Z)|\A\s|\s\Z|(?<= ) ", re.ASCII)
+# An escaped character, or a run of blanks and whether it ends the name.
+_PIECE = r"(?a)\\([\s\S])|(\s+)(\Z)?"
+_SPECIAL = r"(?a)[,:|\\\n]|\.(?=\s|\Z)|\A\s|\s\Z|(?<= ) "
 
 
 class Name(NamedTuple):
@@ -38,18 +39,24 @@ def scan_names(text: str) -> Iterator[Name]:
         if written or end:
             line += text.count("\n", counted, match.start(1))
             counted = match.start(1)
-            yield Name(_tidied(written), end, line)
+            yield Name(tidied(written), end, line)
 
 
-def _tidied(written: str) -> str:
+def tidied(written: str) -> str:
+    """A name without its backslashes, its trailing blanks and its repeated spaces."""
     if "\\" not in written and "  " not in written:
         return written.rstrip(BLANKS)
-    return _UNTIDY.sub(lambda match: match[1] or match[2] or "", written)
+    return re.sub(_PIECE, _tidied_piece, written)
+
+
+def _tidied_piece(match: re.Match[str]) -> str:
+    character, blanks, at_end = match.groups()
+    return character or (re.sub(" +", " ", blanks) if at_end is None else "")
 
 
 def escaped(name: str) -> str:
     """A name as it must be written for `scan_names` to give it back."""
-    return _SPECIAL.sub(r"\\\g<0>", name)
+    return re.sub(_SPECIAL, r"\\\g<0>", name)
 
 
 def read_text(path: str, encoding: str | None = None) -> str:

@@ -1,12 +1,30 @@
 """Where a problem's files are, and how the user wants them read."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from c45py.core.errors import InputError
+from c45py.files.cells import nearest, shown
+
+NO_CLASS = ""
+"""The target of a table that has no class column."""
+DATA_SUFFIXES = (".data", ".test")
 TABLE_SUFFIXES = (".csv", ".tsv", ".arff")
 
 
 def is_table(path: str) -> bool:
     return path.lower().endswith(TABLE_SUFFIXES)
+
+
+def named_columns(given: Sequence[str], names: Sequence[str], option: str, path: str) -> list[int]:
+    """The positions in `names` of what an option was given: each a name, or names with commas between."""
+    positions = []
+    for text in given:
+        for name in [text.strip()] if text.strip() in names else map(str.strip, text.split(",")):
+            if name not in names:
+                raise InputError(f"{path}: {option} {shown(name)} is not a column{nearest(name, names)}")
+            positions.append(names.index(name))
+    return positions
 
 
 class Source(NamedTuple):

@@ -1,0 +1,74 @@
+"""How a kind of file marks its cells and rows, and how the data file does."""
+
+from c45py.files.scanner import tidied
+
+# A sure end of a row is looked for in only this many bytes at the end of a block.
+LOOK_BACK = 1 << 16
+SEPARATOR_NAMES = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+
+
+class Dialect:
+    """The plainest: one row a line, and a comma between cells."""
+
+    separator = ","
+    comment = ""
+    quotes = ""
+    escape = ""
+    period = ""
+    decimal_mark = "."
+    wraps = False
+    """Whether a row goes on after a separator at the end of a line."""
+    multiline_quotes = False
+    skips_empty_rows = False
+    """Whether a line of nothing but separators counts as blank."""
+    unfinished_row = "a quote in this row is never closed"
+
+    def stops(self) -> tuple[str, str]:
+        """The characters besides line ends that may end a bare cell, in two groups that each differ in one bit."""
+        return self.separator, self.comment or self.separator
+
+    def text_of(self, spelling: str) -> str:
+        """What a cell says, given how it is written."""
+        return spelling.strip()
+
+    def is_sure_end(self, block: bytes, end: int) -> bool:
+        """Whether the line that ends here ends a row, judging only by the bytes just before. False if in doubt."""
+        return True
+
+    def miscount_hint(self, row: str, count: int, width: int) -> str:
+        """The end of the message about a row with the wrong number of cells."""
+        return f"; put quotes around a value that holds {SEPARATOR_NAMES[self.separator]}" if count > width else ""
+
+
+class DataDialect(Dialect):
+    comment = "|"
+    escape = "\\"
+    period = "."
+    wraps = True
+    unfinished_row = "the file ends inside this case, which is short of a value or of its class"
+
+    def stops(self) -> tuple[str, str]:
+        return ",.", "|\\"
+
+    def text_of(self, spelling: str) -> str:
+        return tidied(spelling)
+
+    def is_sure_end(self, block: bytes, end: int) -> bool:
+        start = max(0, end - LOOK_BACK)
+        last = block[start:end].rstrip()
+        line_start = max(last.rfind(b"\n"), last.rfind(b"\r")) + 1
+        content = last[line_start:].partition(b"|")[0].rstrip()
+        return bool(line_start and content) and not content.endswith(b",") and b"\\" not in content
+
+    def miscount_hint(self, row: str, count: int, width: int) -> str:
+        for separator in ";\t ":
+            if count < width and len([cell for cell in row.split(separator) if cell]) >= width > 2 * count - 1:
+                return (
+                    f"; its values seem to be separated by {SEPARATOR_NAMES[separator]}, and a data file needs commas "
+                    "(a table with a header row is read as it is, with -f FILE.csv)"
+                )
+        if "\n" in row.strip():
+            return "; it runs over more than one line, since a line that ends in a comma goes on"
+        if count > width and ". " in row:
+            return "; a period before a space ends a value, unless it is written `\\.`"
+        return " (one for each attribute, and the class)"

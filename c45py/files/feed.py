@@ -1,0 +1,101 @@
+"""A file of cases as UTF-8 bytes: its first lines to look at, and then blocks of whole rows."""
+
+import io
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import BinaryIO
+
+from c45py.core.errors import InputError
+from c45py.files.atomic import as_bytes
+from c45py.files.cutter import PADDING
+from c45py.files.scanner import END_OF_FILE, NOT_TEXT
+
+STANDARD_INPUT = "-"
+# Small enough to stay in a core's cache together with the values that come of it.
+BLOCK_SIZE = 1 << 19
+HEAD_SIZE = 1 << 16
+
+
+class Feed:
+    def __init__(self, name: str, read: Callable[[int], bytes], size: int | None) -> None:
+        self.name = name
+        self.size = size
+        """About how many bytes there are, if that is known."""
+        self.first_line = 1
+        self._read = read
+        self._ended = False
+        self._pending = b""
+        self._read_more(HEAD_SIZE)
+        self._pending = self._pending.removeprefix(as_bytes("\ufeff"))
+        if b"\0" in self._pending[:100]:
+            raise InputError(f"{name}:1: {NOT_TEXT}")
+
+    def lines(self) -> Iterator[str]:
+        """The lines that have not been skipped, with their ends. Looking at them uses none up."""
+        start, size = 0, 1 << 9
+        while True:
+            while not self._ended and len(self._pending) < start + size:
+                self._read_more(size)
+            last = self._ended and start + size >= len(self._pending)
+            lines = self._pending[start : start + size].splitlines(keepends=True)
+            for line in lines if last else lines[:-1]:
+                yield line.decode("utf-8", "surrogateescape")
+                start += len(line)
+            if last:
+                return
+            size *= 2
+
+    def skip_lines(self, count: int) -> None:
+        length = sum(len(as_bytes(line)) for _, line in zip(range(count), self.lines(), strict=False))
+        self._pending = self._pending[length:]
+        self.first_line += count
+
+    def head(self) -> bytes:
+        """The first lines as a block, which may end inside a row."""
+        lines, size = [], 0
+        for line in self.lines():
+            lines.append(line)
+            size += len(line)
+            if size > HEAD_SIZE and len(lines) > 20:
+                break
+        return as_bytes("".join(lines)) + PADDING
+
+    def blocks(self, rows_end: Callable[[bytes, int], int]) -> Iterator[bytes]:
+        """Use up the file. `rows_end` says where the last whole row ends, in some text up to a line's end."""
+        while not self._ended:
+            self._read_more(max(BLOCK_SIZE, len(self._pending)))
+            text = self._pending
+            # A CR at the very end may be half of a CRLF.
+            line_end = 0 if self._ended else text.rfind(b"\n") + 1 or text.rfind(b"\r", 0, -1) + 1
+            if cut := line_end and rows_end(text, line_end):
+                self._pending = text[cut:]
+                yield b"".join((memoryview(text)[:cut], PADDING))
+        yield self._pending + PADDING
+
+    def _read_more(self, size: int) -> None:
+        try:
+            more = self._read(size)
+        except UnicodeError as error:
+            raise InputError(f"{self.name}: {error}; check --encoding") from None
+        self._pending += more
+        if len(more) < size:
+            self._ended = True
+            self._pending = self._pending.rstrip(as_bytes(END_OF_FILE + "\r\n")) + b"\n"
+
+
+@contextmanager
+def opened(path: str, encoding: str | None) -> Iterator[Feed]:
+    with ExitStack() as stack:
+        file: BinaryIO = sys.stdin.buffer
+        name, size = "standard input", None
+        if path != STANDARD_INPUT:
+            file = stack.enter_context(open(path, "rb"))  # noqa: PTH123
+            name, size = path, os.fstat(file.fileno()).st_size or None
+        if encoding in (None, "utf-8"):
+            yield Feed(name, file.read, size)
+        else:
+            text = io.TextIOWrapper(file, encoding, newline="")
+            stack.callback(text.detach)
+            yield Feed(name, lambda size: as_bytes(text.read(size)), size)

@@ -1,0 +1,240 @@
+"""The one pass over a block of text, which puts each cell's value straight into a matrix.
+
+It reads plain numbers itself. What any other spelling means, it asks the cell's column once, and remembers.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cython
+import numpy as np
+
+from c45py.core.arrays import IntArray, LongArray, SingleArray, scratch, view
+from c45py.core.cases import NO_LABEL
+from c45py.files.cells import LABEL, MOST_FAULTS, ONCE_UNKNOWN, TOPIC_COUNT, Column, Fault, Sighting, Topic
+from c45py.files.cutter import PADDING
+from c45py.files.dialect import Dialect
+
+if cython.compiled:
+    from cython.cimports.c45py.core.machine import Flag, Int, Ints, LongTable, Single, SingleTable, Text, trunc
+    from cython.cimports.c45py.files.cutter import Cutter
+    from cython.cimports.c45py.files.decimals import Decimals
+    from cython.cimports.c45py.files.lexicon import Lexicon
+else:
+    from c45py.core.machine import Flag, Int, Ints, LongTable, Single, SingleTable, Text, trunc
+    from c45py.files.cutter import Cutter
+    from c45py.files.decimals import Decimals
+    from c45py.files.lexicon import Lexicon
+
+# How a column's cells are read.
+SKIPPED = cython.declare(Int, 0)
+SPELLED = cython.declare(Int, 1)
+NUMERIC = cython.declare(Int, 2)
+
+
+class Batch(NamedTuple):
+    """What a block holds. Its lines count from 0."""
+
+    values: SingleArray
+    labels: IntArray
+    lines: IntArray
+    tallies: LongArray
+    """For each column, how many cells were of each Topic. Plain numbers are not counted."""
+    sightings: list[Sighting]
+    faults: list[Fault]
+    line_count: int
+    stop: int
+    """Where the whole rows end."""
+    spans: LongArray
+    """If asked for, each row's places in the block: where each cell starts and then where it stops."""
+
+
+@cython.final
+@cython.cclass
+class RowReader:
+    """Reads blocks for one thread, which must give it them in the file's order."""
+
+    cutter: Cutter
+    decimals: Decimals
+    lexicon: Lexicon
+    text: Text
+    modes: Ints
+    places: Ints
+    values: SingleTable
+    labels: Ints
+    lines: Ints
+    tallies: LongTable
+    spans: LongTable
+    value: Single
+    unknown: Single
+    no_label: Int
+    label_place: Int
+    separator: Int
+    count: Int
+    fault_count: Int
+    most_faults: Int
+    remarkable: Single
+    block: bytes
+    keeps_spans: Flag
+    columns: Sequence[Column]
+    dialect: Dialect
+    faults: list[Fault]
+    sightings: list[Sighting]
+
+    def __init__(self, dialect: Dialect, columns: Sequence[Column], keeps_spans: bool = False) -> None:
+        self.columns, self.dialect, self.keeps_spans = columns, dialect, keeps_spans
+        self.cutter = Cutter(dialect, len(columns), any(column.place == LABEL for column in columns))
+        self.decimals, self.lexicon = Decimals(dialect.decimal_mark), Lexicon()
+        self.modes = view(np.array([_mode(column) for column in columns], np.int32))
+        self.places = view(np.array([column.place for column in columns], np.int32))
+        self.separator = ord(dialect.separator)
+        # Python's constants, where the loops can reach them without the GIL.
+        self.unknown, self.no_label, self.label_place = np.nan, NO_LABEL, LABEL
+        self.most_faults, self.remarkable = MOST_FAULTS, ONCE_UNKNOWN
+
+    def read(self, block: bytes, attribute_count: int) -> Batch:
+        """Read whole lines that start with a row and are followed by PADDING."""
+        size, width = len(block) - len(PADDING), len(self.columns)
+        room = size // width + 2  # each cell takes a byte or more, and pages that are not touched cost nothing
+        values, lines = np.empty((room, attribute_count), np.float32), np.empty(room, np.int32)
+        labels = np.empty(room, np.int32)
+        spans = np.empty((room if self.keeps_spans else 1, 2 * width), np.int64)
+        self.values, self.labels, self.lines, self.spans = view(values), view(labels), view(lines), view(spans)
+        self.tallies = scratch((width, TOPIC_COUNT), np.int64)
+        self.text = self.cutter.text = self.decimals.text = self.lexicon.text = memoryview(block)
+        self.cutter.size, self.cutter.line, self.fault_count = size, 0, 0
+        self.block, self.faults, self.sightings = block, [], []
+        rows: Int = 0
+        at: Int = self.cutter.row_start(0)
+        with cython.nogil:
+            while at < self.cutter.size:
+                self.labels[rows], self.lines[rows] = self.no_label, self.cutter.line
+                faults_before: Int = self.fault_count
+                stop: Int = self._read_row(at, rows)
+                if stop > self.cutter.size:
+                    self._refuse_row(at, self.cutter.size, self.lines[rows], 0, faults_before)
+                    break
+                if self.count != len(self.modes) and faults_before < self.most_faults:
+                    self._refuse_row(at, stop, self.lines[rows], self.count, faults_before)
+                rows += self.count == len(self.modes)
+                at = self.cutter.row_start(stop)
+        return Batch(
+            values[:rows], labels[:rows], lines[:rows], np.asarray(self.tallies),
+            self.sightings, self.faults, self.cutter.line, at, spans[:rows],
+        )  # fmt: skip
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _read_row(self, at: Int, row: Int) -> Int:
+        """Return where the row ends, and set `count` to its number of cells, less any empty ones too many."""
+        column: Int
+        for column in range(len(self.modes)):
+            stop: Int = self._read_cell(at, column)
+            place: Int = self.places[column]
+            if place >= 0:
+                self.values[row, place] = self.value
+            elif place == self.label_place and self.value >= 0:
+                self.labels[row] = trunc(self.value)
+            if self.keeps_spans:
+                self.spans[row, 2 * column], self.spans[row, 2 * column + 1] = at, stop
+            # Nearly always a separator and at most one space lead to the next cell, which `next_cell` would find too.
+            at = stop + 1
+            if self.text[at] == ord(" "):
+                at += 1
+            if self.text[stop] != self.separator or not ord(" ") < self.text[at] < ord("|"):
+                at = self.cutter.next_cell(stop, column + 1)
+                if self.cutter.row_ended:
+                    self.count = column + 1
+                    return at
+        return self._count_extra_cells(at)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _count_extra_cells(self, at: Int) -> Int:
+        cells: Int = len(self.modes)
+        self.count = cells
+        while not self.cutter.row_ended:
+            stop: Int = self.cutter.cell_end(at)
+            cells += 1
+            if stop > at and not (stop == at + 2 and self.cutter.number_start(at) > at):
+                self.count = cells
+            at = self.cutter.next_cell(stop, cells)
+        return at
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _read_cell(self, start: Int, column: Int) -> Int:
+        """Set `value`, and return where the cell ends."""
+        stop: Int
+        if self.modes[column] == NUMERIC:
+            stop = self._read_number(start)
+            if stop:
+                return stop
+        stop = self.cutter.cell_end(start)
+        self.value = self.unknown
+        if self.modes[column] == SKIPPED or stop > self.cutter.size:
+            return stop
+        if self.lexicon.recall(column, start, stop) or (
+            self.fault_count < self.most_faults and self._ask(column, start, stop)
+        ):
+            self.value = self.lexicon.value
+            self.tallies[column, self.lexicon.topic] += 1
+        return stop
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _read_number(self, start: Int) -> Int:
+        """The same if the cell is a plain number, and otherwise 0."""
+        first: Int = start if self.text[start] > ord("'") else self.cutter.number_start(start)
+        stop: Int = self.decimals.read(first)
+        self.value = self.decimals.value
+        if stop == first or self.value == self.remarkable:
+            return 0
+        if first == start and self.text[stop] == self.separator:
+            return stop
+        return self.cutter.number_end(start, stop)
+
+    @cython.cfunc
+    @cython.with_gil
+    @cython.exceptval(-1, check=False)
+    def _ask(self, column: Int, start: Int, stop: Int) -> Int:
+        """Learn a new spelling from its column, and say whether it has a meaning."""
+        spelling = self._text(start, stop)
+        text = self.dialect.text_of(spelling)
+        line = self.cutter.line - spelling.count("\n")
+        value, topic = self.columns[column].meaning(text)
+        self.modes[column] = _mode(self.columns[column])
+        if topic is Topic.FAULT:
+            self.faults.append(Fault(line, text, column=column))
+            self.fault_count += 1
+            return 0
+        if topic > Topic.UNKNOWN:
+            self.sightings.append(Sighting(line, column, topic, text))
+        self.lexicon.value, self.lexicon.topic = value, topic
+        self.lexicon.remember(column, start, stop)
+        return 1
+
+    @cython.cfunc
+    @cython.with_gil
+    @cython.exceptval(-1, check=False)
+    def _refuse_row(self, start: Int, stop: Int, line: Int, count: Int, faults_before: Int) -> Int:
+        """Record a row of the wrong length, in place of the faults of its cells, which were out of step."""
+        del self.faults[faults_before:]
+        self.faults.append(Fault(line, self._text(start, min(stop, start + 1000)), cells=count))
+        self.fault_count = len(self.faults)
+        return 0
+
+    def _text(self, start: int, stop: int) -> str:
+        text = self.block[start:stop].decode("utf-8", "surrogateescape")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _mode(column: Column) -> int:
+    return SKIPPED if column.skipped else NUMERIC if column.takes_numbers else SPELLED
