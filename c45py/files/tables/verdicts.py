@@ -14,6 +14,8 @@ from c45py.files.tables.columns import MOST_VALUES, all_numbers
 
 # With fewer rows than this, it is no wonder if every value differs.
 FEWEST_IDS = 5
+# A few rows that were entered twice do not make a column of names any more useful.
+ID_SHARE = 0.95
 # Categories are few, and measurements many.
 MOST_CATEGORIES = 10
 MOST_STRAY_WORDS = 3
@@ -76,7 +78,9 @@ def why_useless(census: Census) -> str | None:
     distinct = len(census.column.codes)
     if distinct > MOST_VALUES:
         return f"has over {MOST_VALUES:,} different values"
-    return "differs in every row" if distinct == census.words >= FEWEST_IDS else None
+    if distinct < max(FEWEST_IDS, ID_SHARE * census.words):
+        return None
+    return "differs in every row" if distinct == census.words else "differs in nearly every row"
 
 
 def check_classes(census: Census) -> None:
@@ -86,7 +90,8 @@ def check_classes(census: Census) -> None:
     if len(column.codes) > MOST_ODD_CLASSES:
         if all_numbers(words := [word.replace(",", ".") for word in column.codes]):
             whole = all(float(word).is_integer() for word in words)
-            cause = None if whole else "holds measurements (for which there is `c45py regress`)"
+            common = len(words) * FEWEST_CASES_A_CLASS <= census.words
+            cause = None if whole and common else "holds measurements (for which there is `c45py regress`)"
         cause = cause or why_useless(census)
     if cause:
         raise InputError(
