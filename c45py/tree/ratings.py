@@ -23,7 +23,7 @@ class Ratings:
         self.branches: Ints = view(np.where(training.value_counts, training.value_counts, np.int32(2)))
         # From a grouped attribute's start: the branch of each of its values.
         self.groupings_start: Ints = view(training.groupings_start)
-        self.groupings: Ints = scratch(int(training.groupings_start[-1]), np.int32)
+        self.groupings: Ints = scratch(int(training.groupings_start.max()), np.int32)
 
         self.verbosity: Int = training.settings.verbosity
         self.trace: list[object] = []
