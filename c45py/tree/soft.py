@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from c45py.core.arrays import FlagArray, SingleArray
+from c45py.core.arrays import FlagArray, IntArray, SingleArray
 from c45py.core.cases import Cases
 from c45py.core.events import Progress, ProgressObserver
 from c45py.core.machine import f32
@@ -21,25 +21,27 @@ def soften(hard: Tree, cases: Cases, tracing: bool, observer: TreeObserver, prog
     """A copy of a tree with `lower` and `upper` set at each threshold that a whole case reaches."""
     tree = hard._replace(lower=hard.lower.copy(), upper=hard.upper.copy())
     classifier = Classifier(tree, cases.values)
-    waiting = [(0, np.arange(len(cases), dtype=np.int32))] if tree.branches[0] else []
+    everyone = np.arange(len(cases), dtype=np.int32)
+    # A case that comes whole to a test gets from its own branch the class that the tree gives it.
+    wrong = classifier.labels(everyone) != cases.labels
+    waiting = [(0, everyone)] if tree.branches[0] else []
     visited, tests = 0, int(np.count_nonzero(tree.branches))
+
+    def wrong_at(child: int, rows: IntArray, strangers: FlagArray) -> FlagArray:
+        result = wrong[rows]
+        result[strangers] = classifier.labels(rows[strangers], child) != cases.labels[rows[strangers]]
+        return result
+
     while waiting:
         node, rows = waiting.pop()
         branches = classifier.branches(rows.data, node)
         rows, branches = rows[branches >= 0], branches[branches >= 0]
         if tree.kind[node] == TestKind.THRESHOLD and len(rows):
-            wrong_left, wrong_right = (
-                classifier.labels(rows, child) != cases.labels[rows] for child in tree.children(node)
-            )
-            curve = _ErrorCurve(
-                cases.values[rows, tree.attribute[node]], wrong_left, wrong_right, float(tree.cut[node])
-            )
+            attribute, (left, right) = int(tree.attribute[node]), tree.children(node)
+            sides = wrong_at(left, rows, branches == 1), wrong_at(right, rows, branches == 0)
+            curve = _ErrorCurve(cases.values[rows, attribute], *sides, float(tree.cut[node]))
             tree.lower[node], tree.upper[node] = lower, upper = curve.lower(), curve.upper()
-            observer(
-                ThresholdSoftened(
-                    int(tree.attribute[node]), curve.cut, lower, upper, curve.table() if tracing else None
-                )
-            )
+            observer(ThresholdSoftened(attribute, curve.cut, lower, upper, curve.table() if tracing else None))
         children = tree.children(node)
         for branch in np.flatnonzero(tree.branches[children.start : children.stop])[::-1].tolist():
             waiting.append((children[branch], rows[branches == branch]))

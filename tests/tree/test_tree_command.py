@@ -153,7 +153,7 @@ def test_counts_past_two_to_the_24th(unknowns):
 
 
 def test_a_tree_thousands_of_levels_deep(c45py, write):
-    data = rows(*((i, "yn"[i // 30 % 2]) for i in range(30 * 1500)))
+    data = rows(*((i, "yn"[i // 30 % 2]) for i in range(30 * 1900)))
     report = c45py("tree", "-p", "-f", write(names=ONE_NUMBER, data=data))
-    assert "\t2999    0( 0.0%)   2999    0( 0.0%)" in report.out
+    assert "\t3799    0( 0.0%)   3799    0( 0.0%)" in report.out
     assert "c45py export" in report.err
