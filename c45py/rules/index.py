@@ -1,0 +1,128 @@
+"""The training cases, arranged so that the set which satisfies any node's condition is quick to make.
+
+A condition holds on one or more stretches of its attribute's sorted cases. The sets for some prefixes of that
+order are kept, so a stretch is the difference of two of them, put right by a few cases at each end.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py.core.arrays import IntArray, LongArray, SingleArray, WordArray
+from c45py.core.cases import Cases
+from c45py.core.workers import parallel_map
+from c45py.model.conditions import TestKind
+from c45py.rules.bitsets import packed
+from c45py.rules.coding import value_bits
+from c45py.rules.fit import MismatchError, check_counts
+from c45py.rules.forest import Forest
+from c45py.rules.path import fill_prefixes
+
+MOST_PREFIXES = 32
+LEAST_CELLS_FOR_THREADS = 500_000
+GREATEST = np.finfo(np.float32).max
+
+
+class Spans(NamedTuple):
+    """Ranges of values, above `low` and up to `high`. A node's condition is that a value lies in one of its own."""
+
+    node: IntArray
+    low: SingleArray
+    high: SingleArray
+
+
+class CaseIndex:
+    """Cases are numbered leaf by leaf, so that the 64 in a word are alike and most words are of no concern to a rule."""
+
+    def __init__(self, cases: Cases, forest: Forest, jobs: int) -> None:
+        self.cases = cases
+        self.width = (len(cases) + 63) // 64
+        order = _leaf_order(cases, forest)
+        self._numbers = np.empty(len(cases), np.int64)
+        self._numbers[order] = np.arange(len(cases))
+        labels = cases.labels[order]
+        self.classes: WordArray = np.array([packed(labels == label) for label in range(len(cases.schema.classes))])
+
+        self._spans = _spans(forest)
+        self.span_starts: LongArray = np.searchsorted(self._spans.node, np.arange(forest.nodes.size + 1))
+        attributes = forest.attribute[self._spans.node]
+        self._at_cut = (forest.kind == TestKind.THRESHOLD)[self._spans.node] & (self._spans.low > -np.inf)
+        self._spans_by_attribute = np.argsort(attributes, kind="stable")
+        counts = np.bincount(attributes, minlength=len(cases.schema.attributes))
+        self._attribute_starts = np.cumsum([0, *counts])
+        self.row_of: IntArray = np.cumsum(counts > 0, dtype=np.int32) - np.int32(1)
+        """For an attribute that some node tests, its row of `sorted_cases`."""
+        tested = max(np.count_nonzero(counts), 1)
+        self.sorted_cases = np.empty((tested, len(cases)), np.int32)
+        self.prefixes = np.zeros((tested * MOST_PREFIXES, self.width), np.uint64)
+        self.prefix_lengths = np.zeros(len(self.prefixes), np.int32)
+        self.ends, self.nearest_prefix = np.zeros((2, len(attributes) + 1, 2), np.int32)
+        """For each span: where its stretch starts and stops, and a prefix that ends near each place."""
+        threads = jobs if cases.values.size >= LEAST_CELLS_FOR_THREADS else 1
+        self.value_bits = parallel_map(self._index_attribute, range(len(counts)), threads)
+
+    def _index_attribute(self, number: int) -> float:
+        attribute = self.cases.schema.attributes[number]
+        column = np.fmin(self.cases.values[:, number], np.inf)  # unknowns go last
+        own = self._spans_by_attribute[self._attribute_starts[number] : self._attribute_starts[number + 1]]
+        if not len(own):
+            return value_bits(attribute, np.sort(column))
+        row = self.row_of[number]
+        ascending = self._sort(column, self.sorted_cases[row])
+        lows = self._spans.low[own]
+        self.ends[own] = ends = np.searchsorted(ascending, np.stack([lows, self._spans.high[own]], 1), "right")
+        strays = lows[self._at_cut[own] & (ascending[ends[:, 0] - 1] != lows)]
+        if len(strays):  # every cut is a value of some training case
+            raise MismatchError(f"it cuts {attribute.name} at {strays[0]:g}, a value that no case has")
+
+        lengths = np.sort(ends, axis=None)
+        lengths = lengths[np.diff(lengths * MOST_PREFIXES // (len(column) + 1), prepend=-1) > 0]
+        kept = slice(row * MOST_PREFIXES, row * MOST_PREFIXES + len(lengths))
+        self.prefix_lengths[kept] = lengths
+        fill_prefixes(self.sorted_cases[row], self.prefix_lengths[kept], self.prefixes[kept])
+        self.nearest_prefix[own] = kept.start + np.searchsorted((lengths[:-1] + lengths[1:]) // 2, ends)
+        return value_bits(attribute, ascending)
+
+    def _sort(self, column: SingleArray, numbers: IntArray) -> SingleArray:
+        """Fill in the cases' numbers by rising value, and return the values. It is thrice as fast as `argsort`."""
+        entries = _flip_negatives(column.view(np.int32)).astype(np.int64)
+        entries <<= 32
+        entries |= self._numbers
+        entries.sort()
+        numbers[:] = entries
+        entries >>= 32
+        return _flip_negatives(entries.astype(np.int32)).view(np.float32)
+
+
+def _flip_negatives(bits: IntArray) -> IntArray:
+    """Turns the bits of floats into integers that sort as they do, and back."""
+    return bits ^ (bits >> 31 & 0x7FFFFFFF)
+
+
+def _leaf_order(cases: Cases, forest: Forest) -> LongArray:
+    """The cases by their leaf in the first tree. Finding it shows whether the trees can have come from them."""
+    leaves, guesses = forest.route(0, cases.values)
+    check_counts(cases, forest, leaves, guesses)
+    rank = np.zeros(forest.nodes.size, np.int64)
+    rank[forest.walks[0]] = np.arange(len(forest.walks[0]))
+    return np.sort(rank[leaves] << 32 | np.arange(len(cases))) & 0xFFFFFFFF
+
+
+def _spans(forest: Forest) -> Spans:
+    nodes = forest.nodes
+    cuts = np.flatnonzero(forest.kind == TestKind.THRESHOLD)
+    above = forest.branch[cuts] == 1
+    singles = np.flatnonzero(forest.kind == TestKind.VALUE)
+
+    tests = np.flatnonzero(nodes.kind == TestKind.GROUPS)
+    sizes = (nodes.groups_stop - nodes.groups_start)[tests]
+    members = np.arange(sizes.sum()) - (np.cumsum(sizes) - sizes).repeat(sizes)
+    branches = nodes.groups[nodes.groups_start[tests].repeat(sizes) + members]
+    grouped = (nodes.first_child[tests].repeat(sizes) + branches)[branches >= 0]
+
+    values = np.concatenate([forest.branch[singles], members[branches >= 0]])
+    node = np.concatenate([cuts, singles, grouped], dtype=np.int32)
+    low = np.concatenate([np.where(above, forest.cut[cuts], -np.inf), values - 1], dtype=np.float32)
+    high = np.concatenate([np.where(above, GREATEST, forest.cut[cuts]), values], dtype=np.float32)
+    order = np.argsort(node, kind="stable")
+    return Spans(node[order], low[order], high[order])

@@ -1,0 +1,138 @@
+"""A whole run of C4.5's rule generator: generalise each leaf's rule, choose among them, and order the chosen."""
+
+import threading
+from itertools import pairwise
+
+import numpy as np
+
+from c45py.core.arrays import IntArray, SingleArray, view
+from c45py.core.cases import Cases
+from c45py.core.events import Progress, ProgressObserver, ignore
+from c45py.core.stream import RandomStream
+from c45py.core.workers import spans, streamed_map
+from c45py.model.conditions import TestKind
+from c45py.model.ruleset import Ruleset
+from c45py.model.tree import Tree
+from c45py.rules.candidates import Candidate, Pool
+from c45py.rules.coding import attribute_choice_bits, log_factorials, rule_bits
+from c45py.rules.events import ClassStarted, RuleObserver, RulesetMade, TreeStarted
+from c45py.rules.forest import Forest
+from c45py.rules.generalise import Drafts, Generaliser
+from c45py.rules.index import CaseIndex
+from c45py.rules.placing import place
+from c45py.rules.search import Chooser
+from c45py.rules.settings import RuleSettings
+
+# A thread takes so many leaves at once, or fewer if their covers might take more than so many words.
+MOST_LEAVES_AT_ONCE = 256
+MOST_WORDS_AT_ONCE = 2_000_000
+
+
+def learn_rules(
+    cases: Cases,
+    trees: list[Tree],
+    settings: RuleSettings,
+    jobs: int = 1,
+    observer: RuleObserver = ignore,
+    progress: ProgressObserver = ignore,
+) -> list[Ruleset]:
+    """A ruleset for each unpruned tree, and last their composite if there are several.
+
+    Release 8 keeps the last one, less the rules that `evaluate` drops. Raises MismatchError if the trees are plainly
+    not from these cases.
+    """
+    run = _Run(cases, trees, settings, jobs, observer, progress)
+    rulesets = []
+    placed: list[Candidate] = []
+    for tree in range(len(trees)):
+        observer(TreeStarted(tree))
+        rules, ruleset = run.ruleset_from(run.rules_of_leaves(tree), tree)
+        rulesets.append(ruleset)
+        placed += rules
+    if len(trees) > 1:
+        pool = run.new_pool()
+        for rule in placed:
+            pool.add(rule.label, rule.nodes, rule.error, rule.bits, rule.cover)
+        rulesets.append(run.ruleset_from(pool, None)[1])
+    return rulesets
+
+
+class _Run:
+    def __init__(
+        self,
+        cases: Cases,
+        trees: list[Tree],
+        settings: RuleSettings,
+        jobs: int,
+        observer: RuleObserver,
+        progress: ProgressObserver,
+    ) -> None:
+        progress(Progress("Indexing the cases", 0))
+        self.settings, self.jobs, self.observer, self.progress = settings, jobs, observer, progress
+        self.tracer = observer if settings.verbosity else None
+        self.forest = Forest(trees)
+        self.index = CaseIndex(cases, self.forest, jobs)
+        self.factorials = log_factorials(max(self.forest.nodes.size, len(cases) * (settings.fisher is not None)))
+        self.condition_bits = self._condition_bits()
+        self.chooser = Chooser(settings, len(cases), RandomStream(), jobs, observer, self._advance)
+        self.threads = threading.local()
+        self.status = Progress("", 0)
+
+    def new_pool(self) -> Pool:
+        return Pool(self.forest, self.tracer)
+
+    def rules_of_leaves(self, tree: int) -> Pool:
+        pool = self.new_pool()
+        leaves = self.forest.leaves(tree)
+        self.status = Progress(f"Rules from tree {tree}", 0, len(leaves))
+        size = 1 if self.tracer else max(1, min(MOST_LEAVES_AT_ONCE, MOST_WORDS_AT_ONCE // self.index.width))
+        batches = [leaves[start:stop] for start, stop in spans(len(leaves), size)]
+        all_drafts = streamed_map(self._drafts, batches, 1 if self.tracer else self.jobs)
+        for batch, drafts in zip(batches, all_drafts, strict=True):
+            for event in drafts.events:
+                self.observer(event)
+            self._admit(drafts, self.forest.nodes.label[batch], pool)
+            self._advance(len(batch))
+        return pool
+
+    def ruleset_from(self, pool: Pool, tree: int | None) -> tuple[list[Candidate], Ruleset]:
+        by_class: list[list[Candidate]] = [[] for _ in self.index.classes]
+        for rule in pool:
+            by_class[rule.label].append(rule)
+        self.status = Progress("Choosing rules", 0, sum(map(len, by_class)))
+        for label, rules in enumerate(by_class):
+            if self.tracer:
+                self.tracer(ClassStarted(label))
+            if rules:
+                by_class[label] = self.chooser.choose(rules, self.index.classes[label], self.factorials)
+        placing = place(by_class, self.index.classes)
+        if self.tracer:
+            self.tracer(placing.account)
+        ruleset = Ruleset(tuple(rule.rule(self.forest) for rule in placing.rules), placing.default)
+        self.observer(RulesetMade(tree, ruleset))
+        return placing.rules, ruleset
+
+    def _condition_bits(self) -> SingleArray:
+        forest, attributes = self.forest, self.index.cases.schema.attributes
+        # A root's attribute is 0 even if there are none.
+        value_bits = np.array([*self.index.value_bits, 0], np.float32)[forest.attribute]
+        group_bits = np.array([*(len(attribute.values) for attribute in attributes), 0], np.float32)[forest.attribute]
+        choice_bits = attribute_choice_bits(self.index.value_bits, self.settings.redundancy)
+        return np.where(forest.kind == TestKind.GROUPS, group_bits, value_bits) + np.float32(choice_bits)
+
+    def _drafts(self, leaves: IntArray) -> Drafts:
+        if not hasattr(self.threads, "generaliser"):
+            self.threads.generaliser = Generaliser(self.forest, self.index, self.settings, self.factorials)
+        drafts: Drafts = self.threads.generaliser.drafts(view(leaves))
+        return drafts
+
+    def _admit(self, drafts: Drafts, labels: IntArray, pool: Pool) -> None:
+        costs = rule_bits(*map(view, (self.condition_bits, drafts.conditions, drafts.starts, self.factorials)))
+        figures = labels.tolist(), drafts.errors.tolist(), costs.tolist(), drafts.covers.each()
+        for (start, stop), label, error, bits, cover in zip(pairwise(drafts.starts.tolist()), *figures, strict=True):
+            if stop > start:
+                pool.add(label, drafts.conditions[start:stop], error, bits, cover)
+
+    def _advance(self, amount: float) -> None:
+        self.status = self.status._replace(done=self.status.done + amount)
+        self.progress(self.status)

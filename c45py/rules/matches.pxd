@@ -1,0 +1,26 @@
+cimport cython
+
+from c45py.core.machine cimport Bytes, Int, Ints, Longs, Word, Words, WordTable
+from c45py.rules.path cimport Path
+
+@cython.final
+cdef class Matches:
+    cdef Path path
+    cdef WordTable classes
+    cdef Int label, matched, errors, live_count, binding_count, last_idle, watched_count
+    cdef Bytes live, is_watched
+    cdef Ints binding, looser, tighter, watched, found
+    cdef Longs barred, barred_errors
+    cdef Words once, twice
+    cdef Word padding
+
+    cdef void start(self, Int label) noexcept nogil
+    cdef void drop(self, Int step) noexcept nogil
+    cdef Int write_cover(self, Ints places, Words words, Int start) noexcept nogil
+    cdef void _watch(self, Int step) noexcept nogil
+    cdef void _unwatch(self, Int step) noexcept nogil
+    cdef void _skip_to_idle(self) noexcept nogil
+    cdef void _summarise(self) noexcept nogil
+    cdef Int _find_words(self, Int dropped) noexcept nogil
+    cdef void _count(self, Int dropped) noexcept nogil
+    cdef inline void _blame(self, Int place, Word cases) noexcept nogil

@@ -1,0 +1,237 @@
+"""Counts of the cases that match a rule, and of those that each one of its conditions alone keeps out.
+
+Only cases that fail at most one condition count, which allows two shortcuts that change no count:
+
+- Of nested thresholds only the two tightest are watched: a case that fails a looser one fails both.
+- A word is passed over if all its cases fail two watched conditions, which the path's summaries show.
+"""
+
+import cython
+import numpy as np
+
+from c45py.core.arrays import WordArray, scratch, view
+
+if cython.compiled:
+    from cython.cimports.c45py.core.machine import (
+        Bytes,
+        Int,
+        Ints,
+        Longs,
+        Word,
+        Words,
+        WordTable,
+        count_ones,
+        trailing_zeros,
+    )
+    from cython.cimports.c45py.rules.path import Path
+else:
+    from c45py.core.machine import Bytes, Int, Ints, Longs, Word, Words, WordTable, count_ones, trailing_zeros
+    from c45py.rules.path import Path
+
+EVERYONE = cython.declare(Word, 0xFFFFFFFFFFFFFFFF)
+NO_STEP = cython.declare(Int, -1)
+
+
+@cython.final
+@cython.cclass
+class Matches:
+    """Follows the rule of a path's live steps. A live step is *binding* if it alone bars some case, else *idle*."""
+
+    def __init__(self, path: Path, classes: WordArray) -> None:
+        most = len(path.nodes)
+        self.path = path
+        self.classes: WordTable = view(classes)
+        self.live: Bytes = scratch(most, np.uint8)
+        self.barred: Longs = scratch(most, np.int64)
+        self.barred_errors: Longs = scratch(most, np.int64)
+        self.binding: Ints = scratch(most, np.int32)
+        self.looser: Ints = scratch(most, np.int32)
+        self.tighter: Ints = scratch(most, np.int32)
+        self.watched: Ints = scratch(most, np.int32)
+        self.is_watched: Bytes = scratch(most, np.uint8)
+        self.once: Words = scratch(path.summary_width, np.uint64)
+        self.twice: Words = scratch(path.summary_width, np.uint64)
+        self.found: Ints = scratch(64 * path.summary_width + 1, np.int32)
+        self.padding: Word = int(~np.bitwise_or.reduce(classes[:, path.width - 1]))  # bits past the last case
+        self.label = self.matched = self.errors = 0
+        self.live_count = self.binding_count = self.watched_count = self.last_idle = 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def start(self, label: Int) -> cython.void:
+        """Count for the whole path, as a rule for this class."""
+        self.label = label
+        self.matched = self.errors = self.binding_count = self.watched_count = 0
+        self.live_count = self.path.length
+        self.last_idle = self.path.length - 1
+        step: Int
+        for step in range(self.path.length):
+            self.live[step] = True
+            self.is_watched[step] = False
+            self.barred[step] = self.barred_errors[step] = 0
+            self.tighter[step] = NO_STEP
+            self.looser[step] = self.path.looser[step]
+            if self.looser[step] >= 0:
+                self.tighter[self.looser[step]] = step
+        for step in range(self.path.length):
+            self._watch(step)
+        self._count(NO_STEP)
+        self._skip_to_idle()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def drop(self, step: Int) -> cython.void:
+        self.live[step] = False
+        self.live_count -= 1
+        self.matched += self.barred[step]
+        self.errors += self.barred_errors[step]
+        i: Int
+        for i in range(self.binding_count):
+            if self.binding[i] == step:
+                self.binding_count -= 1
+                self.binding[i] = self.binding[self.binding_count]
+                break
+        looser: Int = self.looser[step]
+        if looser >= 0:
+            self.tighter[looser] = self.tighter[step]
+        if self.tighter[step] >= 0:
+            self.looser[self.tighter[step]] = looser
+        if self.is_watched[step]:
+            self._unwatch(step)
+            if looser >= 0:
+                self._watch(looser)
+                self._watch(self.looser[looser])
+            if self.live_count:
+                self._count(step)
+        self._skip_to_idle()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def write_cover(self, places: Ints, words: Words, start: Int) -> Int:
+        """Write the matching cases as a Cover from `start` on, and return where it ends."""
+        stop: Int = start
+        group: Int
+        i: Int
+        for group in range(self.path.summary_width):
+            rest: Word = self.once[group] ^ EVERYONE
+            while rest:
+                place: Int = 64 * group + trailing_zeros(rest)
+                rest &= rest - 1
+                failing: Word = 0
+                for i in range(self.watched_count):
+                    failing |= self.path.failing[self.watched[i], place]
+                places[stop] = place
+                words[stop] = failing ^ EVERYONE
+                stop += failing != EVERYONE
+        return stop
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _watch(self, step: Int) -> cython.void:
+        """Watch a step unless two live ones are tighter."""
+        if step >= 0 and not self.is_watched[step] and (self.tighter[step] < 0 or self.tighter[self.tighter[step]] < 0):
+            self.is_watched[step] = True
+            self.watched[self.watched_count] = step
+            self.watched_count += 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _unwatch(self, step: Int) -> cython.void:
+        i: Int = 0
+        while self.watched[i] != step:
+            i += 1
+        self.watched_count -= 1
+        self.watched[i] = self.watched[self.watched_count]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _skip_to_idle(self) -> cython.void:
+        """A binding step never becomes idle, so the last idle one only moves up."""
+        while self.last_idle >= 0 and (self.barred[self.last_idle] or not self.live[self.last_idle]):
+            self.last_idle -= 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _summarise(self) -> cython.void:
+        """Mark the words that wholly fail at least one watched step, and at least two."""
+        width: Int = self.path.summary_width
+        group: Int
+        i: Int
+        for group in range(width):
+            self.once[group] = self.twice[group] = 0
+        for i in range(self.watched_count):
+            step: Int = self.watched[i]
+            for group in range(width):
+                self.twice[group] |= self.once[group] & self.path.summary[step, group]
+                self.once[group] |= self.path.summary[step, group]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _find_words(self, dropped: Int) -> Int:
+        """List the words that may hold a case which newly counts."""
+        self._summarise()
+        width: Int = self.path.width
+        count: Int = 0
+        group: Int
+        for group in range(self.path.summary_width):
+            rest: Word = self.twice[group] ^ EVERYONE
+            while rest:
+                place: Int = 64 * group + trailing_zeros(rest)
+                rest &= rest - 1
+                self.found[count] = place
+                count += place < width and (dropped < 0 or self.path.failing[dropped, place] != 0)
+        return count
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _count(self, dropped: Int) -> cython.void:
+        """Count afresh, or after a drop, just the cases that failed the dropped step and one other."""
+        watched_count: Int = self.watched_count
+        last: Int = self.path.width - 1
+        n: Int
+        i: Int
+        for n in range(self._find_words(dropped)):
+            place: Int = self.found[n]
+            twice: Word = self.padding if place >= last else 0
+            once: Word = twice
+            for i in range(watched_count):
+                failing: Word = self.path.failing[self.watched[i], place]
+                twice |= once & failing
+                once |= failing
+            barred: Word = once ^ twice
+            if dropped >= 0:
+                barred &= self.path.failing[dropped, place]
+            elif once != EVERYONE:
+                self.matched += count_ones(once ^ EVERYONE)
+                self.errors += count_ones((once | self.classes[self.label, place]) ^ EVERYONE)
+            if barred:
+                self._blame(place, barred)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def _blame(self, place: Int, cases: Word) -> cython.void:
+        """Put each of these cases down to the one step that it fails."""
+        others: Word = self.classes[self.label, place] ^ EVERYONE
+        i: Int = 0
+        while cases:
+            step: Int = self.watched[i]
+            own: Word = cases & self.path.failing[step, place]
+            if own:
+                if not self.barred[step]:
+                    self.binding[self.binding_count] = step
+                    self.binding_count += 1
+                self.barred[step] += count_ones(own)
+                self.barred_errors[step] += count_ones(own & others)
+                cases ^= own
+            i += 1

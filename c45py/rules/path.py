@@ -1,0 +1,148 @@
+"""The conditions from a root down to a leaf, each with the set of cases that fail it."""
+
+from typing import TYPE_CHECKING
+
+import cython
+import numpy as np
+
+from c45py.core.arrays import IntArray, WordArray, scratch, view
+from c45py.model.conditions import TestKind
+from c45py.rules.forest import Forest
+
+if TYPE_CHECKING:
+    from c45py.rules.index import CaseIndex
+
+if cython.compiled:
+    from cython.cimports.c45py.core.machine import Int, Ints, IntTable, Longs, Singles, Word, WordTable
+else:
+    from c45py.core.machine import Int, Ints, IntTable, Longs, Singles, Word, WordTable
+
+THRESHOLD = cython.declare(Int, TestKind.THRESHOLD)
+EVERYONE = cython.declare(Word, 0xFFFFFFFFFFFFFFFF)
+
+
+@cython.final
+@cython.cclass
+class Path:
+    """Each step has a node, and a row of `failing`.
+
+    Its row of `summary` has a bit for each word of that row, set if all 64 cases fail. Bits past the end are set
+    in both. `looser` is the nearest earlier step that every case which passes this one passes too, or -1.
+    """
+
+    def __init__(self, forest: Forest, index: "CaseIndex") -> None:
+        self.parent: Ints = view(forest.parent)
+        self.depth: Ints = view(forest.depth)
+        self.kind: Ints = view(forest.kind)
+        self.attribute: Ints = view(forest.attribute)
+        self.branch: Ints = view(forest.branch)
+        self.cut: Singles = view(forest.cut)
+        self.row_of: Ints = view(index.row_of)
+        self.span_starts: Longs = view(index.span_starts)
+        self.sorted_cases: IntTable = view(index.sorted_cases)
+        self.ends: IntTable = view(index.ends)
+        self.nearest_prefix: IntTable = view(index.nearest_prefix)
+        self.prefixes: WordTable = view(index.prefixes)
+        self.prefix_lengths: Ints = view(index.prefix_lengths)
+
+        most = int(forest.depth.max()) + 1
+        self.length = 0
+        self.width: Int = index.width
+        self.summary_width: Int = (index.width + 63) // 64
+        self.nodes: Ints = scratch(most, np.int32)
+        self.looser: Ints = scratch(most, np.int32)
+        self.failing: WordTable = scratch((most, self.width), np.uint64)
+        self.summary: WordTable = scratch((most, self.summary_width), np.uint64)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def move_to(self, leaf: Int) -> cython.void:
+        """Only the steps that the last path did not share are made."""
+        node: Int = leaf
+        shared: Int = self.depth[leaf]
+        while shared and (shared > self.length or self.nodes[shared - 1] != node):
+            shared -= 1
+            self.nodes[shared] = node
+            node = self.parent[node]
+        self.length = self.depth[leaf]
+        step: Int
+        for step in range(shared, self.length):
+            self.looser[step] = self._looser_than(step)
+            self._load(step)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _looser_than(self, step: Int) -> Int:
+        node: Int = self.nodes[step]
+        earlier: Int
+        if self.kind[node] == THRESHOLD:
+            for earlier in range(step - 1, -1, -1):
+                other: Int = self.nodes[earlier]
+                if self.attribute[other] == self.attribute[node] and self.branch[other] == self.branch[node]:
+                    return earlier if (self.cut[node] > self.cut[other]) == self.branch[node] else -1
+        return -1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _load(self, step: Int) -> cython.void:
+        node: Int = self.nodes[step]
+        width: Int = self.width
+        everyone: Word = EVERYONE
+        place: Int
+        span: Int
+        group: Int
+        for place in range(width):
+            self.failing[step, place] = everyone
+        for span in range(self.span_starts[node], self.span_starts[node + 1]):
+            self._flip_span(step, self.row_of[self.attribute[node]], span)
+        for group in range(self.summary_width):
+            summary: Word = everyone
+            for place in range(min(64 * group + 64, width) - 1, 64 * group - 1, -1):
+                summary = (summary << 1 & everyone) + (self.failing[step, place] == everyone)
+            self.summary[step, group] = summary
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _flip_span(self, step: Int, row: Int, span: Int) -> cython.void:
+        start: Int = self.ends[span, 0]
+        stop: Int = self.ends[span, 1]
+        width: Int = self.width
+        if stop - start <= width:
+            self._flip_cases(step, row, start, stop)
+            return
+        before: Int = self.nearest_prefix[span, 0]
+        through: Int = self.nearest_prefix[span, 1]
+        place: Int
+        for place in range(width):
+            self.failing[step, place] ^= self.prefixes[before, place] ^ self.prefixes[through, place]
+        self._flip_cases(step, row, start, self.prefix_lengths[before])
+        self._flip_cases(step, row, stop, self.prefix_lengths[through])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _flip_cases(self, step: Int, row: Int, one_end: Int, other_end: Int) -> cython.void:
+        bit: Word = 1
+        place: Int
+        for place in range(min(one_end, other_end), max(one_end, other_end)):
+            case: Int = self.sorted_cases[row, place]
+            self.failing[step, case >> 6] ^= bit << (case & 63)
+
+
+def fill_prefixes(sorted_cases: IntArray, lengths: IntArray, prefixes: WordArray) -> None:
+    """Make each row of `prefixes`, which starts empty, the set of so many of the first cases."""
+    cases: Ints = view(sorted_cases)
+    stops: Ints = view(lengths)
+    sets: WordTable = view(prefixes)
+    bit: Word = 1
+    row: Int
+    place: Int
+    with cython.nogil:
+        for row in range(len(stops)):
+            for place in range(stops[row - 1] if row else 0, stops[row]):
+                sets[row, cases[place] >> 6] |= bit << (cases[place] & 63)
+    np.bitwise_or.accumulate(prefixes, out=prefixes)
