@@ -173,7 +173,7 @@ class _Table:
                 attributes[column.name] = ignored if column.skipped else self.header.declared[column.name]
         renumber(cases.values, cases.labels, orders)
         classes = attributes.pop(self.target).values if self.target else ()
-        schema = Schema(tuple(map(_as_declarable, attributes.values())), classes, self.target or "class")
+        schema = Schema(tuple(map(as_declarable, attributes.values())), classes, self.target or "class")
         cases.values[:, schema.numbers_of(Kind.IGNORED)] = np.nan
         used = {attribute.name for attribute in schema.attributes if attribute.kind is not Kind.IGNORED}
         self.reading.make_notes(self.note, used | {self.target})
@@ -204,7 +204,7 @@ class _Table:
         return Attribute(name, Kind.NOMINAL, values), {word: positions[plainest(word)] for word in words}
 
 
-def _as_declarable(attribute: Attribute) -> Attribute:
+def as_declarable(attribute: Attribute) -> Attribute:
     """A names file cannot list fewer than two values, but it can have them collected."""
     if attribute.kind is not Kind.NOMINAL or len(attribute.values) > 1:
         return attribute
