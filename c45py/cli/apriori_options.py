@@ -1,71 +1,125 @@
-"""Reading the values of `c45py apriori`'s options."""
+"""The options of `c45py apriori`, and which of them go together."""
 
-import re
-from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import NamedTuple
 
 import click
+from click.core import ParameterSource
 
-from c45py.core.errors import InputError
+from c45py.cli.apriori_values import ExactNumber, Positive, Share, checked_separator
+from c45py.cli.options import format_option, jobs_option, together
+from c45py.itemsets.rows import MEASURES
+from c45py.itemsets.settings import Listing
 
-SEPARATOR_NAMES = {"space": " ", "tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";"}
-_NUMBER = re.compile(r"(\d{1,40}\.?\d{0,40}|\.\d{1,40})([eE][+-]?\d\d?)?", re.ASCII)
-MOST_DIGITS = 18
-
-
-class ExactNumber(click.ParamType):  # type: ignore[type-arg, unused-ignore]  # generic only in later clicks
-    """A decimal number that is never rounded to binary."""
-
-    name = "number"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Fraction:
-        number = self.parse(value.strip(), param, ctx)
-        # A support is only ever multiplied in Python; the other thresholds go to a kernel.
-        if max(number.as_integer_ratio()) > 10**MOST_DIGITS and not (param and param.name == "support"):
-            self.fail(f"{value!r} has more than {MOST_DIGITS} digits.", param, ctx)
-        return number
-
-    def parse(self, text: str, param: click.Parameter | None, ctx: click.Context | None) -> Fraction:
-        if not _NUMBER.fullmatch(text):
-            self.fail(f"{text!r} is not a number from 0 up, such as 0.4.", param, ctx)
-        return Fraction(text)
+MOST_BINS = 1000
+# An option, and those that make no sense beside it.
+CONFLICTS = {
+    "basket_file": ("stem", "target", "nominal", "ignore", "bins", "binning", "class_rules"),
+    "support": ("min_count",),
+    "itemsets": ("confidence", "min_lift", "max_rhs", "lhs", "rhs", "class_rules", "no_redundant"),
+}
 
 
-class Share(ExactNumber):
-    name = "share"
+class Options(NamedTuple):
+    basket_file: str | None
+    separator: str | None
+    bins: int | None
+    binning: str
+    support: Fraction | None
+    min_count: int | None
+    confidence: Fraction | None
+    min_lift: Fraction | None
+    max_length: int | None
+    itemsets: str | None
+    max_rhs: int
+    lhs: tuple[str, ...]
+    rhs: tuple[str, ...]
+    class_rules: bool
+    no_redundant: bool
+    sort: str | None
+    top: int | None
+    limit: int
+    verbose: bool
+    output_format: str
+    jobs: int
 
-    def parse(self, text: str, param: click.Parameter | None, ctx: click.Context | None) -> Fraction:
-        share = super().parse(text.removesuffix("%").rstrip(), param, ctx) / (100 if text.endswith("%") else 1)
-        if share > 1:
-            self.fail(f"{text} is more than the whole; write a share as 40% or 0.4.", param, ctx)
-        return share
+
+apriori_options = together(
+    click.option(
+        "--baskets", "basket_file", metavar="FILE", help="Read one basket a line instead; - is standard input."
+    ),
+    click.option(
+        "--separator",
+        metavar="CHAR",
+        callback=checked_separator,
+        help="Between a basket's items: a character, `space` or `tab`.  [default: as found]",
+    ),
+    click.option(
+        "--bins",
+        type=click.IntRange(1, MOST_BINS),
+        metavar="N",
+        help="Intervals for a continuous attribute.  [default: 3; by entropy, as many as pay]",
+    ),
+    click.option(
+        "--binning",
+        type=click.Choice(["frequency", "width", "entropy"]),
+        default="frequency",
+        show_default=True,
+        help="Equal frequency, equal width, or entropy against the class.",
+    ),
+    click.option("-s", "--support", type=Share(), help="The least share of the baskets: 40% or 0.4."),
+    click.option("--min-count", type=Positive(min=1), metavar="N", help="The least support, as a number of baskets."),
+    click.option("-c", "--confidence", type=Share(), help="A rule's least confidence.  [default: 80%]"),
+    click.option("--min-lift", type=ExactNumber(), help="A rule's least lift."),
+    click.option(
+        "--max-length", type=Positive(min=1), metavar="N", help="The most items in an itemset or a whole rule."
+    ),
+    click.option(
+        "--itemsets",
+        type=click.Choice([listing.value for listing in Listing]),
+        help="List these frequent itemsets instead of rules.",
+    ),
+    click.option(
+        "--max-rhs",
+        type=Positive(min=1),
+        default=1,
+        show_default=True,
+        metavar="N",
+        help="The most items on the right.",
+    ),
+    click.option("--lhs", multiple=True, metavar="ITEMS", help="Allow only these items or attributes on the left."),
+    click.option("--rhs", multiple=True, metavar="ITEMS", help="Allow only these items or attributes on the right."),
+    click.option("--class-rules", is_flag=True, help="Find only rules with the class on the right."),
+    click.option("--no-redundant", is_flag=True, help="Drop a rule if part of its left side is as confident."),
+    click.option(
+        "--sort",
+        type=click.Choice(MEASURES),
+        help="List the highest first.  [default: confidence or support, up to 10,000 rows]",
+    ),
+    click.option("--top", type=Positive(min=1), metavar="N", help="List only the best N."),
+    click.option(
+        "--limit",
+        type=Positive(min=1),
+        metavar="N",
+        help="Refuse more itemsets or rules than this.  [default: 50 million; closed or maximal, 20 million]",
+    ),
+    click.option("-v", "--verbose", is_flag=True, help="Show Apriori's levels: joined, pruned and frequent."),
+    format_option,
+    jobs_option,
+)
 
 
-def checked_separator(ctx: click.Context, param: click.Parameter, text: str | None) -> str | None:
-    if text is None:
-        return None
-    separator = SEPARATOR_NAMES.get(text, text)
-    if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
-        raise click.BadParameter(f"{text!r} is not `space`, `tab` or one ASCII character other than a quote.")
-    return separator
-
-
-def chosen_items(
-    option: str, values: Sequence[str], names: Sequence[str], attributes: Mapping[str, range]
-) -> frozenset[int] | None:
-    """The items that `--lhs` or `--rhs` names: each value is an item, an attribute, or several between commas."""
-    if not values:
-        return None
-    meanings = {**attributes, **{name: range(number, number + 1) for number, name in enumerate(names)}}
-    items: set[int] = set()
-    for value in values:
-        for name in [value] if value in meanings else map(str.strip, value.split(",")):
-            if name not in meanings:
-                from difflib import get_close_matches
-
-                nearest = get_close_matches(name, meanings, 1, 0.5)
-                hint = f"; did you mean {nearest[0]!r}?" if nearest else "; --itemsets all --max-length 1 lists items"
-                raise InputError(f"{option}: the input has no item {name!r}{hint}")
-            items.update(meanings[name])
-    return frozenset(items)
+def check_usage(context: click.Context) -> None:
+    given = {
+        option.name: option.opts[-1]
+        for option in context.command.params
+        if context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
+    }
+    for name, others in CONFLICTS.items():
+        for other in others:
+            if name in given and other in given:
+                raise click.UsageError(f"{given[other]} cannot go with {given[name]}.")
+    if "separator" in given and "basket_file" not in given:
+        raise click.UsageError("--separator needs --baskets.")
+    if "itemsets" in given and context.params["sort"] not in (None, "count", "support"):
+        raise click.UsageError(f"Itemsets have no {context.params['sort']}; --sort them by support.")

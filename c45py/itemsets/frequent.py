@@ -60,7 +60,7 @@ def find_itemsets(
     for trail in streamed_map(search_part, spans(len(rarest_first), part_size), search.jobs):
         found += trail.found
         if found > search.limit:
-            raise TooManyItemsetsError(search.limit)
+            raise TooManyItemsetsError(search)
         logs.append(trail.entries_so_far())
         longest = max(longest, trail.longest)
     return Itemsets(search, round(found), min(longest, search.max_length), prepared.numbers, logs)

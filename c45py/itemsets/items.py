@@ -25,8 +25,8 @@ class _Column(NamedTuple):
     """Each case's position in `names`, or NO_ITEM."""
 
 
-def baskets_of(cases: Cases, method: str, bins: int | None, jobs: int = 1) -> tuple[Baskets, dict[str, range]]:
-    """The baskets, and the items of each attribute and of the class."""
+def baskets_of(cases: Cases, method: str, bins: int | None, jobs: int = 1) -> tuple[Baskets, dict[str, range], range]:
+    """The baskets, and the items of each attribute (the class among them), and the class's items."""
     schema = cases.schema
 
     def column(number: int) -> _Column:
@@ -47,7 +47,7 @@ def baskets_of(cases: Cases, method: str, bins: int | None, jobs: int = 1) -> tu
     known = table != NO_ITEM
     starts = np.zeros(len(cases) + 1, np.int32)
     np.cumsum(known.sum(axis=0, dtype=np.int32), out=starts[1:])
-    return Baskets(names, view(table.T[known.T]), view(starts)), groups
+    return Baskets(names, view(table.T[known.T]), view(starts)), groups, groups[schema.class_name]
 
 
 def _column(attribute: Attribute, values: SingleArray, labels: IntArray, method: str, bins: int | None) -> _Column:

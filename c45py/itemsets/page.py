@@ -18,7 +18,7 @@ CONFIDENCES = range(9000, 0, -1000)
 # One basket shows nothing, and among a great many a handful are chance.
 FEWEST_BASKETS = 2
 FEWEST_BASKETS_UNDER_ONE_PER_CENT = 10
-MOST_ITEMSETS_TO_TRY = 2_000_000
+MOST_ITEMSETS_TO_TRY = 200_000
 
 
 def fill_page(
@@ -53,7 +53,7 @@ def _lower_support(
             continue
         progress(Progress(f"Trying a support of {float(support):.2%}", 0))
         # Once there is something to show, a step that explodes is simply not taken.
-        has_rows = found is not None and _fills(found.batches(), 1)
+        has_rows = found.itemsets.longest > 1 if isinstance(found, Rules) else found is not None
         limit = min(search.limit, max(MOST_ITEMSETS_TO_TRY, 10 * page)) if has_rows else search.limit
         step = search._replace(min_count=min_count, limit=limit)
         try:

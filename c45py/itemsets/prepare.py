@@ -9,7 +9,7 @@ import cython
 
 from c45py.core.baskets import Baskets
 from c45py.core.buffers import Buffer, zeros
-from c45py.itemsets.settings import Listing, Search
+from c45py.itemsets.settings import UNBOUNDED, Listing, Search
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Int, Ints
@@ -50,7 +50,7 @@ def prepare(
     numbers.sort(key=counts.__getitem__, reverse=True)
     starts = [0, *accumulate(map(counts.__getitem__, numbers))]
     cells, holders = _lay_out(baskets, tags, numbers, starts)
-    return Prepared(numbers, cells, holders, starts, 0xFFFFFFFF << shift, search.min_count << shift)
+    return Prepared(numbers, cells, holders, starts, 0xFFFFFFFF << shift, min(search.min_count, UNBOUNDED) << shift)
 
 
 def item_counts(baskets: Baskets) -> list[int]:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from c45py.core.errors import InputError
 
 DEFAULT_LIMIT = 50_000_000
+HELD_LIMIT = 20_000_000
+"""For closed and maximal itemsets, which are found and held one by one rather than in families."""
 UNBOUNDED = 2**31
 
 
@@ -44,10 +46,11 @@ def count_for(support: Fraction, total: int) -> int:
 
 
 class TooManyItemsetsError(InputError):
-    def __init__(self, limit: int) -> None:
+    def __init__(self, search: Search) -> None:
+        fewer = {Listing.ALL: ", --itemsets closed or maximal,", Listing.CLOSED: ", --itemsets maximal,"}
         super().__init__(
-            f"more than {limit:,} itemsets are frequent; bound them with a higher --support or --min-count, "
-            "a lower --max-length, or --itemsets closed or maximal, or else raise --limit"
+            f"more than {search.limit:,} itemsets are frequent; bound them with a higher --support or --min-count"
+            f"{fewer.get(search.listing, '')} or a lower --max-length, or else raise --limit"
         )
 
 

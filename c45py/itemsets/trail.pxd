@@ -6,6 +6,7 @@ cdef Int NONE, PARENT, STEP, FAMILY_COUNT, ENTRY_SIZE
 
 @cython.final
 cdef class Trail:
+    cdef object search
     cdef Flag closed, maximal, cut_short, absorbed
     cdef Int max_length, deepest, length, required, written, size, limit, closed_count
     cdef readonly Int longest

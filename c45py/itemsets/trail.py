@@ -29,6 +29,7 @@ LOW_32_BITS = cython.declare(Word, 0xFFFFFFFF)
 @cython.cclass
 class Trail:
     def __init__(self, search: Search, item_count: int) -> None:
+        self.search = search
         self.closed: Flag = search.listing is Listing.CLOSED
         self.maximal: Flag = search.listing is Listing.MAXIMAL
         self.max_length: Int = search.max_length
@@ -119,7 +120,7 @@ class Trail:
 
     def _make_room(self, needed: Int) -> None:
         if self.found > self.limit:
-            raise TooManyItemsetsError(self.limit)
+            raise TooManyItemsetsError(self.search)
         self.log = grown(self.log, needed)
 
     @cython.cfunc

@@ -12,12 +12,8 @@ from c45py.itemsets.rows import Batch
 from c45py.itemsets.settings import Listing
 from c45py.report.figures import MOST_DECIMALS
 from c45py.report.itemset_lines import Column, Layout, delimited, lines
-from c45py.report.itemset_thresholds import counted, thresholds
+from c45py.report.itemset_wording import counted, thresholds
 from c45py.report.layout import table
-
-
-def baskets_read(baskets: Baskets, file: str) -> str:
-    return f"\nRead {counted(baskets.total, 'basket')} ({counted(len(baskets.names), 'item')}) from {file}\n"
 
 
 def levels_text(levels: Iterable[Level], baskets: Baskets, min_count: int) -> str:

@@ -168,6 +168,12 @@ def test_the_limit_is_exact(c45py, what, rows):
     assert (status, out, err.startswith(f"more than {rows - 1} ")) == (1, "", True)
 
 
+def test_huge_bounds_bind_nothing(apriori):
+    huge = [word for option in ("--max-length", "--max-rhs", "--top", "--limit") for word in (option, 10**30)]
+    assert len(apriori(*TEN, "--min-count", 4, "--confidence", 0, *huge)["rules"]) == 6
+    assert apriori(*TEN, "--min-count", 10**30, "--rhs", "milk")["rules"] == []
+
+
 def test_levels_have_a_limit_too(c45py):
     status, _, err = c45py("apriori", "--baskets", "-", "--itemsets", "closed", "-s", 1, "-v", stdin=FORTY_ITEMS)
     assert (status, "-v shows the levels of at most" in err) == (1, True)

@@ -17,7 +17,7 @@ from c45py.itemsets.items import baskets_of
 def items_of(values, method, bins):
     schema = Schema((Attribute("x", Kind.CONTINUOUS),), ())
     cases = Cases(schema, np.array(values, np.float32).reshape(-1, 1), np.full(len(values), -1, np.int32))
-    baskets, _ = baskets_of(cases, method, bins)
+    baskets, *_ = baskets_of(cases, method, bins)
     return [baskets.names[item] for item in baskets.items]
 
 

@@ -1,10 +1,15 @@
-"""The thresholds of a search for itemsets or rules, in words."""
+"""What a search for itemsets or rules read and was asked for, in words."""
 
 from decimal import Decimal
 from fractions import Fraction
 
+from c45py.core.baskets import Baskets
 from c45py.itemsets.result import Result
 from c45py.itemsets.settings import UNBOUNDED
+
+
+def baskets_read(baskets: Baskets, file: str) -> str:
+    return f"\nRead {counted(baskets.total, 'basket')} ({counted(len(baskets.names), 'item')}) from {file}\n"
 
 
 def thresholds(result: Result) -> list[str]:
