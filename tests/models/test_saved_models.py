@@ -108,8 +108,8 @@ def test_a_tree_deeper_than_any_stack_spans_many_chunks(write):
 def test_every_truncation_is_refused(write, suffix):
     read, content = READERS[suffix]
     for size in range(len(content)):
-        with pytest.raises(InputError, match=rf"t\.{suffix}: it is damaged, .* `c45py {suffix} -f t` makes it again"):
-            read(write(**{suffix: content[:size]}), DECLARED)
+        with pytest.raises(InputError, match=rf"\.{suffix}: it is damaged, .* `c45py {suffix} -f t{size}` makes it"):
+            read(write(f"t{size}", **{suffix: content[:size]}), DECLARED)
 
 
 @pytest.mark.parametrize("suffix", READERS)
@@ -152,6 +152,7 @@ def test_a_spoilt_model_is_refused_or_safe_to_use(write, suffix, edits):
     read, content = READERS[suffix]
     for place, removed, inserted in edits:
         content = content[:place] + inserted + content[place + (len(inserted) if removed else 0) :]
+    Path(f"t.{suffix}").unlink(missing_ok=True)  # overwriting a file waits for the disk
     with suppress(InputError):
         model, schema = read(write(**{suffix: content}), DECLARED)
         if suffix == "rules":

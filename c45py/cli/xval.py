@@ -1,0 +1,116 @@
+"""`c45py xval`: release 8's `xval.sh`."""
+
+import os
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from itertools import count
+from typing import Any
+
+import click
+
+from c45py.cli import rules, tree
+from c45py.cli.console import note, progress_bar
+from c45py.cli.fold_runs import Run, run_fold
+from c45py.cli.options import example, format_option, jobs_option
+from c45py.cli.release8 import Given, Release8Command, confidence_option, echoes, verbosity_option
+from c45py.cli.source import TABLE_OPTIONS, source_from, stem_argument
+from c45py.core.cases import Cases
+from c45py.core.events import Progress, ProgressObserver
+from c45py.core.workers import parallel_map
+from c45py.files.atomic import as_bytes, write_files
+from c45py.files.problem import Source, load_problem
+from c45py.report.layout import cases_read, header
+from c45py.report.xval import results_file, summary
+from c45py.validation.estimates import FoldScore
+from c45py.validation.folds import Fold, folds, pooled
+
+# Smaller folds spend their time in Python, where threads only get in each other's way.
+LEAST_CELLS_FOR_THREADS = 20_000
+FILE_LETTERS = {"tree": "t", "rules": "r"}
+
+
+def _checked_suffix(ctx: click.Context, param: click.Parameter, suffix: str) -> str:
+    if suffix and (not suffix.startswith("+") or os.sep in suffix):
+        raise click.BadParameter(f"{suffix!r} must start with + and hold no {os.sep}.")
+    return suffix
+
+
+@click.command(
+    "xval",
+    cls=Release8Command,
+    epilog=example("c45py xval data/iris 10", "c45py xval data/iris 10 -m 10 -c 10 +small"),
+)
+@source_from(
+    stem_argument,
+    click.option("--test", metavar="FILE", help="Pool this file's cases with the others.  [default: STEM.test]"),
+    *TABLE_OPTIONS,
+)
+@click.argument("fold_count", metavar="K", type=click.IntRange(2))
+@click.argument("suffix", metavar="[+SUFFIX]", default="", callback=_checked_suffix)
+@tree.tree_options
+@rules.rule_options
+@confidence_option
+@verbosity_option
+@click.option("-u", "--unseen", is_flag=True, help="Accepted for old scripts; every fold has its unseen cases.")
+@format_option
+@jobs_option
+def command(
+    source: Source, fold_count: int, suffix: str, given: list[Given], output_format: str, jobs: int, **_: Any
+) -> None:
+    """Cross-validate trees and rules on K folds, as C4.5 release 8's xval.sh does.
+
+    Pools STEM.data and any STEM.test, or reads a table. Prints a summary, and writes each fold's reports to STEM.to0,
+    STEM.ro0, ... and their results to STEM.tres and STEM.rres, each with any +SUFFIX. Saves no model.
+    """
+    source = source._replace(unseen=source.test is not None or os.path.lexists(source.test_file))
+    heading = header("cross-validation", _echoes(source, fold_count, given))
+    with progress_bar() as progress:
+        cases = pooled(*load_problem(source, jobs=jobs, note=note, progress=progress)[1:])
+        runs = _run_folds(cases, folds(cases.labels, fold_count), given, jobs, progress)
+        results = _save(runs, lambda kind: f"{source.stem}.{kind}{suffix}")
+
+    scores = {model: [run.score for run in each] for model, each in runs.items()}
+    if output_format == "text":
+        files = f"{source.data_file} and {source.test_file}" if source.unseen else source.data_file
+        text = heading + cases_read(cases, files) + summary(scores, results)
+    else:
+        text = _for_programs(scores, output_format)
+    sys.stdout.buffer.write(as_bytes(text))
+
+
+def _echoes(source: Source, fold_count: int, given: Sequence[Given]) -> list[str]:
+    options = [Given("stem", source.stem), *(option for option in given if option.name != "unseen")]
+    return [*echoes(options, tree.ECHOES | rules.ECHOES), f"{fold_count} folds"]
+
+
+def _run_folds(
+    cases: Cases, dealt: Sequence[Fold], given: Sequence[Given], jobs: int, progress: ProgressObserver
+) -> dict[str, Sequence[Run]]:
+    """Each model's runs, in the order of the folds."""
+    threads = min(jobs, len(dealt)) if cases.values.size >= LEAST_CELLS_FOR_THREADS else 1
+    finished = count(1)
+
+    def run(fold: Fold) -> tuple[Run, Run]:
+        runs = run_fold(*fold.split(cases), given, max(1, jobs // len(dealt)))
+        progress(Progress("Folds", next(finished), len(dealt)))
+        return runs
+
+    progress(Progress("Folds", 0, len(dealt)))
+    return dict(zip(FILE_LETTERS, zip(*parallel_map(run, dealt, threads), strict=True), strict=True))
+
+
+def _save(runs: Mapping[str, Sequence[Run]], path: Callable[[str], str]) -> list[str]:
+    """Write all the files, and name the two that hold the results."""
+    reports, results = {}, {}
+    for model, letter in FILE_LETTERS.items():
+        texts = [run.report for run in runs[model]]
+        reports |= {path(f"{letter}o{fold}"): [text] for fold, text in enumerate(texts)}
+        results[path(f"{letter}res")] = [results_file(texts)]
+    write_files(reports | results)
+    return list(results)
+
+
+def _for_programs(scores: Mapping[str, Sequence[FoldScore]], output_format: str) -> str:
+    from c45py.export.xval import summary_csv, summary_json
+
+    return summary_json(scores) if output_format == "json" else summary_csv(scores)
