@@ -101,7 +101,8 @@ def _run_folds(
 
 def _save(runs: Mapping[str, Sequence[Run]], path: Callable[[str], str]) -> list[str]:
     """Write all the files, and name the two that hold the results."""
-    reports, results = {}, {}
+    reports: dict[str, list[bytes]] = {}
+    results = {}
     for model, letter in FILE_LETTERS.items():
         texts = [run.report for run in runs[model]]
         reports |= {path(f"{letter}o{fold}"): [text] for fold, text in enumerate(texts)}
