@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import replace
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ import click
 from c45py.cli.cluster_options import Outputs, check_usage, cluster_options
 from c45py.cli.console import note, progress_bar
 from c45py.cli.options import example, format_option, jobs_option
+from c45py.cli.pictures import picture_format
 from c45py.cli.source import source_options
 from c45py.clusters.dendrogram import Dendrogram
 from c45py.clusters.learn import Clustering, learn_clusters
@@ -48,8 +48,6 @@ def command(source: Source, describe: bool, leaves: int, output_format: str, job
     outputs = Outputs(*(options.pop(field) for field in Outputs._fields))
     settings = ClusterSettings(**options)
     check_usage(click.get_current_context(), source, settings, outputs)
-    if outputs.plot and not find_spec("matplotlib"):
-        raise InputError("--plot needs matplotlib; install it with: pip install 'c45py[plot]'")
 
     with progress_bar() as progress:
         problem = load_problem(source, jobs=jobs, note=note, progress=progress, labelled=False)
@@ -102,5 +100,5 @@ def _contents(clustering: Clustering, outputs: Outputs, name: str, leaves: int) 
     if outputs.plot:
         from c45py.export.cluster_plots import plot
 
-        contents[outputs.plot] = [plot(clustering, name, Path(outputs.plot).suffix[1:].lower(), leaves)]
+        contents[outputs.plot] = [plot(clustering, name, picture_format(outputs.plot), leaves)]
     return contents

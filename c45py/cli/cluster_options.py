@@ -8,12 +8,12 @@ import click
 from click.core import ParameterSource
 
 from c45py.cli.options import NumberRange
+from c45py.cli.pictures import plot_option
 from c45py.cli.source import Callback
 from c45py.clusters.settings import HIERARCHIES, METHODS, ClusterSettings
 from c45py.files.source import Source
 
 DEFAULTS = ClusterSettings()
-PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
 METHODS_TAKING = {
     **dict.fromkeys(("start", "restarts", "iterations", "traced"), ("kmeans", "em")),
     **dict.fromkeys(("height", "leaves", "newick", "linkage"), HIERARCHIES),
@@ -108,7 +108,7 @@ OPTIONS = (
     _file("--test-labels", "The same for the test cases."),
     _file("--newick", "Write a hierarchy in Newick format."),
     _file("--linkage", "Write a hierarchy as SciPy's linkage matrix."),
-    _file("--plot", "Draw the dendrogram or the clusters, as .png, .svg or .pdf."),
+    plot_option("the dendrogram or the clusters"),
 )
 
 
@@ -132,7 +132,6 @@ def check_usage(context: click.Context, source: Source, settings: ClusterSetting
         "--restarts cannot go with --start.": settings.start and "restarts" in given,
         "--describe cannot go with --format csv.": "describe" in given and context.params["output_format"] == "csv",
         "--test-labels needs -u or --test.": outputs.test_labels and not source.unseen,
-        "--plot needs a .png, .svg or .pdf file.": outputs.plot and not outputs.plot.lower().endswith(PICTURE_SUFFIXES),
     }
     for message, found in faults.items():
         if found:

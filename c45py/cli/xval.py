@@ -9,20 +9,21 @@ from typing import Any
 import click
 
 from c45py.cli import rules, tree
-from c45py.cli.console import note, progress_bar
+from c45py.cli.console import progress_bar
 from c45py.cli.fold_runs import Run, run_fold
 from c45py.cli.options import example, format_option, jobs_option
+from c45py.cli.pool import load_pool, pooled_test_option
 from c45py.cli.release8 import Given, Release8Command, confidence_option, echoes, verbosity_option
 from c45py.cli.source import TABLE_OPTIONS, source_from, stem_argument
 from c45py.core.cases import Cases
 from c45py.core.events import Progress, ProgressObserver
 from c45py.core.workers import parallel_map
 from c45py.files.atomic import as_bytes, write_files
-from c45py.files.problem import Source, load_problem
+from c45py.files.problem import Source
 from c45py.report.layout import cases_read, header
 from c45py.report.xval import results_file, summary
 from c45py.validation.estimates import FoldScore
-from c45py.validation.folds import Fold, folds, pooled
+from c45py.validation.folds import Fold, folds
 
 # Smaller folds spend their time in Python, where threads only get in each other's way.
 LEAST_CELLS_FOR_THREADS = 20_000
@@ -40,11 +41,7 @@ def _checked_suffix(ctx: click.Context, param: click.Parameter, suffix: str) -> 
     cls=Release8Command,
     epilog=example("c45py xval data/iris 10", "c45py xval data/iris 10 -m 10 -c 10 +small"),
 )
-@source_from(
-    stem_argument,
-    click.option("--test", metavar="FILE", help="Pool this file's cases with the others.  [default: STEM.test]"),
-    *TABLE_OPTIONS,
-)
+@source_from(stem_argument, pooled_test_option, *TABLE_OPTIONS)
 @click.argument("fold_count", metavar="K", type=click.IntRange(2))
 @click.argument("suffix", metavar="[+SUFFIX]", default="", callback=_checked_suffix)
 @tree.tree_options
@@ -62,16 +59,14 @@ def command(
     Pools STEM.data and any STEM.test, or reads a table. Prints a summary, and writes each fold's reports to STEM.to0,
     STEM.ro0, ... and their results to STEM.tres and STEM.rres, each with any +SUFFIX. Saves no model.
     """
-    source = source._replace(unseen=source.test is not None or os.path.lexists(source.test_file))
     heading = header("cross-validation", _echoes(source, fold_count, given))
     with progress_bar() as progress:
-        cases = pooled(*load_problem(source, jobs=jobs, note=note, progress=progress)[1:])
+        cases, files = load_pool(source, jobs, progress)
         runs = _run_folds(cases, folds(cases.labels, fold_count), given, jobs, progress)
         results = _save(runs, lambda kind: f"{source.stem}.{kind}{suffix}")
 
     scores = {model: [run.score for run in each] for model, each in runs.items()}
     if output_format == "text":
-        files = f"{source.data_file} and {source.test_file}" if source.unseen else source.data_file
         text = heading + cases_read(cases, files) + summary(scores, results)
     else:
         text = _for_programs(scores, output_format)

@@ -1,10 +1,7 @@
 """Pictures of a clustering, drawn with matplotlib."""
 
-import io
-import warnings
-
 import numpy as np
-from matplotlib import colormaps, rc_context
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -14,41 +11,31 @@ from c45py.clusters.learn import Clustering
 from c45py.clusters.projection import project
 from c45py.clusters.settings import METHODS
 from c45py.clusters.space import sample_rows
-from c45py.files.atomic import as_bytes
+from c45py.export.canvas import GREY, legible, picture
 from c45py.report.dendrogram import tip_name
 
 MOST_POINTS = 5000
 MOST_IN_LEGEND = 20
 MOST_NAMED_TIPS = 150
 MARKERS = "o^sDv"
-GREY = "0.45"
-# Names are not formulas, and the same clustering gives the same file.
-STYLE = {"text.parse_math": False, "svg.hashsalt": "c45py", "axes.spines.top": False, "axes.spines.right": False}
-UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 def plot(clustering: Clustering, name: str, picture_format: str, leaves: int) -> bytes:
     """The dendrogram of a hierarchy, or else the cases in two dimensions."""
-    picture = io.BytesIO()
-    with rc_context(STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing")
-        figure = Figure((8, 5.5), 130, layout="constrained")
-        axes = figure.add_subplot()
-        axes.set_title(_legible(f"{name}: {METHODS[clustering.settings.method]}, k = {clustering.k}"))
-        if isinstance(clustering.model, Dendrogram):
-            leaves = min(max(leaves, clustering.k), clustering.space.size)
-            figure.set_figwidth(max(8, 2 + 0.12 * min(leaves, MOST_NAMED_TIPS)))
-            _dendrogram(axes, clustering, clustering.model, leaves)
-        else:
-            _scatter(axes, clustering)
-        if clustering.k <= MOST_IN_LEGEND:
-            figure.legend(handles=_keys(clustering), title="cluster (cases)", loc="outside right center", frameon=False)
-        figure.savefig(picture, format=picture_format, metadata=UNDATED.get(picture_format))
-    return picture.getvalue()
+    return picture(lambda figure: _draw(figure, clustering, name, leaves), picture_format)
 
 
-def _legible(text: str) -> str:
-    return as_bytes(text).decode(errors="replace")
+def _draw(figure: Figure, clustering: Clustering, name: str, leaves: int) -> None:
+    axes = figure.add_subplot()
+    axes.set_title(legible(f"{name}: {METHODS[clustering.settings.method]}, k = {clustering.k}"))
+    if isinstance(clustering.model, Dendrogram):
+        leaves = min(max(leaves, clustering.k), clustering.space.size)
+        figure.set_figwidth(max(8, 2 + 0.12 * min(leaves, MOST_NAMED_TIPS)))
+        _dendrogram(axes, clustering, clustering.model, leaves)
+    else:
+        _scatter(axes, clustering)
+    if clustering.k <= MOST_IN_LEGEND:
+        figure.legend(handles=_keys(clustering), title="cluster (cases)", loc="outside right center", frameon=False)
 
 
 def _colour(cluster: int) -> tuple[float, float, float, float]:
@@ -100,6 +87,6 @@ def _scatter(axes: Axes, clustering: Clustering) -> None:
         if own.sum() >= 5:  # or the number would hide the cases
             badge = {"boxstyle": "circle", "facecolor": "white", "edgecolor": colour, "alpha": 0.9}
             axes.text(x[own].mean(), y[own].mean(), str(cluster + 1), ha="center", va="center", bbox=badge)
-    axes.set(xlabel=_legible(x_name), ylabel=_legible(y_name))
+    axes.set(xlabel=legible(x_name), ylabel=legible(y_name))
     if len(rows) < clustering.space.size:
         axes.set_title(f"{axes.get_title()} (a sample of {len(rows)} cases)")
