@@ -1,6 +1,6 @@
 cimport cython
 
-from c45py.core.machine cimport Int, Ints, Text
+from c45py.core.machine cimport Int, Ints, Single, Text
 
 @cython.final
 cdef class Records:
@@ -10,8 +10,8 @@ cdef class Records:
     cdef Int class_count
     cdef tuple attributes
 
-    cpdef Int short(self) except? -1
-    cpdef Int bits(self) except? -1
+    cpdef Int short(self) except -1
+    cpdef Single figure(self) except? -1
     cpdef Int label(self) except -1
     cpdef void test(self, Int kind)
     cpdef void groups(self, Ints branch_of, Int start)

@@ -9,9 +9,11 @@ from c45py.files.saved import CUT_SHORT, Misfit, Saved, value_counts
 from c45py.model import conditions, tree
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Int, Ints, Text, trailing_zeros
+    from cython.cimports.c45py.core.machine import Int, Ints, Single, Text, trailing_zeros
+    from cython.cimports.c45py.files.singles import single_of
 else:
-    from c45py.core.machine import Int, Ints, Text, trailing_zeros
+    from c45py.core.machine import Int, Ints, Single, Text, trailing_zeros
+    from c45py.files.singles import single_of
 
 VALUE = cython.declare(Int, conditions.TestKind.VALUE)
 THRESHOLD = cython.declare(Int, conditions.TestKind.THRESHOLD)
@@ -34,7 +36,7 @@ class Records:
         self.attribute = self.branches = 0
 
     @cython.ccall
-    @cython.exceptval(-1, check=True)
+    @cython.exceptval(-1, check=False)
     def short(self) -> Int:
         """A 16-bit count or number, which is never negative."""
         at: Int = self._advance(2)
@@ -44,13 +46,13 @@ class Records:
 
     @cython.ccall
     @cython.exceptval(-1, check=True)
-    def bits(self) -> Int:
-        """A finite float32, as the int32 that has the same bits."""
+    def figure(self) -> Single:
+        """A finite float32."""
         at: Int = self._advance(4)
         high: Int = self.content[at + 2] | self.content[at + 3] << 8
         if high & 0x7F80 == 0x7F80:
             raise Misfit("a figure in it is not a number")
-        return ((high ^ 0x8000) - 0x8000) * 0x10000 + (self.content[at] | self.content[at + 1] << 8)
+        return single_of(self.content[at] | self.content[at + 1] << 8 | high << 16)
 
     @cython.ccall
     @cython.exceptval(-1, check=False)

@@ -53,7 +53,7 @@ def read_rules(stem: str, schema: Schema) -> tuple[Ruleset, Schema]:
 
 def _rule(records: "Records", number: int, schema: Schema) -> Rule:
     conditions = tuple([_condition(records, schema) for _ in range(records.short())])
-    label, error = records.label(), _figure(records)
+    label, error = records.label(), records.figure()
     if not 0 <= error <= 1:
         raise Misfit(f"the error rate of rule {number} is impossible")
     return Rule(number, conditions, label, error)
@@ -63,7 +63,7 @@ def _condition(records: "Records", schema: Schema) -> Condition:
     kind = records.short()
     records.test(kind)
     attribute = schema.attributes[records.attribute]
-    cut = _figure(records)
+    cut = records.figure()
     groups: list[list[int]] = []
     if kind == TestKind.GROUPS:
         branch_of = np.zeros(len(attribute.values), np.int32)
@@ -73,8 +73,3 @@ def _condition(records: "Records", schema: Schema) -> Condition:
     if not 0 <= branch < records.branches:
         raise Misfit(f"it asks for a branch that a test of `{attribute.name}` lacks")
     return Condition(Test(TestKind(kind), records.attribute, records.branches, cut, tuple(map(tuple, groups))), branch)
-
-
-def _figure(records: "Records") -> float:
-    figure: float = struct.unpack("f", struct.pack("i", records.bits()))[0]
-    return figure

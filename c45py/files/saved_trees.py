@@ -10,7 +10,7 @@ from c45py.model.tree import Tree
 TREE_MARK = b"\n"
 
 
-def tree_chunks(trees: Iterable[Tree], schema: Schema) -> Iterator[bytes | memoryview]:
+def tree_chunks(trees: Iterable[Tree], schema: Schema) -> Iterator[bytes]:
     """The content of either file. The schema is that of the training cases."""
     collected = collected_values(schema)
     for tree in trees:
@@ -37,14 +37,14 @@ def _read(stem: str, suffix: str, schema: Schema) -> tuple[list[Tree], Schema]:
         collected = file.content[file.end :]
         trees: list[Tree] = []
         at = 0
-        while not trees or (at < len(file.content) and suffix == "unpruned"):
-            if not file.content.startswith(TREE_MARK, at):
-                raise Misfit("something else follows a tree" if trees else "it does not start with a tree")
+        while file.content.startswith(TREE_MARK, at):
             tree, at = TreeDecoder(file, at + len(TREE_MARK)).decode()
-            if not file.content.startswith(collected, at):
-                raise Misfit("something else follows a tree")
             trees.append(tree)
+            if not file.content.startswith(collected, at):
+                break
             at += len(collected)
-        if at < len(file.content):
+        if not trees:
+            raise Misfit("it does not start with a tree")
+        if at < len(file.content) or (suffix == "tree" and len(trees) > 1):
             raise Misfit("something else follows a tree")
     return trees, file.schema

@@ -3,17 +3,17 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import scratch, view
+from c45py.core.arrays import scratch
 from c45py.files.saved import CUT_SHORT, Misfit, Saved
 from c45py.model import conditions
 from c45py.model.tree import Tree
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Int, Ints, IntTable
+    from cython.cimports.c45py.core.machine import Int, Ints
     from cython.cimports.c45py.files.records import Records
     from cython.cimports.c45py.model.nodes import Nodes
 else:
-    from c45py.core.machine import Int, Ints, IntTable
+    from c45py.core.machine import Int, Ints
     from c45py.files.records import Records
     from c45py.model.nodes import Nodes
 
@@ -29,13 +29,6 @@ class TreeDecoder:
 
     records: Records
     nodes: Nodes
-    # The float32 arrays, seen as their bits.
-    weight: Ints
-    errors: Ints
-    class_weights: IntTable
-    cut: Ints
-    lower: Ints
-    upper: Ints
 
     def __init__(self, file: Saved, start: int) -> None:
         self.records = Records(file, start)
@@ -47,10 +40,6 @@ class TreeDecoder:
         self.records.at = start
         tree = Tree.blank(size, self.records.class_count)._replace(groups=np.zeros(groups_size, np.int32))
         self.nodes = Nodes(tree)
-        figures = tree.weight, tree.errors, tree.class_weights, tree.cut, tree.lower, tree.upper
-        self.weight, self.errors, self.class_weights, self.cut, self.lower, self.upper = [
-            view(array.view(np.int32)) for array in figures
-        ]
         self._fill(scratch(size, np.int32))
         if tree.weight[0] <= 0 or tree.weight.min() < 0 or tree.class_weights.min() < 0:
             raise Misfit("a weight in it is impossible")
@@ -64,12 +53,12 @@ class TreeDecoder:
         while done < size:
             done += 1
             kind: Int = self.records.short()
-            self.records.at += 10 + 4 * self.records.class_count
+            self.records.at += 10 + 4 * self.records.class_count  # the class and the weights
             if kind != LEAF:
                 self.records.test(kind)
                 size += self.records.branches
             if kind == THRESHOLD:
-                self.records.at += 12
+                self.records.at += 12  # the cut and its bounds
             elif kind == GROUPS:
                 values: Int = self.records.value_counts[self.records.attribute]
                 groups_size += values
@@ -101,11 +90,11 @@ class TreeDecoder:
     def _read_class_figures(self, node: Int) -> cython.void:
         self.nodes.kind[node] = self.records.short()
         self.nodes.label[node] = self.records.label()
-        self.weight[node] = self.records.bits()
-        self.errors[node] = self.records.bits()
+        self.nodes.weight[node] = self.records.figure()
+        self.nodes.errors[node] = self.records.figure()
         label: Int
         for label in range(self.records.class_count):
-            self.class_weights[node, label] = self.records.bits()
+            self.nodes.class_weights[node, label] = self.records.figure()
 
     @cython.cfunc
     def _read_test(self, node: Int, groups_size: Int) -> Int:
@@ -113,9 +102,9 @@ class TreeDecoder:
         self.records.test(self.nodes.kind[node])
         self.nodes.attribute[node], self.nodes.branches[node] = self.records.attribute, self.records.branches
         if self.nodes.kind[node] == THRESHOLD:
-            self.cut[node] = self.records.bits()
-            self.lower[node] = self.records.bits()
-            self.upper[node] = self.records.bits()
+            self.nodes.cut[node] = self.records.figure()
+            self.nodes.lower[node] = self.records.figure()
+            self.nodes.upper[node] = self.records.figure()
         elif self.nodes.kind[node] == GROUPS:
             self.records.groups(self.nodes.groups, groups_size)
             self.nodes.groups_start[node] = groups_size

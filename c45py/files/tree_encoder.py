@@ -12,15 +12,16 @@ from c45py.model import conditions
 from c45py.model.tree import Tree
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Bytes, Int, Ints, IntTable, Word, put_word
+    from cython.cimports.c45py.core.machine import Bytes, Int, Ints, put_word
+    from cython.cimports.c45py.files.singles import bits_of
     from cython.cimports.c45py.model.nodes import Nodes
 else:
-    from c45py.core.machine import Bytes, Int, Ints, IntTable, Word, put_word
+    from c45py.core.machine import Bytes, Int, Ints, put_word
+    from c45py.files.singles import bits_of
     from c45py.model.nodes import Nodes
 
 THRESHOLD = cython.declare(Int, conditions.TestKind.THRESHOLD)
 GROUPS = cython.declare(Int, conditions.TestKind.GROUPS)
-LOW_32_BITS = cython.declare(Word, 0xFFFFFFFF)
 CHUNK_BYTES = cython.declare(Int, 1 << 18)
 
 
@@ -29,13 +30,6 @@ CHUNK_BYTES = cython.declare(Int, 1 << 18)
 class TreeEncoder:
     nodes: Nodes
     value_counts: Ints
-    # The float32 arrays, seen as their bits.
-    weight: Ints
-    errors: Ints
-    class_weights: IntTable
-    cut: Ints
-    lower: Ints
-    upper: Ints
     waiting: Ints
     waiting_count: Int
     chunk: Bytes
@@ -45,13 +39,10 @@ class TreeEncoder:
         self.nodes = Nodes(tree)
         counts = np.array(value_counts(schema), np.int32)
         self.value_counts = view(counts)
-        figures = tree.weight, tree.errors, tree.class_weights, tree.cut, tree.lower, tree.upper
-        self.weight, self.errors, self.class_weights, self.cut, self.lower, self.upper = [
-            view(array.view(np.int32)) for array in figures
-        ]
         self.waiting, self.waiting_count = scratch(tree.size, np.int32), 1
         grouping = tree.kind == GROUPS
         value_sets = tree.branches[grouping] * ((counts[tree.attribute[grouping]] >> 3) + 1)
+        # A chunk ends with a whole node: under 40 bytes, but for its class weights and value sets.
         longest_node = 40 + 4 * len(schema.classes) + int(value_sets.max(initial=0))
         self.chunk, self.size = scratch(CHUNK_BYTES + longest_node, np.uint8), 0
 
@@ -71,14 +62,17 @@ class TreeEncoder:
             self.waiting_count -= 1
             node: Int = self.waiting[self.waiting_count]
             at = self._put(at, self.nodes.kind[node] | self.nodes.label[node] << 16)
-            at = self._put(self._put(at, self.weight[node]), self.errors[node])
+            at = self._put(at, bits_of(self.nodes.weight[node]))
+            at = self._put(at, bits_of(self.nodes.errors[node]))
             for i in range(self.nodes.class_count):
-                at = self._put(at, self.class_weights[node, i])
+                at = self._put(at, bits_of(self.nodes.class_weights[node, i]))
             branches: Int = self.nodes.branches[node]
             if branches:
                 at = self._put(at, self.nodes.attribute[node] | branches << 16)
             if self.nodes.kind[node] == THRESHOLD:
-                at = self._put(self._put(self._put(at, self.cut[node]), self.lower[node]), self.upper[node])
+                at = self._put(at, bits_of(self.nodes.cut[node]))
+                at = self._put(at, bits_of(self.nodes.lower[node]))
+                at = self._put(at, bits_of(self.nodes.upper[node]))
             elif self.nodes.kind[node] == GROUPS:
                 at = self._put_value_sets(at, node)
             for i in range(branches):
@@ -92,7 +86,7 @@ class TreeEncoder:
     @cython.exceptval(check=False)
     def _put(self, at: Int, bits: Int) -> Int:
         """Put four bytes. The four after them are spoilt."""
-        put_word(self.chunk, at, bits & LOW_32_BITS)
+        put_word(self.chunk, at, bits)
         return at + 4
 
     @cython.cfunc
