@@ -12,6 +12,7 @@ class _Directive(AbstractContextManager[None]):
     def __exit__(self, *exception: object) -> None: ...
 
 void: TypeAlias = None
+uchar: TypeAlias = int
 
 compiled: bool
 nogil: _Directive

@@ -1,6 +1,6 @@
 cimport cython
 
-from c45py.core.machine cimport Flag, Int, Words
+from c45py.core.machine cimport Flag, Int, Ints, Word, Words
 
 @cython.final
 cdef class CaseSet:
@@ -9,5 +9,7 @@ cdef class CaseSet:
     cpdef Int count_common(self, CaseSet other)
     cpdef Flag meets(self, CaseSet other)
     cpdef Flag within(self, CaseSet other)
-    cpdef Int next_from(self, Int case)
+    cdef CaseSet _combined(self, CaseSet other, Word invert_other, Word invert_rest)
+    cdef Int list_into(self, Ints members) noexcept
+    cdef Int first(self) noexcept
     cdef Flag holds(self, Int case) noexcept

@@ -3,12 +3,14 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import FlagArray, IntArray, WordArray, view
+from c45py.core.arrays import FlagArray, IntArray, view
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Flag, Int, Word, Words, count_ones, trailing_zeros
+    from cython.cimports.c45py.core.machine import Flag, Int, Ints, Word, Words, count_ones, trailing_zeros
 else:
-    from c45py.core.machine import Flag, Int, Word, Words, count_ones, trailing_zeros
+    from c45py.core.machine import Flag, Int, Ints, Word, Words, count_ones, trailing_zeros
+
+ALL = cython.declare(Word, 0xFFFFFFFFFFFFFFFF)
 
 
 @cython.final
@@ -16,18 +18,21 @@ else:
 class CaseSet:
     """Case i is bit `i % 64` of word `i // 64`. A set is not changed once it has been handed out."""
 
-    def __init__(self, words: WordArray) -> None:
-        self.words: Words = view(words)
+    def __init__(self, word_count: Int) -> None:
+        """The empty set. Searches make millions, and a bytearray is made sooner than a NumPy array."""
+        self.words: Words = memoryview(bytearray(8 * word_count)).cast("Q")
 
     @staticmethod
     def of(members: FlagArray) -> "CaseSet":
-        padded = np.zeros((len(members) + 63) // 64 * 64, np.bool_)
-        padded[: len(members)] = members
-        return CaseSet(np.packbits(padded, bitorder="little").view(np.uint64))
+        result: CaseSet = CaseSet((len(members) + 63) // 64)
+        packed = np.packbits(members, bitorder="little")
+        np.asarray(result.words).view(np.uint8)[: len(packed)] = packed
+        return result
 
     def cases(self) -> IntArray:
-        members = np.unpackbits(np.asarray(self.words).view(np.uint8), bitorder="little")
-        return np.flatnonzero(members.view(np.bool_)).astype(np.int32)
+        members = np.empty(len(self), np.int32)
+        self.list_into(view(members))
+        return members
 
     def __len__(self) -> int:
         return self.count_common(self)
@@ -35,18 +40,36 @@ class CaseSet:
     def __bool__(self) -> bool:
         return self.meets(self)
 
-    def __and__(self, other: "CaseSet") -> "CaseSet":
-        result: CaseSet = CaseSet(np.empty(len(self.words), np.uint64))
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, CaseSet) and self.within(other) and other.within(self)
+
+    def __hash__(self) -> int:
+        folded: Word = 0
         i: Int
         for i in range(len(self.words)):
-            result.words[i] = self.words[i] & other.words[i]
-        return result
+            folded ^= self.words[i]
+        return folded >> 1
+
+    def __and__(self, other: "CaseSet") -> "CaseSet":
+        return self._combined(other, 0, 0)
 
     def __sub__(self, other: "CaseSet") -> "CaseSet":
-        return CaseSet(np.asarray(self.words) & ~np.asarray(other.words))
+        return self._combined(other, ALL, 0)
 
     def __or__(self, other: "CaseSet") -> "CaseSet":
-        return CaseSet(np.asarray(self.words) | np.asarray(other.words))
+        return self._combined(other, ALL, ALL)
+
+    @cython.cfunc
+    def _combined(self, other: "CaseSet", invert_other: Word, invert_rest: Word) -> "CaseSet":
+        """An intersection, which complements make into a difference or a union."""
+        result: CaseSet = CaseSet(len(self.words))
+        own: Words = self.words
+        others: Words = other.words
+        words: Words = result.words
+        i: Int
+        for i in range(len(words)):
+            words[i] = ((own[i] ^ invert_rest) & (others[i] ^ invert_other)) ^ invert_rest
+        return result
 
     @cython.ccall
     def count_common(self, other: "CaseSet") -> Int:
@@ -74,16 +97,27 @@ class CaseSet:
                 return False
         return True
 
-    @cython.ccall
-    def next_from(self, case: Int) -> Int:
-        """The first member from this case on, or -1."""
-        i: Int = case >> 6
-        if i < len(self.words) and self.words[i] >> (case & 63):
-            return case + trailing_zeros(self.words[i] >> (case & 63))
-        for i in range((case >> 6) + 1, len(self.words)):
-            if self.words[i]:
-                return 64 * i + trailing_zeros(self.words[i])
-        return -1
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def list_into(self, members: Ints) -> Int:
+        """Write the members in order, and return their number."""
+        count: Int = 0
+        i: Int
+        for i in range(len(self.words)):
+            word: Word = self.words[i]
+            while word:
+                members[count] = 64 * i + trailing_zeros(word)
+                count += 1
+                word &= word - 1
+        return count
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def first(self) -> Int:
+        i: Int = 0
+        while not self.words[i]:
+            i += 1
+        return 64 * i + trailing_zeros(self.words[i])
 
     @cython.cfunc
     @cython.exceptval(check=False)

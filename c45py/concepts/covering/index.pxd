@@ -6,6 +6,7 @@ from c45py.core.machine cimport ByteTable, Int, Ints, IntTable, Longs, Word, Wor
 @cython.final
 cdef class CaseIndex:
     cdef readonly object slots
+    cdef dict remembered
     cdef Int case_count
     cdef Ints first, nominal, order, mark_of
     cdef IntTable by_case
@@ -16,5 +17,5 @@ cdef class CaseIndex:
 
     cpdef CaseSet select(self, selector)
     cdef void narrow(self, CaseSet cases, Int start, Int stop) noexcept
-    cdef void _toggle_below(self, Int slot) noexcept
+    cdef void _toggle_range(self, Int start, Int stop) noexcept
     cdef void _toggle(self, Int start, Int stop) noexcept

@@ -4,28 +4,30 @@ import cython
 import numpy as np
 
 from c45py.concepts.covering.slots import Selector, Slots
-from c45py.core.arrays import AnyArray, IntArray, LongArray, scratch, view
+from c45py.core.arrays import AnyArray, LongArray, scratch, view
 
 if cython.compiled:
     from cython.cimports.c45py.concepts.covering.case_sets import CaseSet
     from cython.cimports.c45py.core.machine import (
-        Bytes,
         ByteTable,
         Int,
         Ints,
         IntTable,
         Longs,
+        Shorts,
         Word,
         Words,
         WordTable,
     )
 else:
     from c45py.concepts.covering.case_sets import CaseSet
-    from c45py.core.machine import Bytes, ByteTable, Int, Ints, IntTable, Longs, Word, Words, WordTable
+    from c45py.core.machine import ByteTable, Int, Ints, IntTable, Longs, Shorts, Word, Words, WordTable
 
 MARKS_PER_COLUMN = 128
 # The distance between two nominal values, and between the ends of a continuous attribute.
-FAR = cython.declare(Int, 100)
+FAR = cython.declare(cython.uchar, 32)
+# A distance is held in 16 bits, so that many are added at once. An unknown value is twice as far.
+MOST_COLUMNS_IN_DISTANCE = cython.declare(Int, 1023)
 
 
 @cython.final
@@ -39,6 +41,7 @@ class CaseIndex:
 
     def __init__(self, slots: Slots) -> None:
         self.slots = slots
+        self.remembered: dict[Selector, CaseSet] = {}
         self.case_count: Int = len(slots.by_case)
         self.first: Ints = view(slots.first)
         self.nominal: Ints = view(slots.nominal)
@@ -60,44 +63,47 @@ class CaseIndex:
         for mark in range(1, len(self.mark_position)):
             self._toggle(self.mark_position[mark - 1], self.mark_position[mark])
             for i in range(len(self.selected)):
-                self.marked[mark, i] = self.selected[i]
+                self.marked[mark, i], self.selected[i] = self.marked[mark - 1, i] ^ self.selected[i], 0
 
     @cython.ccall
     def select(self, selector: Selector) -> CaseSet:
-        words = np.zeros(len(self.selected), np.uint64)
-        cases: CaseSet = CaseSet(words)
-        i: Int
-        for i in range(len(self.selected)):
-            self.selected[i] = 0
-        self._toggle_below(selector.start)
-        self._toggle_below(selector.stop)
-        if selector.negated:
-            self._toggle_below(self.first[selector.column])
-            self._toggle_below(self.first[selector.column + 1] - 1)
-        for i in range(len(self.selected)):
-            cases.words[i] = self.selected[i]
+        cases: CaseSet | None = self.remembered.get(selector)
+        if cases is None:
+            cases = CaseSet(len(self.selected))
+            self._toggle_range(selector.start, selector.stop)
+            if selector.negated:
+                self._toggle_range(self.first[selector.column], self.first[selector.column + 1] - 1)
+            i: Int
+            for i in range(len(self.selected)):
+                cases.words[i], self.selected[i] = self.selected[i], 0
+            if self.first[selector.column + 1] - self.first[selector.column] <= MARKS_PER_COLUMN:
+                self.remembered[selector] = cases
         return cases
 
     @cython.cfunc
     @cython.exceptval(check=False)
     def narrow(self, cases: CaseSet, start: Int, stop: Int) -> cython.void:
         """Take out of a set that is still being built the cases outside these slots."""
+        self._toggle_range(start, stop)
+        words: Words = cases.words
+        selected: Words = self.selected
         i: Int
-        for i in range(len(self.selected)):
-            self.selected[i] = 0
-        self._toggle_below(start)
-        self._toggle_below(stop)
-        for i in range(len(self.selected)):
-            cases.words[i] &= self.selected[i]
+        for i in range(len(words)):
+            words[i], selected[i] = words[i] & selected[i], 0
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def _toggle_below(self, slot: Int) -> cython.void:
-        mark: Int = self.mark_of[slot]
+    def _toggle_range(self, start: Int, stop: Int) -> cython.void:
+        """Toggle these slots' cases in `selected`, which is left empty between uses."""
+        lower: Int = self.mark_of[start]
+        upper: Int = self.mark_of[stop]
+        selected: Words = self.selected
+        marked: WordTable = self.marked
         i: Int
-        for i in range(len(self.selected)):
-            self.selected[i] ^= self.marked[mark, i]
-        self._toggle(self.mark_position[mark], self.position[slot])
+        for i in range(len(selected)):
+            selected[i] ^= marked[lower, i] ^ marked[upper, i]
+        self._toggle(self.mark_position[lower], self.position[start])
+        self._toggle(self.mark_position[upper], self.position[stop])
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -107,23 +113,23 @@ class CaseIndex:
         for i in range(start, stop):
             self.selected[self.order[i] >> 6] ^= one << (self.order[i] & 63)
 
-    def distances(self, seed: Int) -> IntArray:
+    def distances(self, seed: Int) -> AnyArray:
         """Roughly how far each case is from the seed, over the values that the seed has."""
-        result = np.zeros(self.case_count, np.int32)
-        sums: Ints = view(result)
+        result = np.zeros(self.case_count, np.uint16)
+        sums: Shorts = view(result)
+        places: ByteTable = self.places
         column: Int
         i: Int
-        for column in range(len(self.nominal)):
+        for column in range(min(len(self.nominal), MOST_COLUMNS_IN_DISTANCE)):
+            own: cython.uchar = places[column, seed]
             if self.by_case[seed, column] == self.first[column + 1] - 1:
                 continue
-            places: Bytes = view(np.asarray(self.places)[column])
-            own: Int = places[seed]
             if self.nominal[column]:
                 for i in range(len(sums)):
-                    sums[i] += FAR * (places[i] != own)
+                    sums[i] += FAR * (places[column, i] != own)
             else:
                 for i in range(len(sums)):
-                    sums[i] += max(places[i] - own, own - places[i])
+                    sums[i] += max(places[column, i], own) - min(places[column, i], own)
         return result
 
 

@@ -50,18 +50,27 @@ class Measure:
 class Entropy(Measure):
     """Less entropy over all the classes is better, but only once the rule's class is the commonest."""
 
+    n_log_n: Doubles
+
+    def __init__(self, class_count: int, case_count: int) -> None:
+        super().__init__(class_count)
+        self.n_log_n = view(np.array([0.0] + [n * log(n) for n in range(1, case_count + 1)]))
+
     @cython.cfunc
     @cython.exceptval(check=False)
     def score(self, right: Int, total: Int) -> Double:
-        entropy: Double = 0
+        information: Double = self.n_log_n[total]
         label: Int
-        for label in range(len(self.counts) if right < total else 0):
-            share: Double = self.counts[label] / (1.0 * total)
+        for label in range(len(self.counts)):
             if self.counts[label] > right:
                 return right / (1.0 * total) - 1
-            if share > 0:
-                entropy -= share * log(share)
-        return 1 / (1 + entropy)
+            information -= self.n_log_n[self.counts[label]]
+        return total / (total + information)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def ceiling(self, right: Int) -> Double:
+        return 1
 
 
 @cython.cclass

@@ -1,5 +1,8 @@
 """Searches from general to specific, which add one selector at a time to the empty term."""
 
+from functools import lru_cache, partial
+from math import inf
+
 from c45py.concepts.covering.case_sets import CaseSet
 from c45py.concepts.covering.index import CaseIndex
 from c45py.concepts.covering.measures import Measure
@@ -7,33 +10,37 @@ from c45py.concepts.covering.tally import Shortlist, Step, Tally
 from c45py.concepts.covering.terms import Term
 from c45py.core.arrays import IntArray
 
+# One search goes through much the same large terms as the last did, so their tallies are kept and corrected.
+LARGE_TERM = 400
+KEPT_TALLIES = 24
+
 
 class Narrowing:
-    """Rates a term's extensions. `labels` says which of the measure's counts each case goes in."""
+    """`labels` says which of the measure's counts each case goes in."""
 
-    def __init__(self, index: CaseIndex, labels: IntArray, measure: Measure, negations: bool = False) -> None:
-        self.index, self.measure = index, measure
-        self.tally = Tally(index.slots, labels, measure, negations)
-        # Every search starts from nearly the cases that the last one did, so their tally is kept.
-        self.root_tally = Tally(index.slots, labels, measure, negations)
-        self.in_play: CaseSet | None = None
+    def __init__(
+        self, index: CaseIndex, labels: IntArray, measure: Measure, width: int = 1, negations: bool = False
+    ) -> None:
+        self.index, self.measure, self.width = index, measure, width
+        new_tally = partial(Tally, index.slots, labels, measure, negations)
+        self.kept_tally = lru_cache(KEPT_TALLIES)(lambda selectors: new_tally())
+        self.root_tally, self.spare_tally = new_tally(), new_tally()
 
     def _root(self, cases: CaseSet) -> Term:
-        if self.in_play is None:
-            self.root_tally.add(cases)
-        else:
-            self.root_tally.add(self.in_play - cases, -1)
-        self.in_play = cases
+        self.root_tally.correct(cases)
         self.measure.expect(self.root_tally.class_counts())
         return Term((), cases)
 
     def _rate(self, term: Term, ends: Shortlist, leads: Shortlist) -> None:
         if not term.selectors:
-            self.root_tally.rate(term, ends, leads)
-            return
-        self.tally.add(term.cases)
-        self.tally.rate(term, ends, leads)
-        self.tally.clear()
+            tally = self.root_tally
+        elif len(term.cases) >= LARGE_TERM:
+            tally = self.kept_tally(term.selectors)
+            tally.correct(term.cases)
+        else:
+            tally = self.spare_tally
+            tally.count(term.cases)
+        tally.rate(term, ends, leads)
 
 
 class Greedy(Narrowing):
@@ -44,7 +51,7 @@ class Greedy(Narrowing):
         score = self.root_tally.own_score()
         while term.cases.meets(negatives):
             better = Shortlist(1, score)
-            self._rate(term, better, Shortlist(1, float("inf")))
+            self._rate(term, better, Shortlist(1, inf))
             if not better.steps:
                 break
             term, score = better.steps[0].take(self.index), better.score_to_beat
@@ -53,12 +60,6 @@ class Greedy(Narrowing):
 
 class Beam(Narrowing):
     """Extends the best few terms, level by level, while any could still beat the best acceptable one."""
-
-    def __init__(
-        self, index: CaseIndex, labels: IntArray, measure: Measure, width: int, negations: bool = False
-    ) -> None:
-        super().__init__(index, labels, measure, negations)
-        self.width = width
 
     def find(self, wanted: CaseSet, negatives: CaseSet) -> Term | None:
         best = Shortlist(1)
@@ -71,11 +72,10 @@ class Beam(Narrowing):
         return best.steps[0].take(self.index) if best.steps else None
 
     def _distinct(self, steps: list[Step]) -> list[Term]:
-        terms: list[Term] = []
+        terms: dict[CaseSet, Term] = {}
         for step in steps:
             term = step.take(self.index)
-            if not any(term.cases.within(other.cases) and other.cases.within(term.cases) for other in terms):
-                terms.append(term)
-                if len(terms) == self.width:
-                    break
-        return terms
+            terms.setdefault(term.cases, term)
+            if len(terms) == self.width:
+                break
+        return list(terms.values())

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.core.arrays import IntArray, SingleArray
+from c45py.core.arrays import AnyArray, IntArray, SingleArray
 from c45py.core.cases import Cases
 from c45py.core.schema import Kind
 from c45py.model.conditions import Condition, Test, TestKind
@@ -25,6 +25,7 @@ class Slots:
 
     A column has a slot for each value that occurs, ascending, and then one for unknown. Slots are numbered
     through all the columns, so that column c has those from `first[c]` up to `first[c + 1]`.
+    Neighbouring continuous values whose cases are all of one class share a slot, named by the greatest.
     """
 
     def __init__(self, cases: Cases) -> None:
@@ -34,6 +35,8 @@ class Slots:
         first, columns = [0], []
         for attribute, cells in enumerate(cases.values.T):
             values, codes = np.unique(cells, return_inverse=True)  # NaNs count as one, and come last
+            if self.schema.attributes[attribute].kind is Kind.CONTINUOUS:
+                values, codes = _joined_runs(values, codes, cases.labels)
             if len(values) > 1:
                 self.attributes.append(attribute)
                 self.values.append(values[~np.isnan(values)])
@@ -78,3 +81,12 @@ class Slots:
         else:
             groups = tuple(sorted(allowed)), tuple(value for value in declared if value not in allowed)
             yield Condition(Test(TestKind.GROUPS, attribute, 2, groups=groups), 0)
+
+
+def _joined_runs(values: SingleArray, codes: AnyArray, labels: IntArray) -> tuple[SingleArray, AnyArray]:
+    sole_class = np.empty(len(values), np.int32)
+    sole_class[codes] = labels
+    sole_class[codes[sole_class[codes] != labels]] = -1
+    sole_class[np.isnan(values)] = -1
+    ends_run = (sole_class < 0) | (np.diff(sole_class, append=-1) != 0)
+    return values[ends_run], (np.cumsum(ends_run) - ends_run)[codes]

@@ -5,16 +5,16 @@ import numpy as np
 
 from c45py.concepts.covering.slots import Selector
 from c45py.concepts.covering.terms import Term
-from c45py.core.arrays import view
+from c45py.core.arrays import scratch, view
 
 if cython.compiled:
     from cython.cimports.c45py.concepts.covering.case_sets import CaseSet
     from cython.cimports.c45py.concepts.covering.index import CaseIndex
-    from cython.cimports.c45py.core.machine import Int, Ints
+    from cython.cimports.c45py.core.machine import Int, Ints, Shorts
 else:
     from c45py.concepts.covering.case_sets import CaseSet
     from c45py.concepts.covering.index import CaseIndex
-    from c45py.core.machine import Int, Ints
+    from c45py.core.machine import Int, Ints, Shorts
 
 Factor = tuple[Selector, CaseSet]
 
@@ -26,36 +26,35 @@ class Star:
 
     index: CaseIndex
     width: Int
+    members: Ints
 
     def __init__(self, index: CaseIndex, width: int) -> None:
         self.index, self.width = index, width
+        self.members = scratch(index.case_count, np.int32)
 
-    def find(self, wanted: CaseSet, negatives: CaseSet) -> Term | None:
-        return self.envelope(wanted.next_from(0), wanted, negatives)[0]
-
-    def envelope(self, seed: Int, wanted: CaseSet, negatives: CaseSet) -> list[Term]:
-        """Terms that hold for the seed and for no negative, the best first."""
-        distances: Ints = view(self.index.distances(seed))
+    def find(self, wanted: CaseSet, negatives: CaseSet) -> Term:
+        """Multiplying never adds to a term's cases, so once the best covers no negative it stays the best."""
+        seed: Int = wanted.first()
+        distances: Shorts = view(self.index.distances(seed))
         terms = [Term((), wanted | negatives)]
         # Ruling out a near miss rules out many others with it.
-        while (negative := _nearest(terms, negatives, distances)) >= 0:
-            terms = self._multiplied(terms, seed, negative, wanted)
-        return terms
+        while (negative := self._nearest(terms[0].cases & negatives, distances)) >= 0:
+            terms = self.multiplied(terms, seed, negative, wanted)
+        return terms[0]
 
-    @cython.cfunc
-    def _multiplied(self, terms: list[Term], seed: Int, negative: Int, wanted: CaseSet) -> list[Term]:
+    def multiplied(self, terms: list[Term], seed: Int, negative: Int, wanted: CaseSet) -> list[Term]:
+        """The terms' disjunction and the seed's envelope against one negative, multiplied out, the best first."""
         factors = [(selector, self.index.select(selector)) for selector in self._against(seed, negative)]
         products: list[tuple[int, int, Term, Factor | None]] = []
-        cases: CaseSet
         for term in terms:
-            cases = term.cases
-            positives: CaseSet = cases & wanted
+            cases: CaseSet = term.cases
             if cases.holds(negative):
+                positives: CaseSet = cases & wanted
                 for choice in factors:
                     products.append((-positives.count_common(choice[1]), len(products), term, choice))
             else:
                 # a ∧ (a ∨ b) = a
-                products.append((-len(positives), len(products), term, None))
+                products.append((-cases.count_common(wanted), len(products), term, None))
         products.sort()
         kept: list[Term] = []
         for _, _, term, factor in products:
@@ -65,8 +64,20 @@ class Star:
         return kept
 
     @cython.cfunc
+    def _nearest(self, cases: CaseSet, distances: Shorts) -> Int:
+        """The first of the nearest, or -1."""
+        nearest: Int = -1
+        least: Int = 1 << 16
+        i: Int
+        for i in range(cases.list_into(self.members)):
+            if distances[self.members[i]] < least:
+                nearest = self.members[i]
+                least = distances[nearest]
+        return nearest
+
+    @cython.cfunc
     def _against(self, seed: Int, negative: Int) -> list[Selector]:
-        """For each column that can tell them apart, a selector that holds for the seed and not the negative."""
+        """For each column that can tell them apart, the widest selector that holds for the seed alone."""
         selectors = []
         column: Int
         for column in range(len(self.index.nominal)):
@@ -81,9 +92,10 @@ class Star:
                 selectors.append(Selector(column, named, named + 1, named == other))
             elif other == unknown:
                 selectors.append(Selector(column, first, unknown))
+            elif own < other:
+                selectors.append(Selector(column, first, other))
             else:
-                cut: Int = (own + other + 1) >> 1
-                selectors.append(Selector(column, first, cut) if own < other else Selector(column, cut, unknown))
+                selectors.append(Selector(column, other + 1, unknown))
         return selectors
 
 
@@ -96,21 +108,3 @@ def _absorb(terms: list[Term], new: Term) -> cython.void:
             return
     terms[:] = [term for term in terms if not term.cases.within(cases)]
     terms.append(new)
-
-
-@cython.cfunc
-def _nearest(terms: list[Term], negatives: CaseSet, distances: Ints) -> Int:
-    """The nearest negative that any of the terms covers, or -1."""
-    covered: CaseSet = CaseSet(np.zeros(len(negatives.words), np.uint64))
-    i: Int
-    for term in terms:
-        cases: CaseSet = term.cases
-        for i in range(len(covered.words)):
-            covered.words[i] |= cases.words[i] & negatives.words[i]
-    nearest: Int = covered.next_from(0)
-    case: Int = nearest
-    while case >= 0:
-        if distances[case] < distances[nearest]:
-            nearest = case
-        case = covered.next_from(case + 1)
-    return nearest

@@ -96,7 +96,11 @@ class Tally:
     by_case: IntTable
     labels: Ints
     counts: IntTable
+    counted: CaseSet | None
+    members: Ints
     used: CaseSet
+    used_slots: Ints
+    used_count: Int
     totals: Longs
     known: Longs
     below: Longs
@@ -104,6 +108,10 @@ class Tally:
     wrong: Int
     ends: Shortlist
     leads: Shortlist
+    score: Double
+    right: Int
+    is_end: Flag
+    is_lead: Flag
 
     def __init__(self, slots: Slots, labels: IntArray, measure: Measure, negations: bool) -> None:
         self.measure, self.negations = measure, negations
@@ -111,34 +119,53 @@ class Tally:
         self.by_case, self.labels = view(slots.by_case), view(labels)
         self.counts = scratch((slots.first[-1], len(measure.counts)), np.int32)
         self.used = CaseSet.of(np.zeros(slots.first[-1], np.bool_))  # of slots, so that few need be read
+        self.used_slots, self.used_count = scratch(slots.first[-1], np.int32), 0
+        self.counted, self.members = None, scratch(len(labels), np.int32)
         self.totals = scratch(len(measure.counts), np.int64)
         self.known = scratch(len(measure.counts), np.int64)
         self.below = scratch(len(measure.counts), np.int64)
 
-    def add(self, cases: CaseSet, times: Int = 1) -> None:
-        one: Word = 1
-        column: Int
-        case: Int = cases.next_from(0)
-        while case >= 0:
-            label: Int = self.labels[case]
-            self.totals[label] += times
-            for column in range(len(self.nominal)):
-                slot: Int = self.by_case[case, column]
-                self.counts[slot, label] += times
-                self.used.words[slot >> 6] |= one << (slot & 63)
-            case = cases.next_from(case + 1)
-
-    def clear(self) -> None:
+    def count(self, cases: CaseSet) -> None:
+        """Start afresh with these cases."""
         i: Int
-        slot: Int = self.used.next_from(0)
-        while slot >= 0:
-            for i in range(len(self.totals)):
-                self.counts[slot, i] = 0
-            slot = self.used.next_from(slot + 1)
+        label: Int
+        for label in range(len(self.totals)):
+            self.totals[label] = 0
+            for i in range(self.used_count):
+                self.counts[self.used_slots[i], label] = 0
         for i in range(len(self.used.words)):
             self.used.words[i] = 0
-        for i in range(len(self.totals)):
-            self.totals[i] = 0
+        self._add(cases, 1)
+        self.counted = cases
+
+    def correct(self, cases: CaseSet) -> None:
+        """The same, for cases that are among those counted last."""
+        if self.counted is None:
+            self.count(cases)
+        elif not self.counted.within(cases):
+            self._add(self.counted - cases, -1)
+            self.counted = cases
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _add(self, cases: CaseSet, times: Int) -> cython.void:
+        by_case: IntTable = self.by_case
+        counts: IntTable = self.counts
+        width: Int = len(self.nominal)
+        one: Word = 1
+        column: Int
+        i: Int
+        for i in range(cases.list_into(self.members)):
+            case: Int = self.members[i]
+            label: Int = self.labels[case]
+            self.totals[label] += times
+            for column in range(width):
+                slot: Int = by_case[case, column]
+                if not counts[slot, label]:
+                    self.used.words[slot >> 6] |= one << (slot & 63)
+                counts[slot, label] += times
+        if times > 0:
+            self.used_count = self.used.list_into(self.used_slots)
 
     def class_counts(self) -> LongArray:
         return np.array(self.totals)
@@ -152,53 +179,64 @@ class Tally:
         self.term, self.ends, self.leads = term, ends, leads
         total: Int = self._load(self.totals, False)
         self.wrong = total - self.measure.right()
+        stop: Int = 0
         column: Int
         label: Int
         for column in range(len(self.nominal)):
             unknown: Int = self.first[column + 1] - 1
+            start: Int = stop + (stop < self.used_count and self.used_slots[stop] < self.first[column])
+            stop = start
+            while stop < self.used_count and self.used_slots[stop] < unknown:
+                stop += 1
             for label in range(len(self.totals)):
                 self.known[label] = self.totals[label] - self.counts[unknown, label]
                 self.below[label] = 0
             if self.nominal[column]:
-                self._rate_values(column, unknown)
+                self._rate_values(column, start, stop)
             else:
-                self._rate_cuts(column, unknown)
+                self._rate_cuts(column, start, stop)
 
     @cython.cfunc
-    def _rate_values(self, column: Int, unknown: Int) -> cython.void:
+    def _rate_values(self, column: Int, start: Int, stop: Int) -> cython.void:
+        """The column's known values are those in `used_slots` from `start` up to `stop`."""
         label: Int
-        slot: Int = self.used.next_from(self.first[column])
-        while 0 <= slot < unknown:
+        i: Int
+        for i in range(start, stop):
+            slot: Int = self.used_slots[i]
             for label in range(len(self.totals)):
                 self.below[label] = self.counts[slot, label]
-            self._offer(self.leads, self._load(self.below, False), column, slot, slot + 1, False)
-            if self.negations and unknown - self.first[column] > 2:
-                self._offer(self.leads, self._load(self.below, True), column, slot, slot + 1, True)
-            slot = self.used.next_from(slot + 1)
+            if self._is_wanted(self.leads, self.below, False):
+                self._enter(self.leads, column, slot, slot + 1, False)
+            if self.negations and stop - start > 2 and self._is_wanted(self.leads, self.below, True):
+                self._enter(self.leads, column, slot, slot + 1, True)
 
     @cython.cfunc
-    def _rate_cuts(self, column: Int, unknown: Int) -> cython.void:
+    def _rate_cuts(self, column: Int, start: Int, stop: Int) -> cython.void:
         """Only the best cut each way leads on, or a beam would fill with its neighbours."""
         lower: Shortlist = Shortlist(1, self.leads.score_to_beat)
         upper: Shortlist = Shortlist(1, self.leads.score_to_beat)
         first: Int = self.first[column]
+        unknown: Int = self.first[column + 1] - 1
         previous: Int = -1
         previous_class: Int = EMPTY
         label: Int
-        slot: Int = self.used.next_from(first)
-        while 0 <= slot < unknown:
+        i: Int
+        for i in range(start, stop):
+            slot: Int = self.used_slots[i]
             sole_class: Int = self._sole_class(slot)
             if sole_class != EMPTY:
                 # No measure is at its best within a run of one class (Fayyad and Irani 1992).
                 if previous >= 0 and (sole_class == MIXED or sole_class != previous_class):
                     cut: Int = (previous + slot + 1) >> 1
-                    self._offer(lower, self._load(self.below, False), column, first, cut, False)
-                    self._offer(upper, self._load(self.below, True), column, cut, unknown, False)
+                    if self._is_wanted(lower, self.below, False):
+                        self._enter(lower, column, first, cut, False)
+                    if self._is_wanted(upper, self.below, True):
+                        self._enter(upper, column, cut, unknown, False)
                 for label in range(len(self.totals)):
                     self.below[label] += self.counts[slot, label]
                 previous, previous_class = slot, sole_class
-            slot = self.used.next_from(slot + 1)
-        self._offer(lower, self._load(self.known, False), column, first, unknown, False)
+        if self._is_wanted(lower, self.known, False):
+            self._enter(lower, column, first, unknown, False)
         step: Step
         for step in lower.steps + upper.steps:
             self.leads.add(step)
@@ -229,20 +267,30 @@ class Tally:
 
     @cython.cfunc
     @cython.inline
-    def _offer(self, leads: Shortlist, total: Int, column: Int, start: Int, stop: Int, negated: Flag) -> cython.void:
-        right: Int = self.measure.right()
-        if not right or total - right >= self.wrong:
-            return
-        score: Double = self.measure.score(right, total)
-        is_end: Flag = self.ends.wants(score, right) and self.measure.accepts(right, total)
-        is_lead: Flag = (
-            right < total and leads.wants(score, right) and self.measure.ceiling(right) > self.ends.score_to_beat
+    @cython.exceptval(check=False)
+    def _is_wanted(self, leads: Shortlist, counts: Longs, rest: Flag) -> Flag:
+        """Rate a step that keeps these cases. It must lose a wrong one, so that every search ends."""
+        total: Int = self._load(counts, rest)
+        self.right = self.measure.right()
+        if not self.right or total - self.right >= self.wrong:
+            return False
+        self.score = self.measure.score(self.right, total)
+        self.is_end = self.ends.wants(self.score, self.right) and self.measure.accepts(self.right, total)
+        self.is_lead = (
+            self.right < total
+            and leads.wants(self.score, self.right)
+            and self.measure.ceiling(self.right) > self.ends.score_to_beat
         )
-        if is_end or is_lead:
-            step: Step = Step()
-            step.term, step.score, step.ceiling, step.right = self.term, score, self.measure.ceiling(right), right
-            step.column, step.start, step.stop, step.negated = column, start, stop, negated
-            if is_end:
-                self.ends.add(step)
-            if is_lead:
-                leads.add(step)
+        return self.is_end or self.is_lead
+
+    @cython.cfunc
+    def _enter(self, leads: Shortlist, column: Int, start: Int, stop: Int, negated: Flag) -> cython.void:
+        """Put the step that was just rated on the lists that want it."""
+        step: Step = Step()
+        step.term, step.score, step.right = self.term, self.score, self.right
+        step.ceiling = self.measure.ceiling(self.right)
+        step.column, step.start, step.stop, step.negated = column, start, stop, negated
+        if self.is_end:
+            self.ends.add(step)
+        if self.is_lead:
+            leads.add(step)

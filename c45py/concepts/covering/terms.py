@@ -22,14 +22,22 @@ class Search(Protocol):
         """
 
 
-def shortened(selectors: tuple[Selector, ...], wanted: CaseSet, negatives: CaseSet, index: CaseIndex) -> Term:
-    """A conjunction that covers no negative, less each selector in turn that is not needed for that."""
-    selected = [index.select(selector) for selector in selectors]
-    past_later = [negatives]
-    for cases in selected[:0:-1]:
-        past_later.append(past_later[-1] & cases)
-    term = Term((), wanted | negatives)
-    for selector, cases in zip(selectors, selected, strict=True):
-        if term.cases.meets(past_later.pop()):
-            term = Term((*term.selectors, selector), term.cases & cases)
-    return term
+class Shortening:
+    """Takes a search whose terms cover no negative, and drops each selector in turn that is not needed for that."""
+
+    def __init__(self, search: Search, index: CaseIndex) -> None:
+        self.search, self.index = search, index
+
+    def find(self, wanted: CaseSet, negatives: CaseSet) -> Term | None:
+        found = self.search.find(wanted, negatives)
+        if found is None:
+            return None
+        selected = [self.index.select(selector) for selector in found.selectors]
+        past_later = [negatives]
+        for cases in selected[:0:-1]:
+            past_later.append(past_later[-1] & cases)
+        term = Term((), wanted | negatives)
+        for selector, cases in zip(found.selectors, selected, strict=True):
+            if term.cases.meets(past_later.pop()):
+                term = Term((*term.selectors, selector), term.cases & cases)
+        return term

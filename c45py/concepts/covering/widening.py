@@ -53,7 +53,7 @@ class Widening:
     def find(self, wanted: CaseSet, negatives: CaseSet) -> Term | None:
         self.wanted, self.negatives, self.in_play = wanted, negatives, wanted | negatives
         self.obstacles = []
-        seed: Int = wanted.next_from(0)
+        seed: Int = wanted.first()
         cases = wanted.cases()
         neighbours: Ints = view(cases[np.argsort(self.index.distances(seed)[cases], kind="stable")])
         beam = [self._around(seed)]
@@ -96,7 +96,8 @@ class Widening:
                 if not self._meets_obstacle():
                     candidate: Box = self._trial_filled()
                     if candidate.cases.meets(self.negatives):
-                        self.obstacles.append((candidate.cases & self.negatives).next_from(0))
+                        inside: CaseSet = candidate.cases & self.negatives
+                        self.obstacles.append(inside.first())
                     else:
                         wider.append(candidate)
         return wider

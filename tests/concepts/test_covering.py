@@ -1,0 +1,171 @@
+from collections import Counter, defaultdict
+from itertools import product
+from math import isnan, nan
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import chi2
+
+from c45py.concepts.covering import learn
+from c45py.concepts.covering.case_sets import CaseSet
+from c45py.concepts.covering.chi_squared import chi_squared_point
+from c45py.concepts.covering.index import CaseIndex
+from c45py.concepts.covering.learn import learn_by_covering
+from c45py.concepts.covering.settings import CoveringSettings
+from c45py.concepts.covering.slots import Selector, Slots
+from c45py.concepts.covering.star import Star
+from c45py.concepts.covering.terms import Term
+from c45py.core.cases import Cases
+from c45py.core.errors import InputError
+from c45py.core.schema import Attribute, Kind, Schema
+from c45py.model.conditions import TestKind
+
+CONSISTENT = [CoveringSettings("nsc"), CoveringSettings("nsc", search="hsg"), CoveringSettings("aq11")]
+GREEDY = [CoveringSettings("cover", criterion) for criterion in ("entropy", "frequency", "m-estimate")]
+EVERY_METHOD = [*CONSISTENT, *GREEDY, CoveringSettings("cn2")]
+
+
+def cases_of(value_counts, rows, labels, class_count=2):
+    """A value count of 0 makes an attribute continuous."""
+    attributes = tuple(
+        Attribute(f"a{n}", Kind.NOMINAL if count else Kind.CONTINUOUS, tuple(map(str, range(count))))
+        for n, count in enumerate(value_counts)
+    )
+    schema = Schema(attributes, tuple(map(str, range(class_count))))
+    return Cases(schema, np.array(rows, np.float32), np.array(labels, np.int32))
+
+
+def holds(conditions, row):
+    def satisfied(condition):
+        value = row[condition.test.attribute]
+        if condition.test.kind is TestKind.THRESHOLD:
+            return value > condition.test.cut if condition.branch else value <= condition.test.cut
+        return value in condition.values
+
+    return all(map(satisfied, conditions))
+
+
+def errors(ruleset, cases):
+    given = [
+        next((r.label for r in ruleset.rules if holds(r.conditions, row)), ruleset.default) for row in cases.values
+    ]
+    return int(np.count_nonzero(given != cases.labels))
+
+
+@st.composite
+def small_cases(draw):
+    value_counts = draw(st.lists(st.sampled_from([0, 1, 2, 4]), min_size=1, max_size=4))
+    cells = (st.sampled_from([*range(count or 6)] * 2 + [nan]) for count in value_counts)
+    rows = draw(st.lists(st.tuples(*cells), min_size=1, max_size=25))
+    class_count = draw(st.integers(1, 3))
+    labels = [draw(st.integers(0, class_count - 1)) for _ in rows]
+    return cases_of(value_counts, rows, labels, class_count)
+
+
+@settings(max_examples=150)
+@given(small_cases(), st.sampled_from(CONSISTENT), st.sampled_from([1, 5]))
+def test_nsc_and_aq11_err_only_where_identical_cases_disagree(cases, method, beam):
+    votes = defaultdict(Counter)
+    for row, label in zip(cases.values, cases.labels, strict=True):
+        votes[row.tobytes()][label] += 1
+    unavoidable = sum(tally.total() - max(tally.values()) for tally in votes.values())
+    assert errors(learn_by_covering(cases, method._replace(beam=beam)), cases) == unavoidable
+
+
+@pytest.mark.parametrize("method", CONSISTENT)
+def test_the_second_monks_problem_is_learned_without_error(method):
+    sizes = (3, 3, 2, 3, 4, 2)
+    rows = list(product(*map(range, sizes)))
+    cases = cases_of(sizes, rows, [row.count(0) == 2 for row in rows])
+    assert errors(learn_by_covering(cases, method), cases) == 0
+
+
+@pytest.mark.parametrize("method", CONSISTENT)
+def test_a_rule_for_a_single_case_fires_however_many_classes_there_are(method):
+    cases = cases_of([0], [[n] for n in range(12)], range(12), 12)
+    ruleset = learn_by_covering(cases, method)
+    assert [rule.error for rule in ruleset.rules] == pytest.approx([1 / 3] * 12)
+    assert errors(ruleset, cases) == 0
+
+
+@given(small_cases(), st.sampled_from([*GREEDY, CoveringSettings("cn2", significance=100)]))
+def test_a_rule_stores_its_laplace_error(cases, method):
+    left = list(zip(cases.values, cases.labels, strict=True))
+    for number, rule in enumerate(learn_by_covering(cases, method).rules, 1):
+        covered = [label for row, label in left if holds(rule.conditions, row)]
+        wrong = len(covered) - covered.count(rule.label)
+        assert (rule.number, rule.error) == (number, pytest.approx((wrong + 1) / (len(covered) + 2)))
+        assert rule.conditions and rule.error < 0.7
+        if method.method == "cn2":  # whose rules are judged on the cases that reach them
+            left = [(row, label) for row, label in left if not holds(rule.conditions, row)]
+
+
+@pytest.mark.parametrize("method", EVERY_METHOD)
+def test_a_plain_concept_is_found_and_holds_on_new_cases(method):
+    random = np.random.default_rng(1)
+    rows = np.column_stack([random.integers(0, count, 900) for count in (20, 3, 4, 200)])
+    cases = cases_of([0, 3, 4, 0], rows, np.where(rows[:, 0] > 11, 2, rows[:, 1] == 1), 3)
+    ruleset = learn_by_covering(cases.take(np.arange(600)), method)
+    assert errors(ruleset, cases.take(np.arange(600, 900))) == 0
+    assert len(ruleset.rules) <= 6
+
+
+def test_the_criterion_decides_between_a_small_pure_rule_and_a_large_good_one():
+    rows = [(1, 0)] * 2 + [(0, 1)] * 31 + [(0, 0)] * 40
+    cases = cases_of([2, 2], rows, [0] * 32 + [1] * 41)
+    slots = Slots(cases)
+
+    def first_attribute_chosen(criterion):
+        search = learn.greedy_search(CaseIndex(slots), cases.labels, 0, CoveringSettings("cover", criterion))
+        return search.find(CaseSet.of(cases.labels == 0), CaseSet.of(cases.labels == 1)).selectors[0].column
+
+    assert [first_attribute_chosen(method.criterion) for method in GREEDY] == [0, 0, 1]
+
+
+def test_cn2_passes_over_what_chance_would_give():
+    cases = cases_of([2], [[0], [0], [0], [1], [1], [1]], [0, 0, 1, 0, 1, 1])
+    assert learn_by_covering(cases, CoveringSettings("cn2")).rules == ()
+    assert len(learn_by_covering(cases, CoveringSettings("cn2", significance=60)).rules) == 1
+
+
+def test_the_envelope_is_simplified_by_absorption():
+    """(eyes = blue ∨ hair = fair ∨ glasses = yes) ∧ (eyes = blue) is eyes = blue."""
+    blue = fair = yes = 0
+    seed, others, negatives = (blue, fair, yes), [(blue, 1, 1), (1, fair, 1), (1, 1, yes)], [(1, 1, 1), (1, fair, yes)]
+    cases = cases_of([2, 2, 2], [seed, *others, *negatives], [0, 0, 0, 0, 1, 1])
+    index, positives = CaseIndex(Slots(cases)), CaseSet.of(cases.labels == 0)
+
+    def envelope(*against):
+        terms = [Term((), CaseSet.of(np.ones(6, bool)))]
+        for negative in against:
+            terms = Star(index, 10).multiplied(terms, 0, negative, positives)
+        return [[(c.test.attribute, c.values) for c in index.slots.conditions(term.selectors)] for term in terms]
+
+    assert envelope(4) == [[(0, (blue,))], [(1, (fair,))], [(2, (yes,))]]
+    assert envelope(5) == envelope(4, 5) == envelope(5, 4) == [[(0, (blue,))]]
+
+
+def test_the_index_selects_exactly_even_between_its_marks():
+    random = np.random.default_rng(2)
+    rows = np.column_stack([random.integers(0, 700, 1000), random.integers(0, 300, 1000)]).astype(float)
+    rows[random.random(rows.shape) < 0.1] = nan
+    slots = Slots(cases_of([0, 300], rows, [0] * 1000))
+    index = CaseIndex(slots)
+    for column, negated in list(product((0, 1), (False, True))) * 10:
+        start, stop = sorted(random.integers(slots.first[column], slots.first[column + 1], 2).tolist())
+        inside = (start <= slots.by_column[column]) & (slots.by_column[column] < stop)
+        expected = [case for case in range(1000) if inside[case] != negated and not isnan(rows[case, column])]
+        assert index.select(Selector(column, start, stop, negated)).cases().tolist() == expected
+
+
+@pytest.mark.parametrize(("freedom", "chance"), list(product([1, 2, 7, 300], [0.00001, 0.1, 0.9])))
+def test_chi_squared_agrees_with_scipy(freedom, chance):
+    assert chi_squared_point(freedom, chance) == pytest.approx(chi2.isf(chance, freedom))
+
+
+def test_more_rules_than_a_file_holds_are_refused(monkeypatch):
+    monkeypatch.setattr(learn, "MOST_RULES", 3)
+    with pytest.raises(InputError, match="at most 3 rules"):
+        learn_by_covering(cases_of([0], [[n] for n in range(8)], [0, 1] * 4), CoveringSettings("nsc"))
