@@ -1,17 +1,21 @@
 """The options of the rule learners that need no tree. A command that does not ask for one imports none."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from c45py.cli.options import NumberRange
+from c45py.cli.options import WIDEST_BEAM, NumberRange, together
+from c45py.cli.release8 import Given
+from c45py.core.cases import Cases
+from c45py.core.events import ProgressObserver, ignore
+from c45py.model.ruleset import Ruleset
+from c45py.rules.events import RuleObserver, RulesetCovered
 
 if TYPE_CHECKING:
     from c45py.concepts.covering.settings import CoveringSettings
 
-WIDEST_BEAM = 1000
 METHODS = ("cover", "nsc", "aq11", "cn2")
 METHODS_TAKING = {
     "criterion": ("cover",),
@@ -20,7 +24,16 @@ METHODS_TAKING = {
     "prior_weight": ("cover", "nsc"),
     "significance": ("cn2",),
 }
-OPTIONS = (
+COVERING_ECHOES = {
+    "method": "Rules learned by %s",
+    "criterion": "Criterion %s",
+    "search": "Search %s",
+    "beam": "Beam of %d",
+    "prior_weight": "Prior weight %g",
+    "significance": "Significance level %g%%",
+}
+
+method_options = together(
     click.option(
         "--method",
         type=click.Choice(["tree", *METHODS]),
@@ -60,20 +73,20 @@ OPTIONS = (
 
 
 def covering_options(callback: Callable[..., Any]) -> Callable[..., Any]:
-    """Add `--method` and its options. The command gets one `covering`, which is None for C4.5's rules."""
+    """`method_options` for a command that has no `given`. It gets them as one `covering`."""
 
     @wraps(callback)
-    def with_covering(*arguments: Any, method: str, **values: Any) -> Any:
-        chosen = {name: value for name in METHODS_TAKING if (value := values.pop(name)) is not None}
-        return callback(*arguments, covering=_settings(method, chosen), **values)
+    def with_settings(**values: Any) -> Any:
+        given = [Given(name, value) for name in ("method", *METHODS_TAKING) if (value := values.pop(name)) is not None]
+        return callback(covering=covering_settings(given), **values)
 
-    decorated: Callable[..., Any] = with_covering
-    for option in reversed(OPTIONS):
-        decorated = option(decorated)
-    return decorated
+    return method_options(with_settings)
 
 
-def _settings(method: str, chosen: dict[str, Any]) -> "CoveringSettings | None":
+def covering_settings(given: Sequence[Given]) -> "CoveringSettings | None":
+    """None if the rules are to come from a tree."""
+    method = dict(given).get("method", "tree")
+    chosen = {name: value for name, value in given if name in METHODS_TAKING}
     for name in chosen:
         if method not in METHODS_TAKING[name]:
             raise click.UsageError(f"--{name.replace('_', '-')} needs --method {' or '.join(METHODS_TAKING[name])}.")
@@ -82,3 +95,14 @@ def _settings(method: str, chosen: dict[str, Any]) -> "CoveringSettings | None":
     from c45py.concepts.covering.settings import CoveringSettings
 
     return CoveringSettings(method, **chosen)
+
+
+def rules_by_covering(
+    cases: Cases, settings: "CoveringSettings", observer: RuleObserver, progress: ProgressObserver = ignore
+) -> list[Ruleset]:
+    """Stands in for `learn_rules`."""
+    from c45py.concepts.covering.learn import learn_by_covering
+
+    ruleset = learn_by_covering(cases, settings, progress)
+    observer(RulesetCovered(settings.method, ruleset))
+    return [ruleset]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from c45py.cli import rules, tree
+from c45py.cli.covering import covering_settings, rules_by_covering
 from c45py.cli.release8 import Given, echoes
 from c45py.core.cases import Cases
 from c45py.core.events import ignore
@@ -49,11 +50,13 @@ def _tree_run(training: Cases, test: Cases, given: Sequence[Given], jobs: int) -
 
 def _rules_run(training: Cases, test: Cases, unpruned: list[Tree], given: Sequence[Given], jobs: int) -> Run:
     settings, text = rules.rule_settings(given), BytesIO()
-    text.write(as_bytes(release8_header(rules.TITLE, echoes(given, rules.ECHOES)) + cases_read(training, STEM)))
+    text.write(as_bytes(rules.heading(given) + cases_read(training, STEM)))
     report = RulesReport(text.write, training.schema, settings.verbosity)
-    evaluations = evaluate_rulesets(
-        learn_rules(training, unpruned, settings, jobs, report.observe), training, test, jobs
-    )
+    if covering := covering_settings(given):
+        rulesets = rules_by_covering(training, covering, report.observe)
+    else:
+        rulesets = learn_rules(training, unpruned, settings, jobs, report.observe)
+    evaluations = evaluate_rulesets(rulesets, training, test, jobs, dropping=not covering)
     report.finish(evaluations)
     assert evaluations.test
     return Run(text.getvalue(), FoldScore(len(test), evaluations.test[-1].errors, len(evaluations.ruleset.rules)))

@@ -9,6 +9,7 @@ import click
 from c45py.core.workers import available_cores
 
 MOST_JOBS = 256
+WIDEST_BEAM = 1000
 
 Callback: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Callback], Callback]

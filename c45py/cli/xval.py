@@ -10,6 +10,7 @@ import click
 
 from c45py.cli import rules, tree
 from c45py.cli.console import progress_bar
+from c45py.cli.covering import COVERING_ECHOES
 from c45py.cli.fold_runs import Run, run_fold
 from c45py.cli.options import example, format_option, jobs_option
 from c45py.cli.pool import load_pool, pooled_test_option
@@ -75,7 +76,7 @@ def command(
 
 def _echoes(source: Source, fold_count: int, given: Sequence[Given]) -> list[str]:
     options = [Given("stem", source.stem), *(option for option in given if option.name != "unseen")]
-    return [*echoes(options, tree.ECHOES | rules.ECHOES), f"{fold_count} folds"]
+    return [*echoes(options, tree.ECHOES | rules.ECHOES | COVERING_ECHOES), f"{fold_count} folds"]
 
 
 def _run_folds(

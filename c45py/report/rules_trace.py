@@ -15,6 +15,8 @@ def event_text(event: events.RuleEvent, schema: Schema) -> str:
         case events.RulesetMade(tree, ruleset):
             title = "Composite ruleset" if tree is None else f"Final rules from tree {tree}"
             return f"\n{title}:\n{ruleset_text(ruleset, schema)}"
+        case events.RulesetCovered(method, ruleset):
+            return f"\nFinal rules from {method}:\n{ruleset_text(ruleset, schema)}"
         case events.LeafStarted(label):
             return f"\n  pruning rule for {schema.classes[label]}"
         case events.RoundEnded(ratings, dropped):

@@ -17,6 +17,13 @@ class RulesetMade(NamedTuple):
     ruleset: Ruleset
 
 
+class RulesetCovered(NamedTuple):
+    """By one of the learners that need no tree."""
+
+    method: str
+    ruleset: Ruleset
+
+
 class LeafStarted(NamedTuple):
     label: int
 
@@ -102,6 +109,7 @@ class ClassesPlaced(NamedTuple):
 RuleEvent: TypeAlias = (
     TreeStarted
     | RulesetMade
+    | RulesetCovered
     | LeafStarted
     | RoundEnded
     | RuleInaccurate
