@@ -1,0 +1,139 @@
+"""A version space as JSON, CSV and DOT."""
+
+import html
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from c45py.concepts.events import AfterCase, AfterLevel, Scored
+from c45py.concepts.findings import Findings
+from c45py.concepts.language import Description
+from c45py.concepts.lattice import lattice
+from c45py.concepts.scales import Constraint, Interval
+from c45py.concepts.version_space import BOTH, Verdict
+from c45py.core.cases import Cases
+from c45py.core.events import NoteObserver
+from c45py.export.spreadsheet import csv_cell
+from c45py.report.hypotheses import FREE, Notation, attributes_in_use, case_values, constraint_text, line_of
+
+MOST_DRAWN = 300
+DOT_OPENING = """\
+digraph version_space {
+  graph [fontname="Helvetica", nodesep=0.25, ranksep=0.5, pad=0.15]
+  node [fontname="Helvetica", fontsize=12, shape=box, style="rounded,filled", fillcolor=white, color="#9aa0a6"]
+  edge [color="#9aa0a6"]
+"""
+FILLS = {"S": "#cfe6f5", "G": "#fbe6b8", "S = G": "#c9eddf"}
+
+
+def as_json(found: Findings, steps: list[AfterCase | AfterLevel] | None) -> str:
+    cases, space = found.cases, found.space
+    positives = int(cases.class_counts()[found.settings.positive])
+    result: dict[str, Any] = {
+        "search": found.settings.search,
+        "positive": cases.schema.classes[found.settings.positive],
+        "cases": len(cases),
+        "positives": positives,
+        "negatives": len(cases) - positives,
+        "S": _hypotheses(found.specific, cases),
+        "G": _hypotheses(found.general, cases),
+        "met": space.size == 1 if found.settings.search == BOTH else None,
+        "count": space.size,
+        "collapsed": space.collapse and _place(space.collapse.case, found),
+    }
+    if space.collapse:
+        result["collapsed"]["covered_negative"] = _place(space.collapse.negative, found)
+    if space.score is not None:
+        result |= {"score": space.score, "accuracy": space.score / len(cases)}
+    if found.wants_query:
+        result["query"] = found.query and {
+            "case": _by_name(case_values(found.query.values, cases.schema), cases),
+            "covered_by": found.query.covering,
+        }
+    if found.confusion is not None:
+        verdicts = [verdict.name.lower() for verdict in Verdict]
+        rows = [dict(zip(verdicts, row, strict=True)) for row in found.confusion.tolist()]
+        result["test"] = {"cases": int(found.confusion.sum()), "positives": rows[0], "negatives": rows[1]}
+    if steps is not None:
+        result["steps"] = [_step(step, found) for step in steps]
+    return json.dumps(result, indent=2) + "\n"
+
+
+def _by_name(by_number: dict[int, Any], cases: Cases) -> dict[str, Any]:
+    return {cases.schema.attributes[number].name: value for number, value in by_number.items()}
+
+
+def _hypotheses(descriptions: list[Description], cases: Cases) -> list[dict[str, Any]]:
+    return [_by_name({number: _constraint(each) for number, each in one.items()}, cases) for one in descriptions]
+
+
+def _constraint(constraint: Constraint) -> object:
+    if not isinstance(constraint, Interval):
+        return constraint
+    ends = {
+        "at_least" if constraint.includes_low else "above": constraint.low,
+        "at_most" if constraint.includes_high else "below": constraint.high,
+    }
+    return {name: end for name, end in ends.items() if end is not None}
+
+
+def _place(case: int, found: Findings) -> dict[str, Any]:
+    is_positive = bool(found.cases.labels[case] == found.settings.positive)
+    return {"case": case + 1, "line": line_of(case, found.cases), "positive": is_positive}
+
+
+def _step(step: AfterCase | AfterLevel, found: Findings) -> dict[str, Any]:
+    if isinstance(step, AfterCase):
+        sides = {"S": step.specific, "G": step.general}
+        return _place(step.case, found) | {name: _hypotheses(side or [], found.cases) for name, side in sides.items()}
+
+    def scored(side: list[Scored]) -> list[dict[str, Any]]:
+        return [{"hypothesis": _hypotheses([each], found.cases)[0], "score": score} for each, score in side]
+
+    return {"level": step.level, "open": scored(step.open), "closed": scored(step.closed)}
+
+
+def csv_lines(found: Findings) -> Iterator[str]:
+    attributes = attributes_in_use(found.cases.schema)
+    yield ",".join(map(csv_cell, ["boundary", *(attribute.name for attribute in attributes.values())])) + "\n"
+    for name, boundary in (("S", found.specific), ("G", found.general)):
+        for member in boundary:
+            cells = (csv_cell(constraint_text(member.get(number, FREE))) for number in attributes)
+            yield ",".join([name, *cells]) + "\n"
+
+
+def dot_lines(found: Findings, note: NoteObserver) -> Iterator[str]:
+    """S is at the top, and each arrow is one step of generalisation."""
+    notation, size = Notation(found.cases.schema), found.space.size
+    yield DOT_OPENING
+    if collapse := found.space.collapse:
+        yield f'  n0 [label="collapsed at case {collapse.case + 1}, line {line_of(collapse.case, found.cases)}"]\n'
+    elif size and size <= MOST_DRAWN:
+        hypotheses, steps = lattice(found.space)
+        inner = {lower for lower, _ in steps}
+        for number, hypothesis in enumerate(hypotheses):
+            role = " = ".join(["S"] * (number == 0) + ["G"] * (number not in inner))
+            yield _node(number, notation.hypothesis(hypothesis), role)
+        yield from (f"  n{lower} -> n{upper}\n" for lower, upper in steps)
+    else:
+        yield from _boundaries_alone(found, notation, note)
+    yield "}\n"
+
+
+def _boundaries_alone(found: Findings, notation: Notation, note: NoteObserver) -> Iterator[str]:
+    members = [("S", member) for member in found.specific] + [("G", member) for member in found.general]
+    for number, (role, member) in enumerate(members):
+        yield _node(number, notation.hypothesis(member), role)
+    if found.specific and found.general:
+        note(f"only S and G are drawn, since there are more than {MOST_DRAWN} hypotheses")
+        others = "many" if found.space.size is None else found.space.size - len(members)
+        yield f'  between [label="{others} others", style="rounded,dashed"]\n  n0 -> between [style=dashed]\n'
+        yield from (f"  between -> n{number} [style=dashed]\n" for number in range(1, len(members)))
+
+
+def _node(number: int, text: str, role: str) -> str:
+    # Graphviz reads a backslash as an escape even in an HTML-like label.
+    label = html.escape(text).replace("\\", "\\\\")
+    if not role:
+        return f"  n{number} [label=<{label}>]\n"
+    return f'  n{number} [label=<<b>{role}</b><br/>{label}>, fillcolor="{FILLS[role]}"]\n'
