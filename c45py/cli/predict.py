@@ -1,0 +1,111 @@
+"""`c45py predict`: classify a stream of new cases."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import click
+
+from c45py.cli.console import note
+from c45py.cli.options import example, jobs_option
+from c45py.cli.results import output_option, write_result
+from c45py.cli.source import encoding_option, file_option, source_from
+from c45py.core.arrays import IntArray
+from c45py.core.cases import Cases
+from c45py.core.schema import Schema
+from c45py.core.workers import spans, streamed_map
+from c45py.export.predictions import LAYOUTS, Layout, RuleName
+from c45py.files.atomic import as_bytes
+from c45py.files.problem import stream_cases
+from c45py.files.saved_models import load_model
+from c45py.files.source import Source
+from c45py.model.predictions import Predictor, predictor
+from c45py.model.ruleset import Ruleset
+from c45py.report.scores import scores_text
+from c45py.validation.scores import Scores
+
+if TYPE_CHECKING:
+    from c45py.export.explanations import Explainer
+
+# Batches are cut to about this size, so that memory stays small however many classes there are.
+PROBABILITIES_PER_BATCH = 1 << 18
+
+
+class Classifier(NamedTuple):
+    """All that the command needs of a model. Several threads may call its functions at once."""
+
+    schema: Schema
+    predict: Predictor
+    rules: list[RuleName] | None = None
+    explain: "Explainer | None" = None
+
+
+@click.command(
+    "predict",
+    epilog=example(
+        "c45py tree -f data/labor-neg",
+        "c45py predict -f data/labor-neg data/labor-neg.test --explain",
+    ),
+)
+@source_from(file_option, encoding_option)
+@click.argument("cases", required=False, metavar="[FILE|-]")
+@click.option("--rules", is_flag=True, help="Use the rules in STEM.rules instead of the tree.")
+@click.option("--explain", is_flag=True, help="Add the conditions that decided each class.")
+@click.option(
+    "--format", "output_format", type=click.Choice(LAYOUTS), default="csv", show_default=True, help="The output format."
+)
+@output_option
+@jobs_option
+def command(
+    source: Source, cases: str | None, rules: bool, explain: bool, output_format: str, output: str | None, jobs: int
+) -> None:
+    """Classify the cases in FILE, or on standard input, with a saved model.
+
+    FILE is laid out as a .data file or is a table. If its cases have their classes, standard error gets the
+    error rate, and each class's precision and recall.
+    """
+    if cases is None and sys.stdin.isatty():
+        raise click.UsageError(f"Name a file of cases, such as {source.test_file}, or - to type them.")
+    classifier = _saved_classifier(source, rules, explain)
+    classes = classifier.schema.classes
+    layout = LAYOUTS[output_format](classes, classifier.rules, explain)
+    scores = Scores(len(classes))
+    batches = stream_cases(cases or "-", classifier.schema, encoding=source.encoding, jobs=jobs, note=note)
+    write_result(_chunks(classifier, batches, layout, scores, jobs), output, flush=True)
+    if scores.tested:
+        sys.stderr.write(scores_text(scores, classes))
+
+
+def _saved_classifier(source: Source, rules: bool, explain: bool) -> Classifier:
+    model, schema = load_model(source, "rules" if rules else "tree")
+    classifier = Classifier(schema, predictor(model))
+    if isinstance(model, Ruleset):
+        classifier = classifier._replace(rules=[*(rule.number for rule in model.rules), None])
+    if explain:
+        from c45py.export.explanations import explainer
+
+        classifier = classifier._replace(explain=explainer(model, schema))
+    return classifier
+
+
+def _chunks(
+    classifier: Classifier, batches: Iterable[Cases], layout: Layout, scores: Scores, jobs: int
+) -> Iterator[bytes | memoryview]:
+    def classify(cases: Cases) -> tuple[IntArray, IntArray, memoryview]:
+        predictions = classifier.predict(cases)
+        explanations = classifier.explain(cases.values, predictions) if classifier.explain else None
+        return cases.labels, predictions.labels, layout.lines(predictions, explanations)
+
+    # The opening waits for the first case, so that a file which cannot be read leaves no output.
+    opening = as_bytes(layout.opening())
+    for actual, predicted, lines in streamed_map(classify, _small(batches), jobs):
+        scores.add(actual, predicted)
+        yield opening + lines[layout.skipped :] if opening else lines
+        opening = b""
+    yield opening + layout.closing
+
+
+def _small(batches: Iterable[Cases]) -> Iterator[Cases]:
+    for batch in batches:
+        for start, stop in spans(len(batch), 1 + PROBABILITIES_PER_BATCH // len(batch.schema.classes)):
+            yield Cases(batch.schema, batch.values[start:stop], batch.labels[start:stop])

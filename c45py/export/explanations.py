@@ -1,0 +1,67 @@
+"""The conditions that decided each case's class, in words."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import NamedTuple, TypeAlias
+
+from c45py.core.arrays import IntArray, SingleArray
+from c45py.core.schema import Schema
+from c45py.export.outline import Node, outline
+from c45py.export.wording import condition_text, conditions_text
+from c45py.model.paths import PathFinder
+from c45py.model.predictions import Predictions
+from c45py.model.ruleset import Ruleset
+from c45py.model.tree import Tree
+
+
+class Explanations(NamedTuple):
+    texts: Sequence[str]
+    chosen: IntArray
+    """Each case's place in `texts`."""
+
+
+Explainer: TypeAlias = Callable[[SingleArray, Predictions], Explanations]
+
+
+class TreeExplainer:
+    def __init__(self, tree: Tree, schema: Schema) -> None:
+        self._tree, self._schema = tree, schema
+        self._nodes = outline(tree)
+        self._node_at = {node.index_in_tree: node for node in self._nodes}
+        self._steps = cache(self._steps_to)
+
+    def __call__(self, values: SingleArray, predictions: Predictions) -> Explanations:
+        chosen, paths = PathFinder(self._tree, values).paths(predictions.labels)
+        return Explanations([self._text(*path) for path in paths], chosen)
+
+    def _text(self, leaf: int, *unplaced: int) -> str:
+        steps = self._steps(leaf)
+        if unplaced:
+            steps = steps | {test: self._unknown(self._node_at[test]) for test in unplaced}
+        return " and ".join(dict.fromkeys(steps.values()))
+
+    def _unknown(self, node: Node) -> str:
+        return f"{self._schema.attributes[self._tree.attribute[node.index_in_tree]].name} is unknown"
+
+    def _steps_to(self, leaf: int) -> dict[int, str]:
+        """For each test from the root down, the condition that leads on to the leaf."""
+        steps = []
+        node = self._node_at[leaf]
+        while node.parent is not None and node.condition:
+            parent = self._nodes[node.parent]
+            steps.append((parent.index_in_tree, condition_text(node.condition, self._schema)))
+            node = parent
+        return dict(reversed(steps))
+
+
+class RulesExplainer:
+    def __init__(self, ruleset: Ruleset, schema: Schema) -> None:
+        self._texts = [*(conditions_text(rule.conditions, schema) for rule in ruleset.rules), "no rule fired"]
+
+    def __call__(self, values: SingleArray, predictions: Predictions) -> Explanations:
+        assert predictions.rules is not None
+        return Explanations(self._texts, predictions.rules)
+
+
+def explainer(model: Tree | Ruleset, schema: Schema) -> Explainer:
+    return TreeExplainer(model, schema) if isinstance(model, Tree) else RulesExplainer(model, schema)

@@ -1,0 +1,67 @@
+"""A tree's nodes as plain Python values, in the order in which a report prints them."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py.model.conditions import Condition, Test
+from c45py.model.tree import Tree
+
+
+class Node(NamedTuple):
+    number: int
+    """Its place in the outline. The root is 0."""
+    index_in_tree: int
+    parent: int | None
+    depth: int
+    condition: Condition | None
+    """What leads here from the parent."""
+    test: Test | None
+    children: list[int]
+    label: int
+    """The class that a case gets if it ends here."""
+    confidence: float
+    weight: float
+    class_weights: list[float]
+
+
+def outline(tree: Tree) -> list[Node]:
+    """Each node before its subtrees, and those in branch order, which is also the order of classifying."""
+    labels, confidences = _answers(tree)
+    figures = list(zip(labels, confidences, tree.weight.tolist(), tree.class_weights.tolist(), strict=True))
+    branches, first_child = tree.branches.tolist(), tree.first_child.tolist()
+    nodes: list[Node] = []
+    waiting: list[tuple[int, int | None, int, Condition | None]] = [(0, None, 0, None)]
+    while waiting:
+        index, parent, depth, condition = waiting.pop()
+        number = len(nodes)
+        test = tree.test(index) if branches[index] else None
+        nodes.append(Node(number, index, parent, depth, condition, test, [], *figures[index]))
+        if parent is not None:
+            nodes[parent].children.append(number)
+        if test:
+            for branch in reversed(range(test.branches)):
+                waiting.append((first_child[index] + branch, number, depth + 1, Condition(test, branch)))
+    return nodes
+
+
+def path_to(node: Node, nodes: list[Node]) -> list[Condition]:
+    """The conditions from the root down to a node."""
+    path = []
+    while node.parent is not None and node.condition:
+        path.append(node.condition)
+        node = nodes[node.parent]
+    return path[::-1]
+
+
+def leaf_shares(leaf: Node) -> list[tuple[int, float, float]]:
+    """What a leaf passes on: each class that gets a share, with that share's numerator and denominator."""
+    if leaf.weight <= 0:
+        return [(leaf.label, 1.0, 1.0)]
+    return [(label, weight, leaf.weight) for label, weight in enumerate(leaf.class_weights) if weight]
+
+
+def _answers(tree: Tree) -> tuple[list[int], list[float]]:
+    empty = tree.weight <= 0
+    shares = tree.class_weights / np.where(empty, np.float32(1), tree.weight)[:, None]
+    return np.where(empty, tree.label, shares.argmax(axis=1)).tolist(), np.where(empty, 1, shares.max(axis=1)).tolist()

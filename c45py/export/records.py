@@ -1,0 +1,94 @@
+"""A model as data: all of it in JSON, or a row for each leaf or rule in CSV."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from c45py.core.schema import Attribute, Kind, Schema
+from c45py.export.outline import Node, outline, path_to
+from c45py.export.spreadsheet import csv_cell
+from c45py.export.wording import conditions_text, short, six_places, value_names
+from c45py.model.conditions import Condition, TestKind
+from c45py.model.predictions import rule_confidence
+from c45py.model.ruleset import Rule, Ruleset
+from c45py.model.tree import Tree
+
+JSON_VERSION = 1
+
+
+def tree_json(tree: Tree, schema: Schema) -> Iterator[str]:
+    """The nodes are a flat list, since JSON parsers limit nesting."""
+    return _document("tree", schema, {"nodes": (_node(node, tree, schema) for node in outline(tree))})
+
+
+def rules_json(ruleset: Ruleset, schema: Schema) -> Iterator[str]:
+    rules = (_rule(rule, schema) for rule in ruleset.rules)
+    return _document("rules", schema, {"rules": rules}, default_class=schema.classes[ruleset.default])
+
+
+def _document(model: str, schema: Schema, lists: dict[str, Iterable[object]], **fields: str) -> Iterator[str]:
+    """One object, with a line for each field and for each item of the long lists."""
+    head = {"model": model, "version": JSON_VERSION, "class_name": schema.class_name, "classes": schema.classes}
+    yield "{" + ",".join(f'\n  "{key}": {json.dumps(value)}' for key, value in (head | fields).items())
+    for key, items in {"attributes": map(_attribute, schema.attributes), **lists}.items():
+        yield f',\n  "{key}": ['
+        for place, item in enumerate(items):
+            yield f"{',' * (place > 0)}\n    {json.dumps(item)}"
+        yield "\n  ]"
+    yield "\n}\n"
+
+
+def _attribute(attribute: Attribute) -> dict[str, Any]:
+    values = {"values": attribute.values} if attribute.kind is Kind.NOMINAL else {}
+    return {"name": attribute.name, "type": attribute.kind.value, **values}
+
+
+def _node(node: Node, tree: Tree, schema: Schema) -> dict[str, Any]:
+    index = node.index_in_tree
+    record = {
+        "id": node.number,
+        "parent": node.parent,
+        "condition": node.condition and _condition(node.condition, schema),
+        "class": schema.classes[node.label],
+        "weight": node.weight,
+        "class_weights": node.class_weights,
+        "errors": float(tree.errors[index]),
+        "children": node.children,
+    }
+    if tree.lower[index] != tree.upper[index]:
+        record["soft_range"] = [float(tree.lower[index]), float(tree.upper[index])]
+    return record
+
+
+def _rule(rule: Rule, schema: Schema) -> dict[str, Any]:
+    conditions = [_condition(condition, schema) for condition in rule.conditions]
+    return {"number": rule.number, "conditions": conditions, "class": schema.classes[rule.label], "error": rule.error}
+
+
+def _condition(condition: Condition, schema: Schema) -> dict[str, Any]:
+    test = condition.test
+    attribute = schema.attributes[test.attribute]
+    if test.kind is TestKind.THRESHOLD:
+        return {"attribute": attribute.name, "operator": ">" if condition.branch else "<=", "cut": test.cut}
+    return {"attribute": attribute.name, "operator": "in", "values": value_names(condition, attribute)}
+
+
+def tree_csv(tree: Tree, schema: Schema) -> Iterator[str]:
+    nodes = outline(tree)
+    yield "node,conditions,class,confidence,cases,errors\n"
+    for leaf in nodes:
+        if not leaf.test:
+            start = _row(leaf.number, path_to(leaf, nodes), leaf.label, schema)
+            errors = float(tree.errors[leaf.index_in_tree])
+            yield f"{start},{six_places(leaf.confidence):g},{short(leaf.weight)},{short(errors)}\n"
+
+
+def rules_csv(ruleset: Ruleset, schema: Schema) -> Iterator[str]:
+    yield "rule,conditions,class,confidence\n"
+    for rule in ruleset.rules:
+        yield f"{_row(rule.number, rule.conditions, rule.label, schema)},{six_places(rule_confidence(rule)):g}\n"
+    yield f"{_row('default', (), ruleset.default, schema)},\n"
+
+
+def _row(name: int | str, conditions: Iterable[Condition], label: int, schema: Schema) -> str:
+    return f"{name},{csv_cell(conditions_text(conditions, schema))},{csv_cell(schema.classes[label])}"

@@ -1,0 +1,233 @@
+"""A model as one SELECT that gives each row of a table the class and confidence that `predict` gives it.
+
+A CASE takes each row as far as it goes whole. Rows that it leaves at a test, for want of a value or because
+engines limit nesting, are finished by a recursive query that repeats the classifier's float32 arithmetic.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from c45py.core.schema import Attribute, Kind, Schema
+from c45py.export.matching import UNKNOWN_NUMBERS, Matcher
+from c45py.export.outline import Node, leaf_shares, outline
+from c45py.export.wording import condition_text, printable, six_places
+from c45py.model.conditions import Condition, TestKind
+from c45py.model.firing import MOST_ERROR
+from c45py.model.predictions import rule_confidence
+from c45py.model.ruleset import Ruleset
+from c45py.model.tree import Tree
+
+# Before version 3.46 SQLite's parser has room for about 16 nested CASEs, and the user's own query needs some.
+MOST_NESTED_CASES = 10
+# Veltkamp's constant: with it, three operations on doubles round a number to float32's 24 bits.
+SPLITTER = 2**29 + 1
+
+
+def tree_sql(tree: Tree, schema: Schema, table: str = "cases", keep: Sequence[str] = ()) -> Iterator[str]:
+    """The result repeats the columns named in `keep`."""
+    nodes = outline(tree)
+    matcher = Matcher(schema, (node.test.attribute for node in nodes if node.test), _folded)
+    yield from _placed_rows(_nested_cases(nodes[0], nodes, schema, matcher, "    "), matcher, table, keep)
+    leaves = [node for node in nodes if not node.test]
+    yield from _answers(((leaf.number, leaf.label, leaf.confidence) for leaf in leaves), schema)
+    if len(nodes) == 1:
+        yield _result(keep, "answer.class", "answer.confidence")
+        return
+    yield from _tree_tables(nodes, matcher)
+    yield from _constants("c45_classes(label, class)", ((str(n), _text(c)) for n, c in enumerate(schema.classes)))
+    yield _weighing(matcher)
+    yield _result(
+        keep,
+        f"COALESCE(answer.class, best.class, {_text(schema.classes[0])})",
+        "COALESCE(answer.confidence, ROUND(best.total, 6), 0)",
+        "LEFT JOIN c45_best AS best ON best.id = placed.id\n",
+    )
+
+
+def rules_sql(ruleset: Ruleset, schema: Schema, table: str = "cases", keep: Sequence[str] = ()) -> Iterator[str]:
+    rules = [rule for rule in ruleset.rules if rule.error <= MOST_ERROR]
+    matcher = Matcher(schema, (condition.test.attribute for rule in rules for condition in rule.conditions), _folded)
+    lines = []
+    for place, rule in enumerate(rules, 1):
+        lines.append(f"      -- Rule {rule.number}: {printable(schema.classes[rule.label])}")
+        checks = [f"{_check(condition, matcher)}{_remark(condition, schema)}" for condition in rule.conditions]
+        lines += ["      WHEN " + "\n       AND ".join(checks or ["TRUE"]), f"      THEN {place}"]
+    yield from _placed_rows(["    CASE", *lines, "    ELSE 0 END"] if rules else ["    0"], matcher, table, keep)
+    answers = [(place, rule.label, rule_confidence(rule)) for place, rule in enumerate(rules, 1)]
+    yield from _answers([(0, ruleset.default, None), *answers], schema)
+    yield _result(keep, "answer.class", "answer.confidence")
+
+
+def _placed_rows(placing: Iterable[str], matcher: Matcher, table: str, keep: Sequence[str]) -> Iterator[str]:
+    """The table's rows, numbered and cleaned, each with the `node` that the lines of `placing` work out."""
+    columns = ["row_number() OVER () AS id"]
+    columns += [f"source.{_name(column)} AS kept{place}" for place, column in enumerate(keep)]
+    columns += [f"{_cell(attribute)} AS x{number}" for number, attribute in matcher.attributes.items()]
+    yield "WITH RECURSIVE\nc45_rows AS (\n  SELECT\n    " + ",\n    ".join(columns) + "\n"
+    yield f"  FROM {'.'.join(map(_name, table.split('.')))} AS source\n),\n"
+    yield "c45_placed AS MATERIALIZED (\n  -- Each bound is the greatest double whose float32 is at or below the cut.\n"
+    yield "  SELECT *,\n"
+    yield from (f"{line}\n" for line in placing)
+    yield "    AS node\n  FROM c45_rows\n)"
+
+
+def _cell(attribute: Attribute) -> str:
+    # The table's name keeps SQLite from taking a missing column for a string.
+    column = f"source.{_name(attribute.name)}"
+    if attribute.kind is Kind.NOMINAL:
+        return f"CAST({column} AS TEXT)"
+    unknown = ", ".join(map(_text, UNKNOWN_NUMBERS))
+    return (
+        f"CASE WHEN LOWER(TRIM(CAST({column} AS TEXT))) NOT IN ({unknown})\n"
+        f"      THEN CAST({column} AS DOUBLE PRECISION) END"
+    )
+
+
+def _nested_cases(node: Node, nodes: list[Node], schema: Schema, matcher: Matcher, indent: str) -> Iterator[str]:
+    if not node.test:
+        yield f"{indent}{node.number}"
+        return
+    yield f"{indent}CASE"
+    for branch, number in enumerate(node.children):
+        child, condition = nodes[number], Condition(node.test, branch)
+        opening, remark = f"{indent}  WHEN {_check(condition, matcher)} THEN", _remark(condition, schema)
+        if not child.test:
+            yield f"{opening} {number}{remark}: {printable(schema.classes[child.label])}"
+        elif child.depth == MOST_NESTED_CASES:
+            yield f"{opening} {number}{remark}"
+        else:
+            yield opening + remark
+            yield from _nested_cases(child, nodes, schema, matcher, indent + "    ")
+    yield f"{indent}ELSE {node.number} END"
+
+
+def _check(condition: Condition, matcher: Matcher) -> str:
+    test = condition.test
+    if test.kind is TestKind.THRESHOLD:
+        return f"x{test.attribute} {'>' if condition.branch else '<='} {_bound(test.cut)}"
+    texts = [_text(text) for text in matcher.texts(condition)] or ["NULL"]
+    return f"x{test.attribute} " + (f"= {texts[0]}" if len(texts) == 1 else f"IN ({', '.join(texts)})")
+
+
+def _remark(condition: Condition, schema: Schema) -> str:
+    return f"  -- {printable(condition_text(condition, schema))}"
+
+
+def _answers(answers: Iterable[tuple[int, int, float | None]], schema: Schema) -> Iterator[str]:
+    rows = (
+        (str(node), _text(schema.classes[label]), "NULL" if confidence is None else f"{six_places(confidence)}e0")
+        for node, label, confidence in answers
+    )
+    return _constants("c45_answers(node, class, confidence)", rows)
+
+
+def _tree_tables(nodes: list[Node], matcher: Matcher) -> Iterator[str]:
+    tests, routes, children, shares = [], [], [], []
+    for node in nodes:
+        number, test = str(node.number), node.test
+        if test is None:
+            shares += [(number, str(label), _double(a), _double(b)) for label, a, b in leaf_shares(node)]
+            continue
+        is_threshold = test.kind is TestKind.THRESHOLD
+        tests.append((number, str(test.attribute), _bound(test.cut) if is_threshold else "0e0", _double(node.weight)))
+        for branch, child in enumerate(node.children):
+            outcomes = [">" if branch else "<="] if is_threshold else matcher.texts(Condition(test, branch))
+            routes += [(number, _text(outcome), str(child)) for outcome in outcomes]
+            children.append((number, str(child), _double(nodes[child].weight)))
+    yield from _constants("c45_tests(node, attribute, bound, weight)", tests)
+    yield from _constants("c45_routes(node, outcome, child)", routes)
+    yield from _constants("c45_children(node, child, weight)", children)
+    yield from _constants("c45_shares(node, label, part, whole)", shares)
+
+
+def _weighing(matcher: Matcher) -> str:
+    outcomes = "".join(
+        f"\n      WHEN {n} THEN "
+        + (
+            f"placed.x{n}"
+            if attribute.kind is Kind.NOMINAL
+            else f"CASE WHEN placed.x{n} <= test.bound THEN '<=' WHEN placed.x{n} > test.bound THEN '>' END"
+        )
+        for n, attribute in matcher.attributes.items()
+    )
+    return f""",
+-- A row with no route at a test goes down every branch, in proportion to the training cases.
+-- Throughout, x * {SPLITTER} - (x * {SPLITTER} - x) is x rounded to float32.
+c45_walk(id, node, share) AS (
+  SELECT id, node, 1e0 FROM c45_placed WHERE node IN (SELECT node FROM c45_tests)
+  UNION ALL
+  SELECT walk.id, COALESCE(route.child, branch.child), CASE WHEN route.child IS NOT NULL THEN walk.share ELSE
+    {_single(_single("walk.share * branch.weight") + " / test.weight")} END
+  FROM c45_walk AS walk
+  JOIN c45_tests AS test ON test.node = walk.node
+  JOIN c45_placed AS placed ON placed.id = walk.id
+  LEFT JOIN c45_routes AS route ON route.node = walk.node AND route.outcome =
+    CASE test.attribute{outcomes}
+    END
+  LEFT JOIN c45_children AS branch ON branch.node = CASE WHEN route.child IS NULL THEN walk.node END
+  WHERE route.child IS NOT NULL OR (branch.weight > 0 AND test.weight > 0)
+),
+c45_terms AS MATERIALIZED (
+  SELECT walk.id, leaf.label, row_number() OVER (PARTITION BY walk.id, leaf.label ORDER BY walk.node) AS step,
+    {_single(_single("walk.share * leaf.part") + " / leaf.whole")} AS term
+  FROM c45_walk AS walk JOIN c45_shares AS leaf ON leaf.node = walk.node
+),
+-- SUM would not round after each term, and the rounding can decide a tie.
+c45_sums(id, label, step, total) AS (
+  SELECT id, label, step, term FROM c45_terms WHERE step = 1
+  UNION ALL
+  SELECT later.id, later.label, later.step, {_single("(sums.total + later.term)")}
+  FROM c45_sums AS sums
+  JOIN c45_terms AS later ON later.id = sums.id AND later.label = sums.label AND later.step = sums.step + 1
+),
+c45_best AS (
+  SELECT id, class, CASE WHEN total < 1 THEN total ELSE 1 END AS total
+  FROM (SELECT *, row_number() OVER (PARTITION BY id ORDER BY total DESC, label) AS place FROM c45_sums) AS ranked
+  JOIN c45_classes USING (label)
+  WHERE place = 1
+)"""
+
+
+def _result(keep: Sequence[str], label: str, confidence: str, joins: str = "") -> str:
+    kept = "".join(f"placed.kept{place} AS {_name(column)},\n  " for place, column in enumerate(keep))
+    return (
+        f"\nSELECT\n  {kept}{label} AS class,\n  {confidence} AS confidence\nFROM c45_placed AS placed\n"
+        f"LEFT JOIN c45_answers AS answer ON answer.node = placed.node\n{joins}ORDER BY placed.id\n"
+    )
+
+
+def _constants(heading: str, rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    yield f",\n{heading} AS MATERIALIZED (VALUES\n  "
+    yield ",\n  ".join(f"({', '.join(row)})" for row in rows) + "\n)"
+
+
+def _single(expression: str) -> str:
+    return f"({expression} * {SPLITTER} - ({expression} * {SPLITTER} - {expression}))"
+
+
+def _bound(cut: float) -> str:
+    """The greatest double that rounds to the cut or below, so that 0.1 takes the branch that float32 0.1 takes."""
+    if cut == np.finfo(np.float32).max:
+        return _double(cut)
+    halfway = (cut + float(np.nextafter(np.float32(cut), np.float32(np.inf)))) / 2
+    return _double(halfway if np.float32(halfway) == cut else float(np.nextafter(halfway, -np.inf)))
+
+
+def _double(number: float) -> str:
+    """All 17 digits, since SQLite can misread the shortest form; an exponent, or DuckDB makes it a decimal."""
+    digits = f"{number:.17g}"
+    return digits if "e" in digits else digits + "e0"
+
+
+def _text(text: str) -> str:
+    return "'" + text.replace("'", "''") + "'"
+
+
+def _name(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def _folded(name: str) -> str:
+    """SQLite and DuckDB ignore the case of ASCII letters, even in quoted names."""
+    return "".join(letter.lower() if letter.isascii() else letter for letter in name)

@@ -1,0 +1,16 @@
+"""A model as the reports print it, but with nothing left out."""
+
+from collections.abc import Iterator
+
+from c45py.core.schema import Schema
+from c45py.model.ruleset import Ruleset
+from c45py.model.tree import Tree
+from c45py.report import rules, tree
+
+
+def tree_text(model: Tree, schema: Schema) -> Iterator[str]:
+    return (chunk.decode("utf-8", "surrogateescape") for chunk in tree.tree_text(model, schema, whole=True))
+
+
+def rules_text(model: Ruleset, schema: Schema) -> list[str]:
+    return [rules.ruleset_text(model, schema).lstrip("\n")]

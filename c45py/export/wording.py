@@ -1,0 +1,49 @@
+"""Numbers and conditions as every export words them."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from c45py.core.schema import Attribute, Schema
+from c45py.model.conditions import Condition, TestKind
+
+
+def short(number: float) -> str:
+    """The fewest digits that round to the same float32."""
+    single = np.float32(number)
+    rounded = float(str(single))
+    # Rounding to a double first can tip a number that lies almost halfway between two float32s.
+    return repr(rounded if np.float32(rounded) == single else float(single)).removesuffix(".0")
+
+
+def six_places(share: float) -> float:
+    """A confidence as `predict` writes it."""
+    return int(min(share, 1) * 1e6 + 0.5) / 1e6
+
+
+def value_names(condition: Condition, attribute: Attribute) -> list[str]:
+    return [attribute.values[value] for value in condition.values]
+
+
+def outcome_text(condition: Condition, attribute: Attribute) -> str:
+    """A condition without its attribute: `<= 2.5`, `= full` or `in {half, full}`."""
+    if condition.test.kind is TestKind.THRESHOLD:
+        return f"{'>' if condition.branch else '<='} {short(condition.test.cut)}"
+    names = value_names(condition, attribute)
+    return f"= {names[0]}" if len(names) == 1 else "in {" + ", ".join(names) + "}"
+
+
+def condition_text(condition: Condition, schema: Schema) -> str:
+    attribute = schema.attributes[condition.test.attribute]
+    return f"{attribute.name} {outcome_text(condition, attribute)}"
+
+
+def conditions_text(conditions: Iterable[Condition], schema: Schema) -> str:
+    return " and ".join(condition_text(condition, schema) for condition in conditions)
+
+
+def printable(text: str) -> str:
+    """Text for a comment or a label, where a line end or other control character would do harm."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() or c == "\u200d" else " " if c.isspace() else "\ufffd" for c in text)
