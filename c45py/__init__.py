@@ -1,3 +1,25 @@
 """C4.5 release 8's trees and rules, and the methods taught beside them."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from c45py.api import Model, fit, fit_rules, load, load_model
+    from c45py.core.errors import InputError
+    from c45py.estimators import C45Classifier as C45Classifier
+    from c45py.estimators import C45RulesClassifier as C45RulesClassifier
+
 __version__ = "0.1.0"
+__all__ = ["InputError", "Model", "fit", "fit_rules", "load", "load_model"]
+_ESTIMATORS = ("C45Classifier", "C45RulesClassifier")  # not in __all__, since scikit-learn is optional
+
+
+def __getattr__(name: str) -> object:
+    """The API loads on first use, so that the command line does not pay for it."""
+    if name not in (*__all__, *_ESTIMATORS):
+        raise AttributeError(f"module 'c45py' has no attribute {name!r}")
+    return getattr(import_module("c45py.estimators" if name in _ESTIMATORS else "c45py.api"), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]
