@@ -16,7 +16,7 @@ else:
 
 # So many cases go down the tree together; their rows stay in the nearest cache.
 BATCH = cython.declare(Int, 128)
-CASES_PER_THREAD = 1 << 16
+CASES_PER_THREAD = 1 << 14
 
 
 @cython.final

@@ -11,12 +11,14 @@ cdef class Columns:
     cdef Words entries
     cdef Int length, count
     cdef Exchanger exchanger
-    cdef Ints unknown_count
-    cdef Singles weight, unknown_weight
+    cdef Ints attributes, unknown_count
+    cdef Singles values, weight, unknown_weight
     cdef Doubles unknown_row
 
     cdef Int start_of(self, Int column) noexcept nogil
-    cdef Single refill(self, Int column, Int attribute, Int previous) noexcept nogil
+    cdef void fit_to_node(self) noexcept nogil
+    cdef void fetch(self, Int first, Int start, Int stop) noexcept nogil
+    cdef Single refill(self, Int column, Int previous) noexcept nogil
     cdef void _set_unknowns_aside(self, Int column) noexcept nogil
     cdef void pass_order_on(self, Int column) noexcept nogil
     cdef void divide(self, Int column, Walk walk, Int level, Words spare, Ints places) noexcept nogil

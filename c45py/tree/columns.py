@@ -25,9 +25,11 @@ else:
     from c45py.tree.sequence import sums_are_rounded
     from c45py.tree.walk import Walk
 
-# Columns that are refilled take turns in a few places, so that memory stays small.
+# At a large node, the attributes take turns in a few refilled columns, so that memory stays small.
 FEWEST_REFILLED = 4
-MOST_REFILLED_ENTRIES = 1 << 22
+MOST_REFILLED_ENTRIES = 1 << 21
+# So many rows are turned into columns at a time, while they are in the cache.
+TILE = cython.declare(Int, 128)
 
 
 @cython.final
@@ -37,14 +39,17 @@ class Columns:
         """The roster's cases are those of the presorted columns from `first_slot` on, if there are such columns."""
         self.roster = roster
         cases, entries = len(roster.labels), presorted.entries
+        self.attributes: Ints = view(presorted.attributes)
+        self.count: Int = len(presorted.attributes)
         if entries is None:
-            count = min(len(presorted.distinct), max(FEWEST_REFILLED, MOST_REFILLED_ENTRIES // cases))
-            entries, first_slot = np.empty((count, cases), np.uint64), 0
-        elif first_slot:
-            entries[:, first_slot : first_slot + cases] -= np.uint64(first_slot)
-        self.count: Int = entries.shape[0]
-        self.length: Int = entries.shape[1]
-        self.entries: Words = view(entries.reshape(-1)[first_slot:])
+            room = min(self.count * cases, max(FEWEST_REFILLED * cases, MOST_REFILLED_ENTRIES))
+            self.entries: Words = scratch(room, np.uint64)
+            self.values: Singles = scratch(room, np.float32)
+        else:
+            if first_slot:
+                entries[:, first_slot : first_slot + cases] -= np.uint64(first_slot)
+            self.entries = view(entries.reshape(-1)[first_slot:])
+            self.length: Int = entries.shape[1]
         self.exchanger = Exchanger(self.entries, cases)
         self.weight: Singles = scratch(self.count, np.float32)
         self.unknown_count: Ints = scratch(self.count, np.int32)
@@ -61,7 +66,31 @@ class Columns:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def refill(self, column: Int, attribute: Int, previous: Int) -> Single:
+    def fit_to_node(self) -> cython.void:
+        """Lay out as many columns to refill as there is room for."""
+        self.length = self.roster.stop
+        self.count = min(len(self.attributes), len(self.entries) // self.length)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def fetch(self, first: Int, start: Int, stop: Int) -> cython.void:
+        """Copy these slots' values of the next attributes, from the `first` continuous one, reading each row once."""
+        count: Int = min(self.count, len(self.attributes) - first)
+        column: Int
+        slot: Int
+        while start < stop:
+            for column in range(count):
+                attribute: Int = self.attributes[first + column]
+                for slot in range(start, min(start + TILE, stop)):
+                    case: Int = number_of(self.roster.sequence.entries[slot])
+                    self.values[column * self.length + slot] = self.roster.sequence.values[case, attribute]
+            start += TILE
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def refill(self, column: Int, previous: Int) -> Single:
         """Fill a column, unknowns first, in the previous one's order (-1: the slots'). Returns the known weight."""
         size: Int = self.roster.stop - self.roster.start
         source: Int = self.start_of(previous)
@@ -71,8 +100,7 @@ class Columns:
         i: Int
         for i in range(size):
             slot: Int = number_of(self.entries[source + i]) if previous >= 0 else self.roster.start + i
-            case: Int = number_of(self.roster.sequence.entries[slot])
-            key: Word = sort_key(self.roster.sequence.values[case, attribute])
+            key: Word = sort_key(self.values[column * self.length + slot])
             self.entries[target + i] = make_entry(key, slot)
             unknowns += key == 0
             rounded = f32(rounded + self.roster.weights[slot])

@@ -2,7 +2,7 @@ cimport cython
 
 from c45py.core.machine cimport Flag, Int, Longs, LongTable
 
-cdef Int SORT, RATE_THRESHOLDS, RATE_NOMINALS, DIVIDE
+cdef Int SORT, RATE_THRESHOLDS, RATE_NOMINALS, DIVIDE, FETCH
 
 @cython.final
 cdef class Crew:

@@ -20,6 +20,7 @@ SORT = cython.declare(Int, 0)
 RATE_THRESHOLDS = cython.declare(Int, 1)
 RATE_NOMINALS = cython.declare(Int, 2)
 DIVIDE = cython.declare(Int, 3)
+FETCH = cython.declare(Int, 4)
 
 # Counters that different threads write are a cache line or two apart.
 SORTS_POSTED = cython.declare(Int, 0)

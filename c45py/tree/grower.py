@@ -145,8 +145,7 @@ class Grower:
         start: Int = self.walk.start[self.level]
         stop: Int = self.walk.stop[self.level]
         whole: Flag = self.walk.whole[self.level] != 0
-        weight: Single = self.sequence.weigh(start, stop, whole)
-        self.sequence.tally(start, stop, whole)
+        weight: Single = self.sequence.tally(start, stop, whole, whole)
         self.sequence.describe(self.nodes, node, weight, self.sequence.heaviest_class(0))
         self.nodes.errors[node] = self.nodes.errors_as_leaf(node)
         if self.nodes.errors[node] == 0 or weight < 2 * self.survey.min_cases:

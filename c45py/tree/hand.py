@@ -12,7 +12,7 @@ if cython.compiled:
     from cython.cimports.c45py.core.machine import Flag, Int, Ints, Longs, Words
     from cython.cimports.c45py.tree.columns import Columns
     from cython.cimports.c45py.tree.contingency import Contingency
-    from cython.cimports.c45py.tree.crew import DIVIDE, RATE_NOMINALS, RATE_THRESHOLDS, SORT, Crew
+    from cython.cimports.c45py.tree.crew import DIVIDE, FETCH, RATE_NOMINALS, RATE_THRESHOLDS, SORT, Crew
     from cython.cimports.c45py.tree.nominal import NominalRater
     from cython.cimports.c45py.tree.ratings import Ratings
     from cython.cimports.c45py.tree.threshold import ThresholdRater
@@ -23,7 +23,7 @@ else:
     from c45py.core.machine import Flag, Int, Ints, Longs, Words
     from c45py.tree.columns import Columns
     from c45py.tree.contingency import Contingency
-    from c45py.tree.crew import DIVIDE, RATE_NOMINALS, RATE_THRESHOLDS, SORT, Crew
+    from c45py.tree.crew import DIVIDE, FETCH, RATE_NOMINALS, RATE_THRESHOLDS, SORT, Crew
     from c45py.tree.nominal import NominalRater
     from c45py.tree.ratings import Ratings
     from c45py.tree.threshold import ThresholdRater
@@ -65,6 +65,8 @@ class Hand:
             self.thresholds.rate(a, b)
         elif kind == RATE_NOMINALS:
             self.nominals.rate(a, b, c, d)
+        elif kind == FETCH:
+            self.columns.fetch(a, b, c)
         elif kind == DIVIDE:
             self.columns.divide(a, self.walk, b, self.spare, self.places)
 

@@ -16,13 +16,14 @@ else:
 # Release 8 takes values this close to be equal.
 CLOSE_VALUES = 1e-5
 # Columns that are not kept are sorted about so many entries at a time.
-ENTRIES_AT_ONCE = 1 << 22
+ENTRIES_AT_ONCE = 1 << 21
 # So many rows are turned into columns at a time, while they are in the cache.
 TILE = cython.declare(Int, 512)
 
 
 class Presorted:
     def __init__(self, values: SingleArray, attributes: IntArray, keep: bool, jobs: int) -> None:
+        self.attributes = attributes
         shape = len(attributes), len(values)
         self.entries: WordArray | None = np.empty(shape, np.uint64) if keep else None
         """For each column, the cases keyed by their values. Growing overwrites it."""

@@ -6,11 +6,11 @@ from c45py.tree.sweep cimport Sweep
 @cython.final
 cdef class Screen:
     cdef Sweep sweep
-    cdef Doubles products, logarithms, estimates, terms
+    cdef Doubles products, logarithms, estimates, class_terms, side_terms
     cdef DoubleTable probes
     cdef Ints shortlist
-    cdef Int listed, shortest
-    cdef Flag tabulated
+    cdef Int listed, shortest, filled_for
+    cdef Flag tabulated, all_filled
     cdef Double ceiling, noise, drift
 
     cdef void select(self, Int first, Int last, Double ceiling) noexcept nogil
@@ -20,3 +20,6 @@ cdef class Screen:
     cdef void _probe(self, Int position, Int probe) noexcept nogil
     cdef Double _floor(self, Int left, Int right, Int cases) noexcept nogil
     cdef void _skim(self, Int first, Int last) noexcept nogil
+    cdef void _consider(self, Int position, Double estimate) noexcept nogil
+    cdef void _fill_terms(self, Int first, Int last) noexcept nogil
+    cdef inline Int _step(self, Int position) noexcept nogil

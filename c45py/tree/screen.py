@@ -35,6 +35,7 @@ LOGARITHMS = np.log2(np.linspace(1, 2, 2**10 + 1))
 DEEPEST_SAG = cython.declare(Double, 0.531)
 # Each halving of the search makes one probe.
 MOST_PROBES = 34
+MOST_FILLED = cython.declare(Int, 8192)
 
 
 @cython.final
@@ -45,7 +46,9 @@ class Screen:
     def __init__(self, sweep: Sweep, products: Doubles) -> None:
         self.sweep, self.products = sweep, products
         self.logarithms: Doubles = view(LOGARITHMS)
-        self.terms: Doubles = scratch(len(sweep.cursors), np.float64)
+        self.class_terms: Doubles = scratch(len(sweep.lower), np.float64)
+        self.side_terms: Doubles = scratch(len(sweep.low), np.float64)
+        self.filled_for = -1
         self.probes: DoubleTable = scratch((MOST_PROBES, 4 * len(sweep.cursors) + 5), np.float64)
         self.shortlist: Ints = scratch(2 * len(sweep.low), np.int32)  # two ranges share an end
         self.estimates: Doubles = scratch(2 * len(sweep.low), np.float64)
@@ -59,8 +62,13 @@ class Screen:
         self._bound_noise()
         self.ceiling, self.listed = ceiling + self.noise, 0
         self.tabulated = self.sweep.roster.whole and self.sweep.size < len(self.products)
+        # Whole cases give every attribute the same terms, so a small node's are all filled once.
+        self.all_filled = self.sweep.counted_for >= 0 and self.sweep.size <= MOST_FILLED
+        if self.all_filled and self.filled_for != self.sweep.counted_for:
+            self._fill_terms(0, self.sweep.size - 1)
+        self.filled_for = self.sweep.counted_for if self.all_filled else -1
         # A range this short is skimmed sooner than it is halved.
-        self.shortest = (64 if self.tabulated else 16) + 4 * self.sweep.classes
+        self.shortest = (96 if self.all_filled else 32 if self.tabulated else 16) + 4 * self.sweep.classes
         if last - first > self.shortest:
             self._probe(first, 0)
             self._probe(last, 1)
@@ -192,34 +200,62 @@ class Screen:
         """Estimate S at each of these positions."""
         if self.sweep.value(first - 1) == self.sweep.value(last):
             return
+        if not self.all_filled:
+            self._fill_terms(first, last)
+        self.sweep.seek(first)
+        terms: Double = 0
+        label: Int
+        for label in range(self.sweep.classes):
+            terms += self.class_terms[self.sweep.cursors[label]]
+        position: Int
+        for position in range(first, last + 1):
+            estimate: Double = self.side_terms[position] - terms
+            if estimate <= self.ceiling:
+                self._consider(position, estimate)
+            cursor: Int = self._step(position)
+            terms += self.class_terms[cursor] - self.class_terms[cursor - 1]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _consider(self, position: Int, estimate: Double) -> cython.void:
+        if self.sweep.count_candidates(position, position):
+            self.shortlist[self.listed], self.estimates[self.listed] = position, estimate
+            self.listed += 1
+            self.ceiling = min(self.ceiling, estimate + 2 * self.noise)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _fill_terms(self, first: Int, last: Int) -> cython.void:
+        """Find φ(A) + φ(B) at these positions, and φ(a) + φ(b) wherever they take a cursor."""
         self.sweep.seek(first)
         below: Double = 0
         above: Double = 0
-        terms: Double = 0
         label: Int
         cursor: Int
         for label in range(self.sweep.classes):
             cursor = self.sweep.cursors[label]
             below += self.sweep.lower[cursor]
             above += self.sweep.upper[cursor]
-            self.terms[label] = self._x_lg_x(self.sweep.lower[cursor]) + self._x_lg_x(self.sweep.upper[cursor])
-            terms += self.terms[label]
-
+            self.class_terms[cursor] = self._x_lg_x(self.sweep.lower[cursor]) + self._x_lg_x(self.sweep.upper[cursor])
         position: Int
         for position in range(first, last + 1):
-            estimate: Double = self._x_lg_x(below) + self._x_lg_x(above) - terms
-            if estimate <= self.ceiling and self.sweep.count_candidates(position, position):
-                self.shortlist[self.listed], self.estimates[self.listed] = position, estimate
-                self.listed += 1
-                self.ceiling = min(self.ceiling, estimate + 2 * self.noise)
-            label = self.sweep.roster.labels[number_of(self.sweep.entries[self.sweep.start + position])]
-            cursor = self.sweep.cursors[label] + 1
-            self.sweep.cursors[label] = cursor
+            self.side_terms[position] = self._x_lg_x(below) + self._x_lg_x(above)
+            cursor = self._step(position)
             a: Double = self.sweep.lower[cursor]
             b: Double = self.sweep.upper[cursor]
             below += a - self.sweep.lower[cursor - 1]
             above += b - self.sweep.upper[cursor - 1]
-            term: Double = self._x_lg_x(a) + self._x_lg_x(b)
-            terms += term - self.terms[label]
-            self.terms[label] = term
-        self.sweep.position = last + 1
+            self.class_terms[cursor] = self._x_lg_x(a) + self._x_lg_x(b)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _step(self, position: Int) -> Int:
+        """Move the sweep on by one case, and return the cursor that has moved."""
+        label: Int = self.sweep.roster.labels[number_of(self.sweep.entries[self.sweep.start + position])]
+        cursor: Int = self.sweep.cursors[label] + 1
+        self.sweep.cursors[label], self.sweep.position = cursor, position + 1
+        return cursor

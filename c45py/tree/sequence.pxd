@@ -9,13 +9,13 @@ cpdef Flag sums_are_rounded(Int cases) noexcept nogil
 cdef class Sequence:
     cdef SingleTable values
     cdef Ints labels, class_sizes
-    cdef Singles weights
+    cdef Singles weights, rounded_weights
     cdef Words entries
     cdef Int size
     cdef Flag order_matters
     cdef Doubles class_weights
 
     cdef Single weigh(self, Int start, Int stop, Flag whole) noexcept nogil
-    cdef void tally(self, Int start, Int stop, Flag all_ones) noexcept nogil
+    cdef Single tally(self, Int start, Int stop, Flag whole, Flag all_ones) noexcept nogil
     cdef Int heaviest_class(self, Int favourite) noexcept nogil
     cdef void describe(self, Nodes nodes, Int node, Single weight, Int label) noexcept nogil

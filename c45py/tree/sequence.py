@@ -47,6 +47,7 @@ class Sequence:
         self.order_matters: Flag = order_matters
         self.entries: Words = view(order.astype(np.uint64))
         self.class_sizes: Ints = scratch(len(cases.schema.classes), np.int32)
+        self.rounded_weights: Singles = scratch(len(cases.schema.classes), np.float32)
         self.class_weights: Doubles = scratch(len(cases.schema.classes), np.float64)
 
     def order(self, start: int, stop: int) -> IntArray:
@@ -71,21 +72,28 @@ class Sequence:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def tally(self, start: Int, stop: Int, all_ones: Flag) -> cython.void:
-        """Find a stretch's `class_sizes` and `class_weights`. It is quicker if the weights are known to be 1."""
-        rounding: Flag = sums_are_rounded(stop - start)
+    def tally(self, start: Int, stop: Int, whole: Flag, all_ones: Flag) -> Single:
+        """Weigh a stretch, and find its `class_sizes` and `class_weights`. Weights known to be 1 are not read."""
+        rounded: Single = 0
         i: Int
         for i in range(len(self.class_weights)):
-            self.class_weights[i] = self.class_sizes[i] = 0
+            self.class_weights[i] = self.rounded_weights[i] = self.class_sizes[i] = 0
         for i in range(start, stop):
             case: Int = number_of(self.entries[i])
             label: Int = self.labels[case]
             self.class_sizes[label] += 1
             if not all_ones:
-                total: Double = self.class_weights[label] + self.weights[case]
-                self.class_weights[label] = f32(total) if rounding else total
-        for i in range(len(self.class_weights) if all_ones else 0):
-            self.class_weights[i] = self.class_sizes[i]
+                weight: Single = self.weights[case]
+                rounded = f32(rounded + weight)
+                self.rounded_weights[label] = f32(self.rounded_weights[label] + weight)
+                self.class_weights[label] += weight
+        rounding: Flag = sums_are_rounded(stop - start)
+        for i in range(len(self.class_weights)):
+            if all_ones:
+                self.class_weights[i] = self.class_sizes[i]
+            elif rounding:
+                self.class_weights[i] = self.rounded_weights[i]
+        return rounded if rounding and not whole else self.weigh(start, stop, whole)
 
     @cython.cfunc
     @cython.nogil

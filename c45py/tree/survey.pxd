@@ -26,6 +26,7 @@ cdef class Survey:
     cdef void _rate_attributes(self) noexcept nogil
     cdef void _rate_nominals(self, Int first, Int last, Int column) noexcept nogil
     cdef void _rate_thresholds(self, Int attribute, Int previous) noexcept nogil
+    cdef void _fetch(self, Int first) noexcept nogil
     cdef void _sort(self, Int start, Int stop) noexcept nogil
     cdef void _assign(self, Int kind, Int a, Int b, Int c, Int d) noexcept nogil
     cdef Single _average_gain(self) noexcept nogil

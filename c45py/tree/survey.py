@@ -11,7 +11,7 @@ if cython.compiled:
     from cython.cimports.c45py.core.machine import Flag, Int, Ints, Single, f32
     from cython.cimports.c45py.tree.columns import Columns
     from cython.cimports.c45py.tree.contingency import EPSILON, NONE
-    from cython.cimports.c45py.tree.crew import DIVIDE, RATE_NOMINALS, RATE_THRESHOLDS, SORT, Crew
+    from cython.cimports.c45py.tree.crew import DIVIDE, FETCH, RATE_NOMINALS, RATE_THRESHOLDS, SORT, Crew
     from cython.cimports.c45py.tree.hand import Hand
     from cython.cimports.c45py.tree.ratings import Ratings
     from cython.cimports.c45py.tree.roster import Roster
@@ -20,7 +20,7 @@ else:
     from c45py.core.machine import Flag, Int, Ints, Single, f32
     from c45py.tree.columns import Columns
     from c45py.tree.contingency import EPSILON, NONE
-    from c45py.tree.crew import DIVIDE, RATE_NOMINALS, RATE_THRESHOLDS, SORT, Crew
+    from c45py.tree.crew import DIVIDE, FETCH, RATE_NOMINALS, RATE_THRESHOLDS, SORT, Crew
     from c45py.tree.hand import Hand
     from c45py.tree.ratings import Ratings
     from c45py.tree.roster import Roster
@@ -34,6 +34,7 @@ UNREACHABLE_GAIN = cython.declare(Single, 1e6)
 
 # The smallest node whose work is shared, and the smallest part of a sort that is handed over.
 LEAST_SHARED = cython.declare(Int, 64)
+LEAST_FETCH_SHARED = cython.declare(Int, 4096)
 LEAST_PART = cython.declare(Int, 64)
 MOST_PARTS = cython.declare(Int, 256)
 
@@ -93,6 +94,8 @@ class Survey:
     @cython.exceptval(check=False)
     def _rate_attributes(self) -> cython.void:
         self.sharing = self.threads > 1 and self.roster.stop - self.roster.start >= LEAST_SHARED
+        if self.roster.sequence.order_matters:
+            self.columns.fit_to_node()
         # Nominal attributes wait in a run, until the order changes and that could show.
         in_turn: Flag = not self.roster.whole or self.min_cases_may_fall or self.ratings.verbosity >= 2
         run_start: Int = 0
@@ -139,13 +142,13 @@ class Survey:
     @cython.exceptval(check=False)
     def _rate_thresholds(self, attribute: Int, previous: Int) -> cython.void:
         column: Int = self.column_of[attribute] % self.columns.count
-        if column == 0:
-            self.hand.help_out(False)  # the columns may be about to be used again
         enough_known: Flag = True
         if self.ratings.verbosity >= 2:
             self._trace_thresholds(attribute)
         if self.roster.sequence.order_matters:
-            enough_known = self.columns.refill(column, attribute, previous) >= 2 * self.min_cases
+            if column == 0:
+                self._fetch(self.column_of[attribute])
+            enough_known = self.columns.refill(column, previous) >= 2 * self.min_cases
             if enough_known:
                 start: Int = self.columns.start_of(column)
                 self._sort(start + self.columns.unknown_count[column], start + self.roster.stop - self.roster.start)
@@ -153,6 +156,22 @@ class Survey:
             self._assign(RATE_THRESHOLDS, attribute, self.min_cases, 0, 0)
         if self.ratings.verbosity >= 2:
             self._trace_rating(attribute, enough_known)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _fetch(self, first: Int) -> cython.void:
+        """Start a round of the columns. Waiting for the values also lets the last round's ratings finish."""
+        size: Int = self.roster.stop - self.roster.start
+        pieces: Int = self.threads if self.sharing and size >= LEAST_FETCH_SHARED else 1
+        i: Int
+        for i in range(1, pieces):
+            self.crew.post(
+                FETCH, first, self.roster.start + size * i // pieces, self.roster.start + size * (i + 1) // pieces, 0
+            )
+        self.columns.fetch(first, self.roster.start, self.roster.start + size // pieces)
+        if first or pieces > 1:
+            self.hand.help_out(False)
 
     @cython.cfunc
     @cython.nogil

@@ -17,6 +17,7 @@ cdef class Sweep:
     cdef Single value(self, Int position) noexcept nogil
     cdef Int count_candidates(self, Int first, Int last) noexcept nogil
     cdef inline void _mark(self, Int block) noexcept nogil
+    cdef inline void _cross(self, Int first, Int last) noexcept nogil
     cdef void _deal_cases(self) noexcept nogil
     cdef void _deal_weights(self) noexcept nogil
     cdef void _sum_class(self, Int label) noexcept nogil

@@ -10,17 +10,17 @@ from c45py.core.arrays import scratch
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import key_of, key_value, number_of
-    from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, Words, f32
+    from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, Word, Words, f32
     from cython.cimports.c45py.tree.roster import Roster
     from cython.cimports.c45py.tree.sequence import sums_are_rounded
 else:
     from c45py.core.entries import key_of, key_value, number_of
-    from c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, Words, f32
+    from c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, Word, Words, f32
     from c45py.tree.roster import Roster
     from c45py.tree.sequence import sums_are_rounded
 
 # The fewest cases between two copies of the cursors.
-LEAST_BLOCK = cython.declare(Int, 32)
+LEAST_BLOCK = cython.declare(Int, 64)
 
 
 @cython.final
@@ -77,8 +77,7 @@ class Sweep:
             for i in range(self.classes):
                 self.cursors[i] = self.marks[block * self.classes + i]
             self.position = block * self.block
-        for i in range(self.start + self.position, self.start + position):
-            self.cursors[self.roster.labels[number_of(self.entries[i])]] += 1
+        self._cross(self.position, position)
         self.position = position
 
     @cython.cfunc
@@ -113,15 +112,31 @@ class Sweep:
             self.marks[block * self.classes + label] = self.cursors[label]
 
     @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _cross(self, first: Int, last: Int) -> cython.void:
+        """Move the cursors from one position to another of its block."""
+        i: Int
+        if self.classes > 8:
+            for i in range(self.start + first, self.start + last):
+                self.cursors[self.roster.labels[number_of(self.entries[i])]] += 1
+            return
+        counts: Word = 0  # a byte for each class: counting in a register spares a wait for memory
+        one: Word = 1
+        for i in range(self.start + first, self.start + last):
+            counts += one << 8 * self.roster.labels[number_of(self.entries[i])]
+        for i in range(self.classes):
+            self.cursors[i] += counts >> 8 * i & 255
+
+    @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def _deal_cases(self) -> cython.void:
         block: Int
-        i: Int
         for block in range((self.size - 1) // self.block + 1):
             self._mark(block)
-            for i in range(block * self.block, min((block + 1) * self.block, self.size)):
-                self.cursors[self.roster.labels[number_of(self.entries[self.start + i])]] += 1
+            self._cross(block * self.block, min((block + 1) * self.block, self.size))
 
     @cython.cfunc
     @cython.nogil

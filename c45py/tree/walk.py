@@ -68,8 +68,8 @@ class Walk:
     @cython.exceptval(check=False)
     def tally(self, level: Int) -> Single:
         """Sum the sequence's `class_weights` for a level's cases, and return their weight."""
-        self.sequence.tally(self.start[level], self.stop[level], not self.sequence.order_matters)
-        return self.sequence.weigh(self.start[level], self.stop[level], self.whole[level] != 0)
+        whole: Flag = self.whole[level] != 0
+        return self.sequence.tally(self.start[level], self.stop[level], whole, not self.sequence.order_matters)
 
     @cython.cfunc
     @cython.nogil
