@@ -23,6 +23,7 @@ TINY = 1e-10
 # A restart gets as many iterations as this many cases × components × attributes allow, but at least a few.
 WORK_PER_RESTART = 4_000_000
 FEWEST_ITERATIONS = 4
+FEWEST_CASES = 5
 
 
 class Fit(NamedTuple):
@@ -91,17 +92,27 @@ def _best_start(
 
     def attempt(number: int) -> tuple[Mixture, Fit]:
         progress(Progress(f"Starting EM with k = {k}", number, settings.restarts))
-        seed = settings.seed * settings.restarts + number
-        if number % 3 == 0:
-            run = kmeans(sample, k, ClusterSettings(seed=seed, restarts=1))
-        else:  # k-means ends alike from most starts, and EM may do better from elsewhere
-            run = lloyd(sample, seeds(sample, k, Random(seed)), 1)
-        start = _mixture_of(sample, run, floors)
+        start = _mixture_of(sample, _partition(sample, k, settings, number), floors)
         return start, _climb(sample, start, floors, iterations, tolerance)
 
     threads = jobs if sample.size >= CASES_IN_SAMPLE else 1
-    attempts = parallel_map(attempt, range(settings.restarts if k > 1 else 1), threads)
-    return max(attempts, key=lambda attempt: attempt[1].log_likelihood)
+    first, *others = parallel_map(attempt, range(settings.restarts if k > 1 else 1), threads)
+    # A normal can fit a handful of cases so closely by luck that the likelihood means nothing.
+    sound = [(start, fit) for start, fit in others if fit.mixture.weights.min() * sample.size >= FEWEST_CASES]
+    return max([first, *sound], key=lambda attempt: attempt[1].log_likelihood)
+
+
+def _partition(sample: Space, k: int, settings: ClusterSettings, number: int) -> Run:
+    """The clusters for one start. k-means ends alike from most seeds, so the starts take turns at three kinds."""
+    seed = settings.seed * settings.restarts + number
+    if number % 3 == 0:
+        return kmeans(sample, k, ClusterSettings(seed=seed, restarts=1 if number else settings.restarts))
+    if number % 3 == 1:
+        return lloyd(sample, seeds(sample, k, Random(seed)), 1)
+    proportions = np.where(sample.value_counts, 1, sample.metric.unit / sample.metric.unit.max())
+    unscaled = sample._replace(points=(sample.points * proportions).astype(np.float32))
+    run = kmeans(unscaled, k, ClusterSettings(seed=seed, restarts=1))
+    return run._replace(centres=(run.centres / proportions).astype(np.float32))
 
 
 def _climb(

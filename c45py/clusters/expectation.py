@@ -25,7 +25,7 @@ else:
     from c45py.core.machine import Double, Doubles, DoubleTable, Int, Ints, Longs, SingleTable, exp, log, trunc
 
 # A component whose log-density is this far below the best one's has no share in a case.
-NEGLIGIBLE = cython.declare(Double, -25)
+NEGLIGIBLE = cython.declare(Double, -16)
 
 
 class Mixture(NamedTuple):
@@ -174,11 +174,10 @@ class Expectation:
         j: Int
         for j in range(self.continuous):
             deviation: Double = self.points[case, j] - self.mean_rows[c, j]
-            if deviation == deviation:
-                self.deviations[c, j] += weight * deviation
-                self.squares[c, j] += weight * deviation * deviation
-            else:
-                self.unknown[c, j] += weight
+            self.unknown[c, j] += 0 if deviation == deviation else weight
+            deviation = deviation if deviation == deviation else 0
+            self.deviations[c, j] += weight * deviation
+            self.squares[c, j] += weight * deviation * deviation
         for j in range(self.continuous, len(self.value_counts)):
             value: Double = self.points[case, j]
             if value == value:

@@ -10,15 +10,13 @@ from c45py.clusters.centres import centres_of
 from c45py.clusters.lloyd import Run, lloyd
 from c45py.clusters.settings import ClusterSettings
 from c45py.clusters.space import Space, blocks, sample_rows
-from c45py.core.arrays import AnyArray, LongArray, SingleArray
+from c45py.core.arrays import AnyArray, DoubleArray, LongArray, SingleArray
 from c45py.core.events import Progress, ProgressObserver, ignore
 
 CASES_IN_SAMPLE = 5000
 SAMPLED_PER_CLUSTER = 50
-# Among very many cases a few keep moving for hundreds of iterations, and gain next to nothing.
 MOST_CASES_RUN_TO_REST = 50_000
-RESTLESS_SHARE = 0.0005
-SWAP_CANDIDATES = 500
+SWAP_CANDIDATES, SWAP_WITNESSES = 300, 4000
 
 
 def kmeans(space: Space, k: int, settings: ClusterSettings, jobs: int = 1, progress: ProgressObserver = ignore) -> Run:
@@ -31,12 +29,12 @@ def kmeans(space: Space, k: int, settings: ClusterSettings, jobs: int = 1, progr
     for restart in range(1, settings.restarts):
         progress(Progress("Restarting k-means", restart, settings.restarts))
         best = min(best, run(sample, seeds(sample, k, random), progress=ignore), key=lambda run: run.error)
-    restless = int(RESTLESS_SHARE * space.size) if space.size > MOST_CASES_RUN_TO_REST else 0
+    hurried = space.size > MOST_CASES_RUN_TO_REST
     if sample.size < space.size:
-        best = run(space, best.centres, restless=restless)
+        best = run(space, best.centres, hurried=hurried)
     for _ in range(k - 1):
         centres = _promising_swap(space, sample, best, random)
-        if centres is None or (swapped := run(space, centres, restless=restless)).error >= best.error:
+        if centres is None or (swapped := run(space, centres, hurried=hurried)).error >= best.error:
             break
         best = swapped
     return best
@@ -65,7 +63,8 @@ def seeds(space: Space, k: int, random: Random) -> SingleArray:
 def _draw(weights: AnyArray, count: int, random: Random) -> LongArray:
     """Positions at random, in proportion to their weights."""
     running = weights.cumsum(dtype=np.float64)
-    return running.searchsorted([random.random() * running[-1] for _ in range(count)])
+    shares = (np.frombuffer(random.randbytes(4 * count), "<u4") + 0.5) / 2**32
+    return running.searchsorted(shares * running[-1])
 
 
 def _completed(points: SingleArray, space: Space) -> SingleArray:
@@ -84,13 +83,28 @@ def _promising_swap(space: Space, sample: Space, run: Run, random: Random) -> Si
     """
     if not run.error:
         return None
-    drawn = _draw(run.errors, SWAP_CANDIDATES, random)
-    candidates = _completed(space.points[drawn], sample)
-    separations = space.centre_ruler(space.points[drawn]).table(candidates)
-    relief = np.maximum(1 - separations / run.errors[drawn], 0)
-    np.fill_diagonal(relief, 0)
-    gains = relief.mean(axis=1) * run.error
+    drawn = _draw(run.errors, SWAP_CANDIDATES + SWAP_WITNESSES, random)
+    candidates, witnesses = _completed(space.points[drawn[:SWAP_CANDIDATES]], sample), drawn[SWAP_CANDIDATES:]
+    best = _gains(space, run, candidates, witnesses[:SWAP_CANDIDATES]).argmax()
+    # The best of many estimates is too high, so other cases judge the winner.
+    (gain,) = _gains(space, run, candidates[best, None], witnesses[SWAP_CANDIDATES:])
+    losses = _losses(space, sample, run)
+    if gain <= losses.min():
+        return None
+    centres = run.centres.copy()
+    centres[losses.argmin()] = candidates[best]
+    return centres
 
+
+def _gains(space: Space, run: Run, candidates: SingleArray, witnesses: LongArray) -> DoubleArray:
+    """About how much each new centre would take off the error, judged by cases drawn for their errors."""
+    separations = space.centre_ruler(space.points[witnesses]).table(candidates)
+    gains: DoubleArray = np.maximum(1 - separations / run.errors[witnesses], 0).mean(axis=1) * run.error
+    return gains
+
+
+def _losses(space: Space, sample: Space, run: Run) -> DoubleArray:
+    """About how much the loss of each centre would add to the error."""
     k, ruler = len(run.centres), space.centre_ruler(run.centres)
     losses = np.zeros(k)
     for block in blocks(sample.size, k):
@@ -102,8 +116,4 @@ def _promising_swap(space: Space, sample: Space, run: Run, random: Random) -> Si
     if unmet.any():
         apart = np.partition(ruler.table(run.centres[unmet]), 1, axis=1)[:, 1]
         losses[unmet] = apart * np.bincount(run.labels)[unmet]
-    if gains.max() <= losses.min():
-        return None
-    centres = run.centres.copy()
-    centres[losses.argmin()] = candidates[gains.argmax()]
-    return centres
+    return losses

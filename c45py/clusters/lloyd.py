@@ -6,6 +6,7 @@ import numpy as np
 
 from c45py.clusters.assignment import Assigner
 from c45py.clusters.centres import CASES_PER_PART, case_errors, centres_of, parts
+from c45py.clusters.hurry import Hurry, shifts_between
 from c45py.clusters.space import Space
 from c45py.core.arrays import DoubleArray, IntArray, LongArray, SingleArray, view
 from c45py.core.events import Progress, ProgressObserver, ignore
@@ -43,32 +44,37 @@ def lloyd(
     centres: SingleArray,
     iterations: int,
     *,
-    restless: int = 0,
+    hurried: bool = False,
     traced: bool = False,
     jobs: int = 1,
     progress: ProgressObserver = ignore,
 ) -> Run:
-    """Move cases and centres in turn, until no more than `restless` cases move. No centre may have unknowns."""
+    """Move cases and centres in turn until nothing changes. No centre may have unknowns."""
     k = len(centres)
     labels = np.empty(space.size, np.int32)
     assigners = [Assigner(space._replace(points=space.points[part]), labels[part], k) for part in parts(space.size)]
     drifts = np.zeros(k)
+    hurry = Hurry(space) if hurried else None
     trace = []
-    done, moved = 0, space.size
-    while done < iterations and moved > restless:
-        progress(Progress(f"k-means, iteration {done + 1}", done))
+    for done in range(1, iterations + 1):
+        progress(Progress(f"k-means, iteration {done}", done))
         moved = _assign(assigners, centres, drifts, jobs)
         if not np.array([assigner.sizes for assigner in assigners]).any(axis=0).all():
             moved += _fill_empty_clusters(space, centres, labels, assigners)
-        previous, centres = centres, _recentred(space, centres, labels, assigners, jobs)
-        shifts = space.metric.distances(space.metric.paired(centres, previous, np.arange(k, dtype=np.int32)))
-        drifts += shifts + _greatest_of_the_others(shifts)
-        done += 1
+        middles = _recentred(space, centres, labels, assigners, jobs)
         if traced:
-            error = float(case_errors(space, centres, labels, jobs).sum())
+            error = float(case_errors(space, middles, labels, jobs).sum())
             members = labels.copy() if space.size <= MOST_CASES_TRACED else None
-            trace.append(Iteration(moved, error, np.bincount(labels), centres, members))
-    return Run(centres, labels, case_errors(space, centres, labels, jobs), done, moved <= restless, trace)
+            trace.append(Iteration(moved, error, np.bincount(labels), middles, members))
+        converged = not moved
+        previous, centres = centres, middles
+        if hurry and moved:
+            centres, converged = hurry.step(previous, middles, done, moved)
+        if converged:
+            break
+        shifts = shifts_between(previous, centres, space.metric)
+        drifts += shifts + _greatest_of_the_others(shifts)
+    return Run(middles, labels, case_errors(space, middles, labels, jobs), done, converged, trace)
 
 
 def _assign(assigners: list[Assigner], centres: SingleArray, drifts: DoubleArray, jobs: int) -> int:

@@ -191,10 +191,11 @@ class Ruler:
         """Hold `points[row]` in place of another point."""
         j: Int
         for j in range(len(self.columns)):
-            value: Single = points[row, j]
-            self.columns[j, place] = value
-            if value != value and j < self.continuous:
-                self.holds_unknowns = True
+            self.columns[j, place] = points[row, j]
+        unknown: Flag = False
+        for j in range(self.continuous):
+            unknown |= points[row, j] != points[row, j]
+        self.holds_unknowns |= unknown
 
     @cython.ccall
     @cython.nogil

@@ -21,10 +21,9 @@ MOST_IN_FIVE_COLUMNS = 9999
 
 
 def echoes(stem: str, settings: ClusterSettings) -> list[str]:
-    lines = [f"File stem <{stem}>", f"Method: {METHODS[settings.method]}"]
-    lines.append(
-        f"{'Manhattan' if settings.manhattan else 'Euclidean'} distance, {'scaled by range' if settings.scale else 'unscaled'}"
-    )
+    distance = "Manhattan" if settings.manhattan else "Euclidean"
+    scale = "scaled by range" if settings.scale else "unscaled"
+    lines = [f"File stem <{stem}>", f"Method: {METHODS[settings.method]}", f"{distance} distance, {scale}"]
     if settings.start:
         lines.append(f"Start from cases {', '.join(str(case + 1) for case in settings.start)}")
     if settings.height is not None:
