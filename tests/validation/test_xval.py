@@ -29,7 +29,11 @@ def written(pattern="t.[tr][or]*"):
 
 @pytest.mark.parametrize(
     ("for_trees", "for_both", "for_rules"),
-    [([], [], []), (["-s", "-m1", "-t2"], ["-c", "40", "-v3"], ["-F10", "-a"])],
+    [
+        ([], [], []),
+        (["-s", "-m1", "-t2"], ["-c", "40", "-v3"], ["-F10", "-a"]),
+        ([], [], ["--method", "cn2", "--beam", "2"]),
+    ],
 )
 def test_a_folds_reports_are_those_of_the_commands_run_on_its_files(c45py, write, stem, for_trees, for_both, for_rules):
     assert c45py("xval", stem, 3, *for_trees, "+x", *for_both, *for_rules).status == 0
