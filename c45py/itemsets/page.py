@@ -18,7 +18,8 @@ CONFIDENCES = range(9000, 0, -1000)
 # One basket shows nothing, and among a great many a handful are chance.
 FEWEST_BASKETS = 2
 FEWEST_BASKETS_UNDER_ONE_PER_CENT = 10
-MOST_ITEMSETS_TO_TRY = 200_000
+MOST_ITEMSETS_TO_TRY = 500_000
+MOST_ITEMS_TO_SCAN = 4_000_000_000  # a few seconds' work
 
 
 def fill_page(
@@ -54,7 +55,7 @@ def _lower_support(
         progress(Progress(f"Trying a support of {float(support):.2%}", 0))
         # Once there is something to show, a step that explodes is simply not taken.
         has_rows = found.itemsets.longest > 1 if isinstance(found, Rules) else found is not None
-        limit = min(search.limit, max(MOST_ITEMSETS_TO_TRY, 10 * page)) if has_rows else search.limit
+        limit = min(search.limit, _budget(baskets, support, page)) if has_rows else search.limit
         step = search._replace(min_count=min_count, limit=limit)
         try:
             found = Rules(baskets, step, rules) if rules else find_itemsets(baskets, step)
@@ -66,6 +67,11 @@ def _lower_support(
         if _fills(found.batches(), page):
             break
     return reached, found
+
+
+def _budget(baskets: Baskets, support: Fraction, page: int) -> int:
+    """The itemsets that a step may find. Each costs a pass over its baskets."""
+    return max(min(MOST_ITEMSETS_TO_TRY, MOST_ITEMS_TO_SCAN // (support * len(baskets.items))), 10 * page)
 
 
 def _steps(total: int) -> dict[int, Fraction]:
