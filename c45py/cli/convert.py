@@ -47,6 +47,6 @@ def command(source: Source, output: str | None, force: bool, jobs: int) -> None:
         write_files(contents)
     for text in notes:
         note(text)
-    print(f"Wrote {len(schema.attributes)} attributes and {len(schema.classes)} classes to {stem}.names")
+    print(f"Wrote the classes and attributes to {stem}.names")
     for suffix, count in zip(tables, counts, strict=True):
-        print(f"Wrote {count} cases to {stem}{suffix}")
+        print(f"Wrote {count} case{'s' * (count != 1)} to {stem}{suffix}")

@@ -37,7 +37,7 @@ class Topic(IntEnum):
     FAULT = 6
 
 
-TOPIC_COUNT = len(Topic)
+TOPIC_COUNT = 8  # rounded up, so that a column and a topic pack into one number by a shift
 UNKNOWN = (math.nan, Topic.UNKNOWN)
 
 

@@ -7,7 +7,7 @@ cdef class Cutter:
     cdef Text text
     cdef Bytes roles
     cdef Int size, line, width, separator
-    cdef Flag wraps, wraps_last, multiline_quotes, skips_empty_rows, row_ended
+    cdef Flag wraps, wraps_last, multiline_quotes, skips_empty_rows, row_ended, met_stray_quote
     cdef Word first_stops, first_spread, second_stops, second_spread
 
     cdef Int row_start(self, Int at) noexcept nogil

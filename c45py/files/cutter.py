@@ -41,7 +41,7 @@ class Cutter:
     def __init__(self, dialect: Dialect, width: int, wraps_last: bool) -> None:
         self.text: Text = memoryview(b"")
         self.size = self.line = 0
-        self.row_ended = False
+        self.row_ended = self.met_stray_quote = False
         self.width, self.separator = width, ord(dialect.separator)
         self.wraps, self.wraps_last = dialect.wraps, wraps_last
         self.multiline_quotes, self.skips_empty_rows = dialect.multiline_quotes, dialect.skips_empty_rows
@@ -220,5 +220,5 @@ class Cutter:
                 break
         else:
             return self.size + 1
-        self.line = line
+        self.line, self.met_stray_quote = line, True
         return 0

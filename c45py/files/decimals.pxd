@@ -6,10 +6,10 @@ from c45py.core.machine cimport Double, Doubles, Int, Single, Text
 cdef class Decimals:
     cdef Text text
     cdef Doubles powers
-    cdef Int mark
+    cdef Int mark, point
     cdef Double digits
     cdef Single value
 
     cdef Int read(self, Int start) noexcept nogil
-    cdef inline Int _append_digits(self, Int at) noexcept nogil
-    cdef Int _finish(self, Int start, Int at, Int places, Double sign) noexcept nogil
+    cdef inline Int _digits(self, Int at, Int mark) noexcept nogil
+    cdef Int _finish(self, Int start, Int at, Int places, Int minus) noexcept nogil

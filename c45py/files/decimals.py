@@ -23,6 +23,7 @@ class Decimals:
         self.mark = ord(mark)
         self.powers = view(POWERS_OF_TEN)
         self.digits = self.value = 0.0
+        self.point = 0
 
     @cython.cfunc
     @cython.nogil
@@ -31,58 +32,58 @@ class Decimals:
         """Set `value` and return where the number ends, or return `start` if it is none that this can settle."""
         negative: Int = self.text[start] == ord("-")
         first: Int = start + (negative | (self.text[start] == ord("+")))
-        self.digits = 0
-        at: Int = self._append_digits(first)
-        whole: Int = at - first
-        places: Int = 0
-        if self.text[at] == self.mark:
-            places = self._append_digits(at + 1) - (at + 1)
-            at += places + 1
-        if not whole + places:
+        at: Int = self._digits(first, self.mark)
+        if at - first == (self.point < at):
             return start
-        sign: Double = 1 - 2 * negative
-        if whole + places > 15 or self.text[at] | 0x20 == ord("e"):
-            return self._finish(start, at, places, sign)
-        # Both operands are exact, so the quotient is the nearest double. Adding 0 turns −0 into 0.
-        self.value = f32(sign * self.digits / self.powers[places] + 0.0)
+        places: Int = max(at - self.point - 1, 0)
+        if at - first > 15 or self.text[at] | 0x20 == ord("e"):
+            return self._finish(start, at, places, negative)
+        # Both operands are exact, so the quotient is the nearest double.
+        self.value = f32((1 - 2 * negative) * trunc(self.digits) / self.powers[places])
         return at
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _append_digits(self, at: Int) -> Int:
-        """Add a run of digits to the right of `digits`, up to seven at a time, and return where it ends."""
+    def _digits(self, at: Int, mark: Int) -> Int:
+        """Read digits and one `mark`, up to seven bytes at a time, and return where they end.
+
+        Sets `digits` to the whole number that they spell, and `point` to the mark's place, or else to that end.
+        """
         each_byte: Word = 0x0101010101010101
-        low_bytes: Word = 0x00FF00FF00FF00FF
-        low_pairs: Word = 0x0000FFFF0000FFFF
         last_bit: Word = 0x8000000000000000
-        count: Int = 7
-        while count == 7:
+        digits: Double = 0
+        point: Int = -1
+        length: Int = 7
+        while length == 7:
             word: Word = get_word(self.text, at) ^ each_byte * ord("0")
-            over_nine: Word = (word + each_byte * (0x80 - 10) | word) & each_byte * 0x80
-            count = trailing_zeros(over_nine | last_bit) >> 3
-            # With zeros in front, neighbouring digits merge into pairs, then fours, then one number.
-            word = word << 8 << 56 - 8 * count
-            word = word * 10 + (word >> 8 & low_bytes) & low_bytes
-            word = word * 100 + (word >> 16) & low_pairs
-            number: Int = (word & 0xFFFF) * 10000 + (word >> 32)
-            self.digits = self.digits * self.powers[count] + number
-            at += count
+            others: Word = (word + each_byte * (0x80 - 10) | word) & each_byte * 0x80 | last_bit
+            length = trailing_zeros(others) >> 3
+            count: Int = length
+            if self.text[at + length] == mark and point < 0 and length < 7:
+                point = at + length
+                before: Word = (others ^ others - 1) >> 8
+                word = word & before | word >> 8 & ~before
+                length = trailing_zeros(others & others - 1) >> 3
+                count = length - 1
+            number: Int = _number(word << 8 << 56 - 8 * count)
+            digits = digits * self.powers[count] + number
+            at += length
+        self.digits, self.point = digits, at if point < 0 else point
         return at
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _finish(self, start: Int, at: Int, places: Int, sign: Double) -> Int:
+    def _finish(self, start: Int, at: Int, places: Int, minus: Int) -> Int:
         """The rest of `read`, for a number with an exponent or many digits."""
         digits: Double = self.digits
         power: Int = -places
         if self.text[at] | 0x20 == ord("e"):
             negative: Int = self.text[at + 1] == ord("-")
             first: Int = at + 1 + (negative | (self.text[at + 1] == ord("+")))
-            self.digits = 0
-            at = self._append_digits(first)
+            at = self._digits(first, -1)
             if not 0 < at - first < 8:
                 return start
             power += (1 - 2 * negative) * trunc(self.digits)
@@ -96,5 +97,18 @@ class Decimals:
         lower: Single = f32(near * (1 - slack))
         if lower != f32(near * (1 + slack)) or lower >= 2.0**128:
             return start
-        self.value = f32(sign * lower + 0.0)
+        self.value = f32((1 - 2 * minus) * lower + 0.0)  # adding 0 turns −0 into 0
         return at
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _number(word: Word) -> Int:
+    """Eight digits' values, a byte each, as one number: neighbours merge into pairs, then fours, then all."""
+    low_bytes: Word = 0x00FF00FF00FF00FF
+    low_pairs: Word = 0x0000FFFF0000FFFF
+    word = word * (10 << 8 | 1) >> 8 & low_bytes
+    word = word * (100 << 16 | 1) >> 16 & low_pairs
+    return (word & 0xFFFF) * 10000 + (word >> 32)

@@ -27,7 +27,7 @@ class Feed:
         self._read = read
         self._ended = False
         self._pending = b""
-        self._read_more(HEAD_SIZE)
+        self._holds_more_than(HEAD_SIZE)
         self._pending = self._pending.removeprefix(as_bytes("\ufeff"))
         if b"\0" in self._pending[:100]:
             raise InputError(f"{name}:1: {NOT_TEXT}")
@@ -36,9 +36,7 @@ class Feed:
         """The lines that have not been skipped, with their ends. Looking at them uses none up."""
         start, size = 0, 1 << 9
         while True:
-            while not self._ended and len(self._pending) < start + size:
-                self._read_more(size)
-            last = self._ended and start + size >= len(self._pending)
+            last = not self._holds_more_than(start + size)
             lines = self._pending[start : start + size].splitlines(keepends=True)
             for line in lines if last else lines[:-1]:
                 yield line.decode("utf-8", "surrogateescape")
@@ -64,25 +62,30 @@ class Feed:
 
     def blocks(self, rows_end: Callable[[bytes, int], int]) -> Iterator[bytes]:
         """Use up the file. `rows_end` says where the last whole row ends, in some text up to a line's end."""
-        while not self._ended:
-            self._read_more(max(BLOCK_SIZE, len(self._pending)))
+        size = BLOCK_SIZE
+        while self._holds_more_than(size):
             text = self._pending
             # A CR at the very end may be half of a CRLF.
-            line_end = 0 if self._ended else text.rfind(b"\n") + 1 or text.rfind(b"\r", 0, -1) + 1
+            line_end = text.rfind(b"\n", 0, size) + 1 or text.rfind(b"\r", 0, size - 1) + 1
             if cut := line_end and rows_end(text, line_end):
                 self._pending = text[cut:]
                 yield b"".join((memoryview(text)[:cut], PADDING))
+            size = BLOCK_SIZE if cut else 2 * size
         yield self._pending + PADDING
 
-    def _read_more(self, size: int) -> None:
-        try:
-            more = self._read(size)
-        except UnicodeError as error:
-            raise InputError(f"{self.name}: {error}; check --encoding") from None
-        self._pending += more
-        if len(more) < size:
-            self._ended = True
-            self._pending = self._pending.rstrip(as_bytes(END_OF_FILE + "\r\n")) + b"\n"
+    def _holds_more_than(self, size: int) -> bool:
+        """Read on until that many bytes are pending, or the file ends."""
+        wanted = size + 1 - len(self._pending)
+        if wanted > 0 and not self._ended:
+            try:
+                more = self._read(wanted)
+            except UnicodeError as error:
+                raise InputError(f"{self.name}: {error}; check --encoding") from None
+            self._pending += more
+            if len(more) < wanted:
+                self._ended = True
+                self._pending = self._pending.rstrip(as_bytes(END_OF_FILE + "\r\n")) + b"\n"
+        return len(self._pending) > size
 
 
 @contextmanager

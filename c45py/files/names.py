@@ -67,7 +67,7 @@ def _schema(text: str) -> Schema:
     if classes is None:
         raise _Fault(1, "there are no names; the file must list the classes, and then the attributes")
     if classes.name is not None:
-        raise _Fault(classes.line, f"the classes must come first, and `{classes.name}:` starts an attribute")
+        raise _Fault(classes.line, f"the classes must come before `{classes.name[:60]}:`; {COMMENT_HINT}")
     declared: list[tuple[_Entry, Attribute]] = []
     for entry in entries:
         if entry.name is None:
@@ -126,7 +126,8 @@ def _misplaced_colon(entry: _Entry, item: Name) -> _Fault:
 
 def _is_prose(classes: _Entry) -> bool:
     """Whether what was taken for the classes is more likely the first line of some other text."""
-    return classes.items[0].startswith(FOREIGN_COMMENTS) or (len(classes.items) == 1 and " " in classes.items[0])
+    most_spaces = 0 if len(classes.items) == 1 else 3
+    return classes.items[0].startswith(FOREIGN_COMMENTS) or any(item.count(" ") > most_spaces for item in classes.items)
 
 
 def _stray_text(entry: _Entry) -> _Fault:
@@ -138,6 +139,8 @@ def _attribute(name: str, entry: _Entry) -> Attribute:
     first, *others = entry.items
     if first.startswith("=") and not others:
         raise _Fault(entry.line, f"C5.0's `:=` definitions are not supported; compute `{name}` in the data")
+    if name.startswith((";", "//")):
+        raise _stray_text(entry)
     if name in C50_SELECTIONS:
         raise _Fault(entry.line, f"C5.0's `{name}` is not supported; declare unwanted attributes `ignore`")
     if others:

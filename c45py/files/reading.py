@@ -94,7 +94,7 @@ class Reading:
             sightings = [sighting for sighting in firsts if sighting.topic is topic]
             if sightings:
                 line, column, _, text = min(sightings)
-                count = sum(self.tallies[sighting.column, topic] for sighting in sightings)
+                count = sum(int(self.tallies[sighting.column, topic]) for sighting in sightings)
                 said = remark.format(text=shown(text), column=shown(self.columns[column].name))
                 note(f"{self.feed.name}:{line}: {said} ({count} such value{'s' * (count != 1)} in all)")
 

@@ -16,12 +16,42 @@ from c45py.files.cutter import PADDING
 from c45py.files.dialect import Dialect
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Flag, Int, Ints, LongTable, Single, SingleTable, Text, trunc
+    from cython.cimports.c45py.core.machine import (
+        Flag,
+        Int,
+        Ints,
+        Longs,
+        LongTable,
+        Single,
+        Singles,
+        SingleTable,
+        Text,
+        Word,
+        Words,
+        get_word,
+        trailing_zeros,
+        trunc,
+    )
     from cython.cimports.c45py.files.cutter import Cutter
     from cython.cimports.c45py.files.decimals import Decimals
     from cython.cimports.c45py.files.lexicon import Lexicon
 else:
-    from c45py.core.machine import Flag, Int, Ints, LongTable, Single, SingleTable, Text, trunc
+    from c45py.core.machine import (
+        Flag,
+        Int,
+        Ints,
+        Longs,
+        LongTable,
+        Single,
+        Singles,
+        SingleTable,
+        Text,
+        Word,
+        Words,
+        get_word,
+        trailing_zeros,
+        trunc,
+    )
     from c45py.files.cutter import Cutter
     from c45py.files.decimals import Decimals
     from c45py.files.lexicon import Lexicon
@@ -30,6 +60,8 @@ else:
 SKIPPED = cython.declare(Int, 0)
 SPELLED = cython.declare(Int, 1)
 NUMERIC = cython.declare(Int, 2)
+
+SHORT_SLOTS = 1 << 13
 
 
 class Batch(NamedTuple):
@@ -63,7 +95,12 @@ class RowReader:
     values: SingleTable
     labels: Ints
     lines: Ints
-    tallies: LongTable
+    tallies: Longs
+    short_words: Words
+    short_values: Singles
+    short_tallies: Ints
+    tally: Int
+    separators: Word
     spans: LongTable
     value: Single
     unknown: Single
@@ -87,7 +124,11 @@ class RowReader:
         self.decimals, self.lexicon = Decimals(dialect.decimal_mark), Lexicon()
         self.modes = view(np.array([_mode(column) for column in columns], np.int32))
         self.places = view(np.array([column.place for column in columns], np.int32))
-        self.separator = ord(dialect.separator)
+        self.separator, self.separators = ord(dialect.separator), int.from_bytes(8 * dialect.separator.encode())
+        # A slot is 16 bytes, so that one cache line serves: a short cell's word, its value and its tally.
+        slots = np.zeros(2 * SHORT_SLOTS, np.uint64)
+        self.short_words, self.short_values = view(slots), view(slots.view(np.float32)[2:])
+        self.short_tallies = view(slots.view(np.int32)[3:])
         # Python's constants, where the loops can reach them without the GIL.
         self.unknown, self.no_label, self.label_place = np.nan, NO_LABEL, LABEL
         self.most_faults, self.remarkable = MOST_FAULTS, ONCE_UNKNOWN
@@ -100,7 +141,7 @@ class RowReader:
         labels = np.empty(room, np.int32)
         spans = np.empty((room if self.keeps_spans else 1, 2 * width), np.int64)
         self.values, self.labels, self.lines, self.spans = view(values), view(labels), view(lines), view(spans)
-        self.tallies = scratch((width, TOPIC_COUNT), np.int64)
+        self.tallies = scratch(width * TOPIC_COUNT, np.int64)
         self.text = self.cutter.text = self.decimals.text = self.lexicon.text = memoryview(block)
         self.cutter.size, self.cutter.line, self.fault_count = size, 0, 0
         self.block, self.faults, self.sightings = block, [], []
@@ -113,13 +154,15 @@ class RowReader:
                 stop: Int = self._read_row(at, rows)
                 if stop > self.cutter.size:
                     self._refuse_row(at, self.cutter.size, self.lines[rows], 0, faults_before)
+                    # What showed a quote to be ordinary text may stand in this row, and must not be cut off from it.
+                    at = 0 if self.cutter.met_stray_quote else at
                     break
                 if self.count != len(self.modes) and faults_before < self.most_faults:
                     self._refuse_row(at, stop, self.lines[rows], self.count, faults_before)
                 rows += self.count == len(self.modes)
                 at = self.cutter.row_start(stop)
         return Batch(
-            values[:rows], labels[:rows], lines[:rows], np.asarray(self.tallies),
+            values[:rows], labels[:rows], lines[:rows], np.reshape(self.tallies, (width, TOPIC_COUNT)),
             self.sightings, self.faults, self.cutter.line, at, spans[:rows],
         )  # fmt: skip
 
@@ -170,12 +213,37 @@ class RowReader:
     @cython.exceptval(-1, check=False)
     def _read_cell(self, start: Int, column: Int) -> Int:
         """Set `value`, and return where the cell ends."""
-        stop: Int
-        if self.modes[column] == NUMERIC:
-            stop = self._read_number(start)
-            if stop:
-                return stop
-        stop = self.cutter.cell_end(start)
+        stop: Int = self._read_number(start) if self.modes[column] == NUMERIC else 0
+        if stop:
+            return stop
+        # A short cell is known by its bytes up to a separator, which fit a word, and need not be cut first.
+        each_byte: Word = 0x0101010101010101
+        word: Word = get_word(self.text, start)
+        others: Word = word ^ self.separators
+        found: Word = others - each_byte & ~others & each_byte * 0x80
+        if not found:
+            return self._read_spelling(start, column)
+        word &= found ^ found - 1
+        stop = start + (trailing_zeros(found) >> 3)
+        golden_ratio: Word = 0x9E3779B97F4A7C15
+        slot: Int = (word ^ column << 44) * golden_ratio >> 51 & 0x1FFF  # 13 bits, for SHORT_SLOTS
+        if self.short_words[2 * slot] == word and self.short_tallies[4 * slot] >> 3 == column:
+            self.value = self.short_values[4 * slot]
+            self.tallies[self.short_tallies[4 * slot]] += 1
+            return stop
+        end: Int = self._read_spelling(start, column)
+        if end == stop and self.tally >= 0 and not self.cutter.met_stray_quote:
+            self.short_words[2 * slot] = word
+            self.short_values[4 * slot], self.short_tallies[4 * slot] = self.value, self.tally
+        return end
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _read_spelling(self, start: Int, column: Int) -> Int:
+        """The same for any cell. Sets `tally` to the count that it adds to, or to -1 if it has no meaning."""
+        stop: Int = self.cutter.cell_end(start)
+        self.tally = -1
         self.value = self.unknown
         if self.modes[column] == SKIPPED or stop > self.cutter.size:
             return stop
@@ -183,7 +251,8 @@ class RowReader:
             self.fault_count < self.most_faults and self._ask(column, start, stop)
         ):
             self.value = self.lexicon.value
-            self.tallies[column, self.lexicon.topic] += 1
+            self.tally = column << 3 | self.lexicon.topic
+            self.tallies[self.tally] += 1
         return stop
 
     @cython.cfunc

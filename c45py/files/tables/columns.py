@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from functools import cached_property
 
 from c45py.files.cells import (
     DECIMAL,
@@ -21,7 +22,9 @@ NO_VALUE_MARKS = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "n
 
 
 def plainest(text: str) -> str:
-    """`1.0` as `1`: programs write whole numbers either way, even within one job."""
+    """`1.0` as `1`, and `TRUE` as `true`: a table's values change so on their way through other programs."""
+    if text.lower() in ("true", "false"):
+        return text.lower()
     return text.partition(".")[0] if text.endswith("0") and re.fullmatch(r"-?[0-9]+\.0+", text) else text
 
 
@@ -42,11 +45,15 @@ def in_order(values: Iterable[str]) -> tuple[str, ...]:
 class KnownColumn(NominalColumn):
     """A column whose values a schema lists."""
 
+    @cached_property
+    def spellings(self) -> dict[str, str]:
+        return {plainest(value): value for value in self.values}
+
     def meaning(self, text: str) -> tuple[float, Topic]:
         if text not in self.codes:
             if text in NO_VALUE_MARKS:
                 return math.nan, Topic.TAKEN_AS_UNKNOWN
-            text = next((alike for alike in (plainest(text), f"{text}.0") if alike in self.codes), text)
+            text = self.spellings.get(plainest(text), text)
         return super().meaning(text)
 
 

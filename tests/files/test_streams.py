@@ -1,0 +1,67 @@
+import io
+
+import pytest
+
+from c45py.core.errors import InputError
+from c45py.core.schema import Attribute, Kind, Schema
+from c45py.files.problem import stream_cases
+
+SCHEMA = Schema(
+    (Attribute("id", Kind.IGNORED), Attribute("v", Kind.NOMINAL, ("a", "b"), True), Attribute("x", Kind.CONTINUOUS)),
+    ("y", "n"),
+    "outcome",
+)
+
+
+@pytest.fixture
+def stream(monkeypatch, spelled):
+    def rows(text, notes=None):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
+        batches = stream_cases("-", SCHEMA, note=([] if notes is None else notes).append)
+        return [row[1:] for cases in batches for row in spelled(cases)]
+
+    return rows
+
+
+@pytest.mark.parametrize(
+    ("text", "classes"),
+    [
+        ("1,b,5,y\n2,a,?,n.\n", ["y", "n"]),
+        ("1,b,5,\ny\n2,a,?,?\n", ["y", None]),
+        ("1,b,5\n2,a,\n", [None, None]),
+        ("1,b,5,\n2,a,?,\n", [None, None]),
+        ("id,v,x,outcome\n1,b,5,y\n2,a,,\n", ["y", None]),
+        ("Outcome;extra;X;v\nn;-;5,0;b\nperhaps;-;;a\n", ["n", None]),
+        ("x,v\n5,b\n,a\n", [None, None]),
+        ("@relation r\n@attribute x real\n@attribute v {a,b}\n@data\n5,b\n?,a\n", [None, None]),
+    ],
+)
+def test_any_form_on_standard_input(stream, text, classes):
+    assert stream(text) == [["b", 5, classes[0]], ["a", None, classes[1]]]
+
+
+def test_an_unseen_value_is_unknown_with_a_note(stream):
+    notes = []
+    assert stream("1,c,5\n2,a,6\n3,d,7\n", notes) == [[None, 5, None], ["a", 6, None], [None, 7, None]]
+    assert notes == ["standard input:1: `c` is not a known value of `v`, and is read as unknown (2 such values in all)"]
+
+
+def test_an_empty_row_of_a_table_is_a_case(stream):
+    assert stream("v,x\n,\na,1\n") == [[None, None, None], ["a", 1, None]]
+
+
+def test_no_input_is_no_cases(stream):
+    assert stream("") == []
+
+
+def test_a_missing_column_is_named(write):
+    with pytest.raises(InputError, match=r"^t\.csv:1: there is no column `x`; did you mean `x2`"):
+        list(stream_cases(write(csv="v,x2\na,1\n") + ".csv", SCHEMA))
+
+
+def test_cases_come_before_the_input_is_all_read(monkeypatch):
+    source = io.BytesIO(b"1,a,5\n" * 300_000)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(source))
+    monkeypatch.setattr("c45py.files.feed.BLOCK_SIZE", 1000)
+    assert len(next(stream_cases("-", SCHEMA))) > 0
+    assert source.tell() < 300_000
