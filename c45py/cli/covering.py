@@ -1,8 +1,7 @@
 """The options of the rule learners that need no tree. A command that does not ask for one imports none."""
 
-from collections.abc import Callable, Sequence
-from functools import wraps
-from typing import TYPE_CHECKING, Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import click
 
@@ -70,17 +69,6 @@ method_options = together(
         help="cn2: pass over a rule that chance would give more often.  [default: 10]",
     ),
 )
-
-
-def covering_options(callback: Callable[..., Any]) -> Callable[..., Any]:
-    """`method_options` for a command that has no `given`. It gets them as one `covering`."""
-
-    @wraps(callback)
-    def with_settings(**values: Any) -> Any:
-        given = [Given(name, value) for name in ("method", *METHODS_TAKING) if (value := values.pop(name)) is not None]
-        return callback(covering=covering_settings(given), **values)
-
-    return method_options(with_settings)
 
 
 def covering_settings(given: Sequence[Given]) -> "CoveringSettings | None":

@@ -9,14 +9,14 @@ import click
 from c45py.cli.console import note
 from c45py.cli.options import example, jobs_option
 from c45py.cli.results import output_option, write_result
-from c45py.cli.source import encoding_option, file_option, source_from
+from c45py.cli.source import training_options
 from c45py.core.arrays import IntArray
 from c45py.core.cases import Cases
 from c45py.core.schema import Schema
 from c45py.core.workers import spans, streamed_map
 from c45py.export.predictions import LAYOUTS, Layout, RuleName
 from c45py.files.atomic import as_bytes
-from c45py.files.problem import stream_cases
+from c45py.files.problem import load_problem, stream_cases
 from c45py.files.saved_models import load_model
 from c45py.files.source import Source
 from c45py.model.predictions import Predictor, predictor
@@ -45,11 +45,17 @@ class Classifier(NamedTuple):
     epilog=example(
         "c45py tree -f data/labor-neg",
         "c45py predict -f data/labor-neg data/labor-neg.test --explain",
+        "c45py predict -f data/iris data/iris.test --learner 'knn -k 3'",
     ),
 )
-@source_from(file_option, encoding_option)
+@training_options
 @click.argument("cases", required=False, metavar="[FILE|-]")
 @click.option("--rules", is_flag=True, help="Use the rules in STEM.rules instead of the tree.")
+@click.option(
+    "--learner",
+    metavar="NAME",
+    help="Learn from the training cases instead, with knn, bayes, svm or network, as `c45py compare` has them.",
+)
 @click.option("--explain", is_flag=True, help="Add the conditions that decided each class.")
 @click.option(
     "--format", "output_format", type=click.Choice(LAYOUTS), default="csv", show_default=True, help="The output format."
@@ -57,7 +63,14 @@ class Classifier(NamedTuple):
 @output_option
 @jobs_option
 def command(
-    source: Source, cases: str | None, rules: bool, explain: bool, output_format: str, output: str | None, jobs: int
+    source: Source,
+    cases: str | None,
+    rules: bool,
+    learner: str | None,
+    explain: bool,
+    output_format: str,
+    output: str | None,
+    jobs: int,
 ) -> None:
     """Classify the cases in FILE, or on standard input, with a saved model.
 
@@ -66,7 +79,14 @@ def command(
     """
     if cases is None and sys.stdin.isatty():
         raise click.UsageError(f"Name a file of cases, such as {source.test_file}, or - to type them.")
-    classifier = _saved_classifier(source, rules, explain)
+    if learner is None:
+        if source.target is not None or source.nominal or source.ignore:
+            raise click.UsageError("--target, --nominal and --ignore need --learner; a saved model has its own.")
+        classifier = _saved_classifier(source, rules, explain)
+    elif rules or explain:
+        raise click.UsageError("--rules and --explain are for saved models, and cannot go with --learner.")
+    else:
+        classifier = _learned_classifier(source, learner, jobs)
     classes = classifier.schema.classes
     layout = LAYOUTS[output_format](classes, classifier.rules, explain)
     scores = Scores(len(classes))
@@ -86,6 +106,14 @@ def _saved_classifier(source: Source, rules: bool, explain: bool) -> Classifier:
 
         classifier = classifier._replace(explain=explainer(model, schema))
     return classifier
+
+
+def _learned_classifier(source: Source, name: str, jobs: int) -> Classifier:
+    from c45py.cli.learners import BASELINES, named_learner
+
+    learner = named_learner(name, "--learner", BASELINES)
+    training = load_problem(source, jobs=jobs, note=note).training
+    return Classifier(training.schema, learner(training).predict)
 
 
 def _chunks(

@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Callable
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
@@ -11,7 +12,7 @@ from c45py.files.atomic import as_bytes
 
 GREY = "0.45"
 # Names are not formulas, and the same result gives the same file.
-STYLE = {"text.parse_math": False, "svg.hashsalt": "c45py", "axes.spines.top": False, "axes.spines.right": False}
+STYLE: Any = {"text.parse_math": False, "svg.hashsalt": "c45py", "axes.spines.top": False, "axes.spines.right": False}
 UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 

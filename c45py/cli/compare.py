@@ -1,0 +1,84 @@
+"""`c45py compare`: several learners on the same folds."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from c45py.cli.console import progress_bar
+from c45py.cli.learners import named_learner
+from c45py.cli.options import example, format_option, jobs_option
+from c45py.cli.pictures import picture_format, plot_option
+from c45py.cli.pool import load_pool, pooled_test_option
+from c45py.cli.source import TABLE_OPTIONS, file_option, source_from
+from c45py.files.atomic import write_files
+from c45py.files.source import Source
+from c45py.report.comparison import comparison_text
+from c45py.report.layout import cases_read, header
+from c45py.validation.comparison import compare
+from c45py.validation.learners import Learner
+
+DEFAULT_LEARNERS = "majority, tree, rules, cn2, knn, bayes"
+
+
+def _learners(ctx: click.Context, param: click.Parameter, lists: tuple[str, ...]) -> dict[str, Learner]:
+    texts = [" ".join(text.split()) for text in ",".join(lists).split(",")]
+    return {text: named_learner(text) for text in texts}
+
+
+@click.command(
+    "compare",
+    epilog=example(
+        "c45py compare -f data/diabetes",
+        "c45py compare -f data/diabetes --learners 'tree -c 10, tree -c 25, knn -k 15'",
+    ),
+)
+@source_from(file_option, pooled_test_option, *TABLE_OPTIONS)
+@click.option(
+    "-k", "--folds", type=click.IntRange(2), default=10, show_default=True, metavar="N", help="How many folds."
+)
+@click.option(
+    "--learners",
+    multiple=True,
+    default=[DEFAULT_LEARNERS],
+    show_default=True,
+    metavar="LIST",
+    callback=_learners,
+    help="Learners with commas between, each followed by its own options. "
+    "The others are id3, cover, nsc, aq11, svm and network.",
+)
+@plot_option("the errors")
+@format_option
+@jobs_option
+def command(
+    source: Source, folds: int, learners: dict[str, Learner], plot: str | None, output_format: str, jobs: int
+) -> None:
+    """Cross-validate several learners on the same folds.
+
+    Pools STEM.data and any STEM.test, or reads a table, and deals the folds as `c45py xval` does. Marks the learners
+    that are not significantly worse than the best.
+
+    \b
+    The learners' own options:
+      tree     those of `c45py tree`: -c, -m, -s, -g, -t ...
+      rules    those, and -r, -F and -a of `c45py rules`
+      cn2 ...  those of `c45py rules --method cn2` ...
+      knn      -k N, --distance euclidean|manhattan, --scale range|none
+      bayes    --smoothing COUNT, --variance-smoothing SHARE
+      svm      --cost C, --kernel rbf|linear|poly
+      network  --hidden UNITS, --epochs N
+    """
+    with progress_bar() as progress:
+        cases, files = load_pool(source, jobs, progress)
+        standings = compare(cases, learners, folds, jobs, progress)
+    if plot:
+        from c45py.export import comparison_plot
+
+        write_files({plot: [comparison_plot.plot(standings, Path(source.stem).name, picture_format(plot))]})
+    if output_format == "text":
+        sys.stdout.write(header("comparison of learners", [f"File stem <{source.stem}>"]))
+        sys.stdout.write(cases_read(cases, files) + comparison_text(standings))
+        return
+    from c45py.export.comparison import comparison_csv, comparison_json
+
+    sys.stdout.write((comparison_json if output_format == "json" else comparison_csv)(standings))
