@@ -42,7 +42,8 @@ def read_names(path: str, encoding: str | None = None) -> Schema:
 
 def names_text(schema: Schema) -> str:
     """A names file that release 8 reads too, for a schema whose class is the last column."""
-    lines = [CLASS_NAME_COMMENT + escaped(schema.class_name), _list_text(schema.classes), ""]
+    one_line = schema.class_name.replace("\\", r"\\").replace("\n", r"\n")
+    lines = [CLASS_NAME_COMMENT + one_line, _list_text(schema.classes), ""]
     lines += [f"{escaped(attribute.name)}: {_type_text(attribute)}" for attribute in schema.attributes]
     return "\n".join(lines) + "\n"
 
@@ -89,10 +90,10 @@ def _schema(text: str) -> Schema:
 
 
 def _class_name(text: str) -> str:
-    if text.startswith(CLASS_NAME_COMMENT):
-        for name in scan_names(text[len(CLASS_NAME_COMMENT) : text.find("\n")]):
-            return name.text
-    return "class"
+    if not text.startswith(CLASS_NAME_COMMENT):
+        return "class"
+    one_line = text[len(CLASS_NAME_COMMENT) : text.find("\n")]
+    return re.sub(r"\\(.)", lambda match: "\n" if match[1] == "n" else match[1], one_line)
 
 
 def _entries(names: Iterator[Name]) -> Iterator[_Entry]:
