@@ -14,7 +14,7 @@ from c45py.cli.source import source_options
 from c45py.core.errors import InputError
 from c45py.core.events import ProgressObserver
 from c45py.files.atomic import as_bytes, write_files
-from c45py.files.problem import Problem, Source, load_problem
+from c45py.files.problem import Problem, Source, load_problem, load_schema
 from c45py.files.saved import check_savable
 from c45py.files.saved_rules import rules_chunks
 from c45py.files.saved_trees import read_unpruned
@@ -93,7 +93,8 @@ def command(source: Source, given: list[Given], jobs: int, **_: Any) -> None:
     write = sys.stdout.buffer.write
     title = heading(given)
     with progress_bar(not (settings.verbosity and sys.stdout.isatty())) as progress:
-        problem = load_problem(source, jobs=jobs, note=note, progress=progress)
+        grown_with = load_schema(source) if source.is_table and not covering else None
+        problem = load_problem(source, jobs=jobs, note=note, progress=progress, schema=grown_with)
         schema = problem.training.schema
         check_savable(schema, source.names_file)
         report = RulesReport(write, schema, settings.verbosity, note)
