@@ -33,7 +33,9 @@ def named_learner(text: str, option: str = "--learners", names: Collection[str] 
     command = catalogue.commands[name]
     implied = ["--method", name] if name in covering.METHODS else []
     try:
-        with command.make_context(name, options + implied, help_option_names=[]) as context:
+        with command.make_context(name, options + implied, help_option_names=[], allow_extra_args=True) as context:
+            if context.args:
+                raise click.UsageError(f"{context.args[0]!r} is not an option; put commas between learners.")
             learner: Learner = command.invoke(context)
     except click.UsageError as error:
         raise click.BadParameter(f"in {text!r}: {error.format_message()}", param_hint=[option]) from None
