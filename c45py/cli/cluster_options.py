@@ -1,15 +1,13 @@
 """The options of `c45py cluster`, and which of them go together."""
 
-from functools import reduce
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import click
 from click.core import ParameterSource
 
-from c45py.cli.options import NumberRange
+from c45py.cli.options import Decorator, NumberRange, together
 from c45py.cli.pictures import plot_option
-from c45py.cli.source import Callback
 from c45py.clusters.settings import HIERARCHIES, METHODS, ClusterSettings
 from c45py.files.source import Source
 
@@ -48,7 +46,7 @@ def _case_numbers(ctx: click.Context, param: click.Parameter, text: str | None) 
     return cases
 
 
-def _either(flag: str, name: str, default: str, other: str, true: str, text: str) -> Any:
+def _either(flag: str, name: str, default: str, other: str, true: str, text: str) -> Decorator:
     """A choice of two words, which the command gets as whether it was `true`."""
     return click.option(
         flag,
@@ -61,15 +59,15 @@ def _either(flag: str, name: str, default: str, other: str, true: str, text: str
     )
 
 
-def _count(flag: str, least: int, default: int, text: str) -> Any:
+def _count(flag: str, least: int, default: int, text: str) -> Decorator:
     return click.option(flag, type=click.IntRange(least), default=default, show_default=True, metavar="N", help=text)
 
 
-def _file(flag: str, text: str) -> Any:
+def _file(flag: str, text: str) -> Decorator:
     return click.option(flag, type=click.Path(dir_okay=False, readable=False), metavar="FILE", help=text)
 
 
-OPTIONS = (
+cluster_options = together(
     click.option(
         "--method",
         type=click.Choice(list(METHODS)),
@@ -110,10 +108,6 @@ OPTIONS = (
     _file("--linkage", "Write a hierarchy as SciPy's linkage matrix."),
     plot_option("the dendrogram or the clusters"),
 )
-
-
-def cluster_options(callback: Callback) -> Callback:
-    return reduce(lambda decorated, option: option(decorated), reversed(OPTIONS), callback)
 
 
 def check_usage(context: click.Context, source: Source, settings: ClusterSettings, outputs: Outputs) -> None:

@@ -13,7 +13,7 @@ TOLERANCE = 5e-5
 CREEPING_SHARE = 0.01  # of the cases, still moving
 COASTING_ITERATIONS = range(6, 80)
 OVERSHOOT, MOMENTUM = 2, 0.85
-COASTED_TOLERANCE = 1e-3
+COASTED_TOLERANCE = 3e-4
 
 
 class Hurry:
