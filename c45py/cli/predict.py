@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 # Batches are cut to about this size, so that memory stays small however many classes there are.
 PROBABILITIES_PER_BATCH = 1 << 18
+# Other learners take far longer over a case, so threads should share even a short file.
+CASES_PER_SLOW_BATCH = 2048
 
 
 class Classifier(NamedTuple):
@@ -38,6 +40,7 @@ class Classifier(NamedTuple):
     predict: Predictor
     rules: list[RuleName] | None = None
     explain: "Explainer | None" = None
+    most_cases: int = PROBABILITIES_PER_BATCH
 
 
 @click.command(
@@ -113,7 +116,7 @@ def _learned_classifier(source: Source, name: str, jobs: int) -> Classifier:
 
     learner = named_learner(name, "--learner", BASELINES)
     training = load_problem(source, jobs=jobs, note=note).training
-    return Classifier(training.schema, learner(training).predict)
+    return Classifier(training.schema, learner(training).predict, most_cases=CASES_PER_SLOW_BATCH)
 
 
 def _chunks(
@@ -126,14 +129,14 @@ def _chunks(
 
     # The opening waits for the first case, so that a file which cannot be read leaves no output.
     opening = as_bytes(layout.opening())
-    for actual, predicted, lines in streamed_map(classify, _small(batches), jobs):
+    for actual, predicted, lines in streamed_map(classify, _small(batches, classifier.most_cases), jobs):
         scores.add(actual, predicted)
         yield opening + lines[layout.skipped :] if opening else lines
         opening = b""
     yield opening + layout.closing
 
 
-def _small(batches: Iterable[Cases]) -> Iterator[Cases]:
+def _small(batches: Iterable[Cases], most_cases: int) -> Iterator[Cases]:
     for batch in batches:
-        for start, stop in spans(len(batch), 1 + PROBABILITIES_PER_BATCH // len(batch.schema.classes)):
+        for start, stop in spans(len(batch), min(most_cases, 1 + PROBABILITIES_PER_BATCH // len(batch.schema.classes))):
             yield Cases(batch.schema, batch.values[start:stop], batch.labels[start:stop])
