@@ -1,7 +1,7 @@
 """The conditions that decided each case's class, in words."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
 
 from c45py.core.arrays import IntArray, SingleArray
@@ -12,6 +12,8 @@ from c45py.model.paths import PathFinder
 from c45py.model.predictions import Predictions
 from c45py.model.ruleset import Ruleset
 from c45py.model.tree import Tree
+
+REMEMBERED_PATHS = 1 << 15
 
 
 class Explanations(NamedTuple):
@@ -29,12 +31,13 @@ class TreeExplainer:
         self._nodes = outline(tree)
         self._node_at = {node.index_in_tree: node for node in self._nodes}
         self._steps = cache(self._steps_to)
+        self._text = lru_cache(REMEMBERED_PATHS)(self._text_of)
 
     def __call__(self, values: SingleArray, predictions: Predictions) -> Explanations:
         chosen, paths = PathFinder(self._tree, values).paths(predictions.labels)
         return Explanations([self._text(*path) for path in paths], chosen)
 
-    def _text(self, leaf: int, *unplaced: int) -> str:
+    def _text_of(self, leaf: int, *unplaced: int) -> str:
         steps = self._steps(leaf)
         if unplaced:
             steps = steps | {test: self._unknown(self._node_at[test]) for test in unplaced}

@@ -40,7 +40,7 @@ def tree_sql(tree: Tree, schema: Schema, table: str = "cases", keep: Sequence[st
     yield _result(
         keep,
         f"COALESCE(answer.class, best.class, {_text(schema.classes[0])})",
-        "COALESCE(answer.confidence, ROUND(best.total, 6), 0)",
+        "COALESCE(answer.confidence, best.total, 0)",
         "LEFT JOIN c45_best AS best ON best.id = placed.id\n",
     )
 
@@ -182,7 +182,7 @@ c45_sums(id, label, step, total) AS (
   JOIN c45_terms AS later ON later.id = sums.id AND later.label = sums.label AND later.step = sums.step + 1
 ),
 c45_best AS (
-  SELECT id, class, CASE WHEN total < 1 THEN total ELSE 1 END AS total
+  SELECT id, class, CASE WHEN total < 1 THEN total ELSE 1e0 END AS total
   FROM (SELECT *, row_number() OVER (PARTITION BY id ORDER BY total DESC, label) AS place FROM c45_sums) AS ranked
   JOIN c45_classes USING (label)
   WHERE place = 1
@@ -192,7 +192,8 @@ c45_best AS (
 def _result(keep: Sequence[str], label: str, confidence: str, joins: str = "") -> str:
     kept = "".join(f"placed.kept{place} AS {_name(column)},\n  " for place, column in enumerate(keep))
     return (
-        f"\nSELECT\n  {kept}{label} AS class,\n  {confidence} AS confidence\nFROM c45_placed AS placed\n"
+        f"\nSELECT\n  {kept}{label} AS class,\n  ROUND({confidence} * 1e6) / 1e6 AS confidence\n"
+        "FROM c45_placed AS placed\n"
         f"LEFT JOIN c45_answers AS answer ON answer.node = placed.node\n{joins}ORDER BY placed.id\n"
     )
 

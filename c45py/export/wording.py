@@ -1,6 +1,7 @@
 """Numbers and conditions as every export words them."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from c45py.core.schema import Attribute, Schema
 from c45py.model.conditions import Condition, TestKind
 
 
+@lru_cache(1 << 12)  # a cut is worded again for every leaf below it
 def short(number: float) -> str:
     """The fewest digits that round to the same float32."""
     single = np.float32(number)

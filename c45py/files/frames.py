@@ -89,9 +89,9 @@ class Words(NamedTuple):
         elif column.dtype.kind in NUMBER_KINDS + "b":
             distinct, codes = np.unique(column, return_inverse=True)
         else:
-            found: dict[str, int] = {}
-            codes = np.array([found.setdefault(_text(cell), len(found)) for cell in column.tolist()], np.intp)
-            distinct = found
+            cells = [cell if type(cell) is str else _text(cell) for cell in column.tolist()]
+            distinct = {text: code for code, text in enumerate(dict.fromkeys(cells))}
+            codes = np.fromiter(map(distinct.__getitem__, cells), np.intp, len(cells))
         return Words([*map(_text, distinct), ""], codes)
 
     def spread(self, meanings: Sequence[float]) -> SingleArray:
