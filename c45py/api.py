@@ -52,7 +52,7 @@ class Model:
     """A tree or a ruleset, with the names of its attributes and classes.
 
     Where a method takes `data`, that may be `Cases`, the path of a data file or table, a DataFrame, an array,
-    a list of rows or of dictionaries, or one dictionary.
+    a list of rows or of dictionaries, a dictionary of columns, or one case as a dictionary or Series.
     """
 
     def __init__(self, structure: Tree | Ruleset, schema: Schema, unpruned: Iterable[Tree] = ()) -> None:
@@ -105,6 +105,8 @@ class Model:
         for name in options:
             if to not in OPTIONS.get(name, ()):
                 raise TypeError(f"{to} takes no option {name!r}")
+        if isinstance(keep := options.get("keep"), str):
+            options["keep"] = [keep]
         if to not in IMAGE_FORMATS:
             return "".join(export_text(self.structure, self.schema, to, **options))
         image = b"".join(export_bytes(self.structure, self.schema, to, **options))
@@ -127,7 +129,9 @@ class Model:
             return data if data.schema == self.schema else new_cases(Frame.of_cases(data), self.schema)
         if isinstance(data, str | os.PathLike):
             return _joined(stream_cases(os.fspath(data), self.schema, jobs=available_cores(), note=_warn), self.schema)
-        if isinstance(data, Mapping):
+        if hasattr(data, "iloc") and data.ndim == 1:
+            data = data.to_dict()
+        if isinstance(data, Mapping) and not any(map(np.ndim, data.values())):
             data = [data]
         if isinstance(data, list | tuple) and all(isinstance(row, Mapping) for row in data):
             names = [*(attribute.name for attribute in self.schema.attributes), self.schema.class_name]

@@ -12,7 +12,7 @@ from c45py.export.formats import FORMATS, OPTIONS, Option, export_bytes
 from c45py.files.saved_models import load_model
 from c45py.files.source import Source
 
-FORMAT_OF_SUFFIX = {f".{name}": name for name in FORMATS} | {".py": "python", ".gv": "dot"}
+FORMAT_OF_SUFFIX = {f".{name}": name for name in FORMATS} | {".py": "python", ".gv": "dot", ".txt": "text", "": "text"}
 
 
 @click.command(
@@ -35,7 +35,9 @@ def command(
     source: Source, rules: bool, unpruned: bool, to: str | None, output: str | None, **options: Option | None
 ) -> None:
     """Write a saved model as text, data, a picture, SQL or Python."""
-    to = to or FORMAT_OF_SUFFIX.get(Path(output or "").suffix.lower(), "text")
+    to = to or FORMAT_OF_SUFFIX.get(Path(output or "").suffix.lower())
+    if to is None:
+        raise click.UsageError(f"The suffix of {output} names no format; choose one with --to.")
     given = {name: value for name, value in options.items() if value}
     for name in given:
         if to not in OPTIONS[name]:

@@ -1,6 +1,7 @@
 """Cases from arrays, DataFrames and rows in memory. Text is typed as it would be in a table on disk."""
 
 from collections.abc import Collection, Mapping, Sequence
+from decimal import Decimal
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -19,6 +20,8 @@ from c45py.files.tables.inference import as_declarable
 PLACE = "data"
 """What messages call the table, whose rows they count from 1."""
 NUMBER_KINDS = "iuf"
+NUMBER_TYPES = (Real, Decimal)
+MISSING_TYPES = ("NoneType", "NAType", "NaTType")  # by name, since pandas may not be installed
 
 
 class Frame(NamedTuple):
@@ -34,6 +37,8 @@ class Frame(NamedTuple):
             names = list(data.columns) if all(isinstance(name, str) for name in data.columns) else None
             plain = all(isinstance(kind, np.dtype) and kind.kind == "f" for kind in data.dtypes)
             return Frame(names, [column for _, column in data.items()], data.to_numpy() if plain else None)
+        if isinstance(data, Mapping):
+            return Frame.of_columns(data)
         if isinstance(data, Sequence) and data and isinstance(data[0], Mapping):
             return Frame.of_mappings(data, list(dict.fromkeys(name for row in data for name in row)))
         array = np.asarray(data, object if isinstance(data, Sequence) else None)
@@ -41,6 +46,13 @@ class Frame(NamedTuple):
             raise InputError(f"{PLACE}: there must be a row for each case, with a value for each attribute")
         names = list(data.columns) if hasattr(data, "columns") else None
         return Frame(names, list(array.T), array if array.dtype.kind in NUMBER_KINDS else None)
+
+    @staticmethod
+    def of_columns(columns: Mapping[str, Any]) -> "Frame":
+        arrays = [np.asarray(column, object) for column in columns.values()]
+        if any(array.shape != (arrays[0].size,) for array in arrays):
+            raise InputError(f"{PLACE}: a dictionary of columns must have a list of the same length for each")
+        return Frame(list(columns), arrays)
 
     @staticmethod
     def of_mappings(rows: Sequence[Mapping[str, object]], names: list[str]) -> "Frame":
@@ -67,7 +79,7 @@ class Frame(NamedTuple):
     def position(self, name: str | int) -> int:
         if self.names and name in self.names:
             return self.names.index(str(name))
-        if not isinstance(name, str) and 0 <= name < len(self.columns):
+        if not isinstance(name, str | bool | np.bool) and 0 <= name < len(self.columns):
             return name
         raise InputError(f"{PLACE}: there is no column {shown(str(name))}{nearest(str(name), self.names or [])}")
 
@@ -149,7 +161,7 @@ def _inferred(name: str, column: Any, insisted: bool, note: NoteObserver) -> Att
     reader = TextColumn(name, 0)
     if insisted or words.declared:
         reader.marks = frozenset()
-    elif all(issubclass(kind, str | Real | None) for kind in _cell_types(column)):
+    elif all(issubclass(kind, (str, *NUMBER_TYPES)) for kind in _cell_types(column)):
         reader = UndecidedColumn(name, 0, ".")
     meanings, topics = zip(*map(reader.meaning, words.texts), strict=True)
     is_word = (np.array(topics) == Topic.COLLECTED)[words.codes]
@@ -201,7 +213,9 @@ def _codes(column: Any, values: Sequence[str]) -> SingleArray:
 
 def _numbers(column: Any, name: str) -> AnyArray:
     if _holds_numbers(column):
-        return np.asarray(column.to_numpy(float, na_value=np.nan) if hasattr(column, "iloc") else column, float)
+        if column.dtype == object:
+            return np.array([None if type(c).__name__ in MISSING_TYPES else c for c in column.tolist()], float)
+        return np.asarray(column.to_numpy(float, na_value=np.nan) if hasattr(column, "iloc") else column)
     words, reader = Words.of(column), NumberColumn(name, 0)
     meanings, topics = zip(*map(reader.meaning, words.texts), strict=True)
     for row in np.flatnonzero((np.array(topics) == Topic.FAULT)[words.codes])[:1]:
@@ -213,17 +227,17 @@ def _holds_numbers(column: Any) -> bool:
     if column.dtype != object:
         return column.dtype.kind in NUMBER_KINDS
     kinds = _cell_types(column)
-    return bool not in kinds and all(issubclass(kind, Real | None) for kind in kinds)
+    return bool not in kinds and all(issubclass(kind, NUMBER_TYPES) for kind in kinds)
 
 
 def _cell_types(column: Any) -> set[type]:
     """The types of the known cells, if the column's own type leaves them open."""
     if column.dtype != object:
         return set()
-    return set(map(type, column.dropna() if hasattr(column, "iloc") else column))
+    return {kind for kind in set(map(type, column.tolist())) if kind.__name__ not in MISSING_TYPES}
 
 
 def _text(cell: object) -> str:
     if isinstance(cell, float | np.floating):
         return "" if cell != cell else plainest(str(cell))
-    return "" if cell is None else str(cell).strip()
+    return "" if type(cell).__name__ in MISSING_TYPES else str(cell).strip()

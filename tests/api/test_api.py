@@ -5,6 +5,7 @@ import io
 import pickle
 import subprocess
 import sys
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -101,12 +102,25 @@ def test_columns_are_typed_chosen_and_left_out():
     ]
 
 
+@pytest.mark.parametrize("missing", [None, np.nan, pd.NA, "?", ""])
+def test_every_shape_of_data_and_every_missing_value_give_the_same_cases(missing):
+    rows = [["a", Decimal("0.1"), "y"], ["b", 2, "n"], [missing, missing, "n"]]
+    columns = dict(zip(["x0", "x1", "class"], zip(*rows, strict=True), strict=True))
+    table = pd.DataFrame(columns)
+    for data in rows, np.array(rows, object), columns, table, table.to_dict("records"):
+        cases = api.load(data)
+        assert kinds(cases) == {"x0": ("a", "b"), "x1": "continuous"}
+        np.testing.assert_array_equal(cases.values, np.float32([[0, 0.1], [1, 2], [np.nan, np.nan]]))
+
+
 def test_columns_are_matched_by_name_and_values_by_text():
     table = pd.DataFrame(WEATHER * 3, columns=["sky", "heat", "play"])
     model = api.fit(api.load(table))
     assert model.report(table[["play", "heat", "sky"]].assign(extra=1)).startswith("Tested 12, errors 0")
     assert model.report(api.load(table[:2])).startswith("Tested 2, errors 0")
     assert list(model.predict([])) == []
+    assert list(model.predict(table.iloc[2])) == ["yes"]
+    assert list(model.predict({"heat": [1, 2], "sky": ["sunny", "rain"]})) == ["no", "yes"]
     with pytest.raises(api.InputError, match="no column `sky`; did you mean `Sky`"):
         model.predict(table.rename(columns={"sky": "Sky"}))
 

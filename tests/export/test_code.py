@@ -92,6 +92,13 @@ def test_text_that_stands_for_no_number_is_unknown(answers, engine):
     assert answers(engine, CUT_AT_A_TENTH, {"x": "TEXT"}, rows) == [("n", 0.6)] * 4
 
 
+@every_engine
+@pytest.mark.parametrize("kind", ["INTEGER", "DOUBLE", "TEXT"])
+def test_nominal_codes_match_in_a_column_of_any_type(answers, engine, kind):
+    files = {"names": "y, n.\nv: 1, 2.", "data": "1,y\n" * 2 + "2,n\n" * 3}
+    assert answers(engine, files, {"v": kind}, [(1,), (1.0,), (3,)]) == [("y", 1), ("y", 1), ("n", 0.6)]
+
+
 def test_nan_and_its_relatives_are_unknown(answers):
     assert answers("duckdb", CUT_AT_A_TENTH, {"x": "DOUBLE"}, [("NaN",)]) == [("n", 0.6)]
     assert answers("python", CUT_AT_A_TENTH, ["x"], [(np.nan,), (np.float32("nan"),), (pd.NA,)]) == [("n", 0.6)] * 3

@@ -147,7 +147,7 @@ def test_a_picture_too_large_to_draw_is_refused():
 
 
 @pytest.mark.parametrize(
-    "options", [("--rules", "--unpruned"), ("--depth", 2), ("--to", "python", "--table", "t"), ("--to", "pdf")]
+    "options", [("--rules", "--unpruned"), ("--depth", 2), ("--to", "python", "--table", "t"), ("-o", "t.pdf")]
 )
 def test_options_that_do_not_fit_are_bad_usage(c45py, options):
     assert c45py("export", "-f", "data/loan", *options).status == 2

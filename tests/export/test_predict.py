@@ -36,6 +36,13 @@ def test_an_unknown_value_is_shared_among_the_branches(c45py, write):
     assert outcome == (0, "class,confidence,p(y),p(n)\nn,0.6,0.4,0.6\ny,1,1,0\n", "")
 
 
+def test_a_value_that_the_model_never_met_is_unknown(c45py, write):
+    c45py("tree", "-f", write(**TWO_TO_THREE))
+    outcome = c45py("predict", "-f", "t", stdin="c\n")
+    assert rows_of(outcome)[0]["confidence"] == "0.6"
+    assert outcome.err.startswith("note: ")
+
+
 def test_a_value_with_no_cases_gets_the_parents_class(c45py, write):
     c45py("tree", "-f", write(names="n, y.\nv: a, b, c.", data="a,y\n" * 3 + "b,n\n" * 2))
     assert rows_of(c45py("predict", "-f", "t", stdin="c\n"))[0]["class"] == "y"
