@@ -179,13 +179,13 @@ class Cutter:
     @cython.exceptval(check=False)
     def _next_content(self, at: Int) -> Int:
         """Pass blanks, comments and line ends."""
+        at = self._past_blanks(at)
         while at < self.size:
-            at = self._past_blanks(at)
             if self._role(at) < COMMENT:
                 return at
             while self._role(at) != LINE_END:
                 at += 1
-            at = self._past_line_end(at)
+            at = self._past_blanks(self._past_line_end(at))
         return self.size
 
     @cython.cfunc

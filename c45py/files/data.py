@@ -114,15 +114,14 @@ def _skip_header(feed: Feed, columns: Sequence[Column], manner: Manner) -> None:
     """Pass over a first row that names the attributes, unless it is also a sound case."""
     rows = ((count, line.partition("|")[0].strip()) for count, line in enumerate(feed.lines(), 1))
     count, row = next(((count, row) for count, row in rows if row), (0, ""))
-    cells = [cell.strip(" \t\"'") for cell in row.rstrip(".,").split(",")]
+    cells = [cell.strip() for cell in row.rstrip(".,").split(",")]
     if len(cells) == len(columns) - 1:
         columns = [column for column in columns if column.place != LABEL]
     if len(cells) != len(columns):
         return
     pairs = list(zip(cells, columns, strict=True))
-    if all(column.place == LABEL or cell.casefold() == column.name.casefold() for cell, column in pairs) and any(
-        _is_foreign(cell, column) for cell, column in pairs
-    ):
+    named = (column.place == LABEL or cell.strip("\"'").casefold() == column.name.casefold() for cell, column in pairs)
+    if all(named) and any(_is_foreign(cell, column) for cell, column in pairs):
         feed.skip_lines(count)
         manner.note(f"{feed.name}:{count}: this row names the attributes, and is skipped as a header")
 

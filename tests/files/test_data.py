@@ -234,7 +234,9 @@ def test_a_mistaken_source_gets_its_mend(c45py, arguments, words):
 
 
 @pytest.mark.parametrize("jobs", [1, 3])
-@pytest.mark.parametrize("layout", ["{},{},{}\n", "{},{},{},\r\n", "{},\n| a, b\n{}, | c\n{}.\r", "{}, {}, {}|x,\n\n"])
+@pytest.mark.parametrize(
+    "layout", ["{},{},{}\n", "{},{},{},\r\n", "  {},\n| a, b\n{}, | c\n{}.\r", "{}, {}, {}|x,\n\n"]
+)
 def test_blocks_and_threads_change_nothing(load, spelled, small_blocks, layout, jobs):
     random = np.random.default_rng(0)
     rows = [[f"value {random.integers(i + 1)}", float(i), "yn"[i % 2]] for i in range(150)]
