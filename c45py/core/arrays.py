@@ -24,3 +24,10 @@ def view(array: AnyArray) -> "memoryview[Any]":
 def scratch(shape: int | tuple[int, ...], dtype: "DTypeLike") -> "memoryview[Any]":
     """Zeroed working memory for a kernel. Pages that it never touches cost nothing."""
     return np.zeros(shape, dtype).data
+
+
+def with_room(array: AnyArray, room: int) -> AnyArray:
+    """An array of so many rows that starts as this one does. The rest is not set."""
+    result = np.empty((room, *array.shape[1:]), array.dtype)
+    result[: len(array)] = array[:room]
+    return result

@@ -72,3 +72,7 @@ class DataDialect(Dialect):
         if count > width and ". " in row:
             return "; a period before a space ends a value, unless it is written `\\.`"
         return " (one for each attribute, and the class)"
+
+
+def with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")

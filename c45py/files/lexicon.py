@@ -1,9 +1,11 @@
 """A memory of what each spelling in each column means, so that Python is asked only once."""
 
+from typing import Any
+
 import cython
 import numpy as np
 
-from c45py.core.arrays import scratch, view
+from c45py.core.arrays import scratch, view, with_room
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Flag, Int, Text, Word, get_word
@@ -29,7 +31,7 @@ class Lexicon:
     def __init__(self) -> None:
         self.text: Text = memoryview(b"")
         self.keys = scratch(1 << FIRST_SLOT_BITS, np.uint64)
-        self.starts, self.topics, self.values = scratch(1, np.int32), scratch(1, np.int32), scratch(1, np.float32)
+        self.starts, self.topics, self.values = scratch(2, np.int32), scratch(1, np.int32), scratch(1, np.float32)
         self.count = self.topic = 0
         self.value = 0.0
         self._make_slots(FIRST_SLOT_BITS)
@@ -90,7 +92,7 @@ class Lexicon:
         self.count += 1
         key: Int = self.starts[self.count]
         if key + words > len(self.keys):
-            self.keys = view(np.resize(self.keys, 2 * (key + words)))
+            self.keys = _resized(self.keys, 2 * (key + words))
         self.keys[key] = (stop - start) << 32 | column
         i: Int
         for i in range(1, words):
@@ -120,9 +122,13 @@ class Lexicon:
         self.slots = scratch(1 << bits, np.int32)
         self.shift = 64 - bits
         room = len(self.slots) // SLOTS_PER_ENTRY
-        self.starts, self.topics = view(np.resize(self.starts, room)), view(np.resize(self.topics, room))
-        self.values = view(np.resize(self.values, room))
+        self.starts, self.topics = _resized(self.starts, room), _resized(self.topics, room)
+        self.values = _resized(self.values, room)
         entry: Int
         for entry in range(1, self.count + 1):
             self._place(entry)
         return 0
+
+
+def _resized(items: Any, room: int) -> Any:
+    return view(with_room(np.asarray(items), room))

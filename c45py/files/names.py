@@ -74,8 +74,8 @@ def _schema(text: str) -> Schema:
         if entry.name is None:
             raise _stray_text(classes if not declared and _is_prose(classes) else entry)
         declared.append((entry, _attribute(entry.name, entry)))
-    if not declared:
-        raise _Fault(classes.line, "no attribute follows the classes; declare each as `name: type.`")
+    if not declared or [classes.items] == [[entry.name] for entry, _ in declared]:
+        raise _Fault(classes.line, "there is no attribute besides the class; declare each as `name: type.`")
     attributes = [attribute for _, attribute in declared]
     for column, (entry, attribute) in enumerate(declared):
         if classes.items == [attribute.name]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.core.arrays import AnyArray, IntArray, SingleArray
+from c45py.core.arrays import IntArray, SingleArray, with_room
 from c45py.core.errors import InputError
 from c45py.core.events import NoteObserver, Progress, ProgressObserver, ignore
 from c45py.core.workers import streamed_map
@@ -81,7 +81,7 @@ class Reading:
             if stop > len(rows.labels):
                 # Room for what the file's size suggests, and more: pages that stay untouched cost nothing.
                 room = int(1.5 * stop * max(1, (self.feed.size or 0) / self.bytes_read))
-                rows = Rows(*(_with_room(array[:count], room) for array in rows))
+                rows = Rows(*(with_room(array[:count], room) for array in rows))
             for array, part in zip(rows, (batch.values, batch.labels, batch.lines), strict=True):
                 array[count:stop] = part
             count = stop
@@ -137,9 +137,3 @@ REMARKS = {
 def skim(block: bytes, dialect: Dialect, columns: Sequence[Column]) -> Batch:
     """Find a block's rows, and the faults in their lengths, without reading any cell."""
     return RowReader(dialect, [Column(c.name, LABEL if c.place == LABEL else 0) for c in columns]).read(block, 1)
-
-
-def _with_room(array: AnyArray, room: int) -> AnyArray:
-    larger = np.empty((room, *array.shape[1:]), array.dtype)
-    larger[: len(array)] = array
-    return larger

@@ -13,7 +13,7 @@ from c45py.core.arrays import IntArray, LongArray, SingleArray, scratch, view
 from c45py.core.cases import NO_LABEL
 from c45py.files.cells import LABEL, MOST_FAULTS, ONCE_UNKNOWN, TOPIC_COUNT, Column, Fault, Sighting, Topic
 from c45py.files.cutter import PADDING
-from c45py.files.dialect import Dialect
+from c45py.files.dialect import Dialect, with_plain_line_ends
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import (
@@ -261,6 +261,8 @@ class RowReader:
     @cython.exceptval(check=False)
     def _read_number(self, start: Int) -> Int:
         """The same if the cell is a plain number, and otherwise 0."""
+        if self.text[start] > ord("9"):
+            return 0
         first: Int = start if self.text[start] > ord("'") else self.cutter.number_start(start)
         stop: Int = self.decimals.read(first)
         self.value = self.decimals.value
@@ -301,8 +303,7 @@ class RowReader:
         return 0
 
     def _text(self, start: int, stop: int) -> str:
-        text = self.block[start:stop].decode("utf-8", "surrogateescape")
-        return text.replace("\r\n", "\n").replace("\r", "\n")
+        return with_plain_line_ends(self.block[start:stop].decode("utf-8", "surrogateescape"))
 
 
 def _mode(column: Column) -> int:

@@ -95,6 +95,7 @@ def test_a_name_may_be_long(schema_of):
         ("y, n.\nv:", 2, "has no type"),
         ("x.\nx: continuous.\nv: a, b.", 2, "must be nominal"),
         ("y, n.", 1, "no attribute"),
+        ("c.\nc: y, n.", 1, "no attribute"),
         ("| nothing", 1, "no names"),
         ("y, n.\nv: a, b.".encode("utf-16"), 1, "--encoding utf-16"),
     ],

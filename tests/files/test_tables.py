@@ -143,7 +143,7 @@ def test_categories_that_are_partly_numbers_are_nominal_with_a_note(load, notes)
         ("v,x,c\na,1,y\nb,n\na,1,y\n", "t.csv:3: this row has 2 values where 3 are expected"),
         ("v,x,c\na,1,y\nb,c,2,n\na,1,y\n", "t.csv:3: this row has 4 values where 3 are expected; put quotes"),
         ('v,c\na,y\n"b,n\na,y\n', "t.csv:3: a quote in this row is never closed"),
-        ("a,1.5,y\nb,2,n\na,3,y\n", "t.csv:1: this row's values come again below"),
+        ("rare,1.5,y\nb,2,n\na,3,y\n", "t.csv:1: this row's values come again below"),
         ("v x c\na 1 y\n", "t.csv:1: there is only one column"),
         (table(["v", "c"], *(["a", i / 7] for i in range(30))), "t.csv: the class column `c` holds measurements"),
         (table(["v", "c"], *(["a", f"n{i}"] for i in range(30))), "t.csv: the class column `c` differs in every row"),
@@ -217,6 +217,8 @@ def test_later_commands_read_a_table_as_its_model_did(c45py, write, spelled):
     assert c45py("tree", "-f", "t.csv", "--target", "c", "--nominal", "zip").status == 0
     later = load_problem(Source("t.csv"), schema=load_schema(Source("t.csv"))).training
     assert (later.schema, spelled(later)) == (first.schema, spelled(first))
+    assert c45py("rules", "-f", "t.csv").status == 0
+    assert load_schema(Source("t.csv")).class_name == "c"
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=40)

@@ -8,12 +8,15 @@ from typing import NamedTuple
 
 from c45py.core.errors import InputError
 from c45py.core.events import NoteObserver
-from c45py.files.dialect import LOOK_BACK, Dialect
+from c45py.files.dialect import LOOK_BACK, Dialect, with_plain_line_ends
 from c45py.files.feed import Feed
 from c45py.files.tables.header import Header, distinct_names
 
 SEPARATORS = ",;\t|"
 SAMPLE_ROWS = 50
+# A very wide table is judged on fewer rows.
+SAMPLE_CELLS = 20_000
+FEWEST_SAMPLE_ROWS = 10
 
 
 class DelimitedDialect(Dialect):
@@ -25,8 +28,9 @@ class DelimitedDialect(Dialect):
 
     def text_of(self, spelling: str) -> str:
         text = spelling.strip()
-        if text[:1] == '"' and (quoted := re.fullmatch(r'"((?:[^"]++|"")*+)"', text)):
-            return quoted[1].replace('""', '"').strip()
+        inner = text[1:-1]
+        if len(text) > 1 and text[0] == '"' == text[-1] and '"' not in inner.replace('""', ""):
+            return inner.replace('""', '"').strip()
         return text
 
     def is_sure_end(self, block: bytes, end: int) -> bool:
@@ -38,7 +42,7 @@ class DelimitedDialect(Dialect):
         return before not in b'"\t\r\n' + self.separator.encode()
 
 
-class _Guess(NamedTuple):
+class Guess(NamedTuple):
     """How the first rows look with one separator."""
 
     separator: str
@@ -61,24 +65,24 @@ def delimited_header(feed: Feed, note: NoteObserver) -> Header:
         note(f"{feed.name}:{guess.last_line}: this row is read as the header, and the text above it is skipped")
     feed.skip_lines(guess.last_line)
     dialect = DelimitedDialect(guess.separator, _decimal_mark(feed, guess.separator))
-    return Header(distinct_names(guess.names), dialect, guess.last_line, {})
+    return Header(distinct_names(map(with_plain_line_ends, guess.names)), dialect, guess.last_line, {})
 
 
-def best_guess(feed: Feed) -> _Guess:
-    return max((_guess(feed, separator) for separator in SEPARATORS), key=_Guess.merit)
+def best_guess(feed: Feed) -> Guess:
+    return max((_guess(feed, separator) for separator in SEPARATORS), key=Guess.merit)
 
 
-def _guess(feed: Feed, separator: str) -> _Guess:
+def _guess(feed: Feed, separator: str) -> Guess:
     rows = _first_rows(feed, separator)
     if not rows:
-        return _Guess(separator, [], 0, 0, 0)
+        return Guess(separator, [], 0, 0, 0)
     usual = Counter(len(cells) for cells, _ in reversed(rows)).most_common(1)[0][0]
     # A title is shorter than the rows, or has a single cell.
     titles = next((i for i, (cells, _) in enumerate(rows) if len(cells) >= usual and _filled(cells) > 1), 0)
     titles *= usual > 1
     names, last_line = rows[titles]
     agreement = sum(usual <= len(cells) <= len(names) for cells, _ in rows[titles:]) / len(rows)
-    return _Guess(separator, names, titles, last_line, agreement)
+    return Guess(separator, names, titles, last_line, agreement)
 
 
 def _first_rows(feed: Feed, separator: str) -> list[tuple[list[str], int]]:
@@ -87,10 +91,12 @@ def _first_rows(feed: Feed, separator: str) -> list[tuple[list[str], int]]:
     rows = []
     try:
         for row in islice((row for row in reader if any(map(str.strip, row))), SAMPLE_ROWS):
-            cells = [cell.strip().replace("\r\n", "\n").replace("\r", "\n") for cell in row]
+            cells = list(map(str.strip, row))
             while not cells[-1]:
                 cells.pop()
             rows.append((cells, reader.line_num))
+            if len(rows) * len(cells) > SAMPLE_CELLS and len(rows) >= FEWEST_SAMPLE_ROWS:
+                break
     except csv.Error as error:  # a cell of over 128 KB, which only the header may not have
         if not rows:
             raise InputError(f"{feed.name}:{reader.line_num}: this is not a table's header: {error}") from None

@@ -4,7 +4,6 @@ One pass reads each cell as a number if it is one, and otherwise as a word. Only
 to be a class that nobody named, needs a second.
 """
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,7 +12,7 @@ from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.events import ignore
 from c45py.core.schema import Attribute, Kind, Schema
-from c45py.files.cells import DECIMAL, LABEL, NOWHERE, CollectedColumn, Column, NumberColumn, Topic, nearest, shown
+from c45py.files.cells import LABEL, NOWHERE, CollectedColumn, Column, NumberColumn, Topic, nearest, shown
 from c45py.files.data import labelled_only
 from c45py.files.feed import opened
 from c45py.files.reading import Manner, Reading
@@ -113,20 +112,17 @@ class _Table:
         ]
 
     def refuse_if_headless(self) -> None:
-        """If every name could be one of its column's values, the first row is a case."""
+        """If the last name and most others could be values of their columns, the first row is a case."""
         censuses = [census for census in self._censuses() if census.numbers or not verdicts.why_useless(census)]
         names = self.header.names
         if self.header.declared or not censuses or names == [str(i) for i in range(len(names))]:
             return
-        for census in censuses:
-            name = re.sub(r" \(\d+\)\Z", "", census.column.name)  # equal cells were told apart as names
-            is_number = re.fullmatch(DECIMAL, name.replace(",", "."))
-            if not (name == "?" or (is_number if census.numbers else name in census.column.codes)):
-                return
-        raise InputError(
-            f"{self.path}:{self.header.line}: this row's values come again below, so it is a case or a header that is "
-            "repeated; a table needs one first row that names its columns"
-        )
+        alike = [verdicts.is_named_like_a_value(census) for census in censuses]
+        if alike[-1] and 2 * sum(alike) > len(alike):
+            raise InputError(
+                f"{self.path}:{self.header.line}: this row's values come again below, so it is a case or a header "
+                "that is repeated; a table needs one first row that names its columns"
+            )
 
     def mixed_columns(self) -> list[str]:
         """The columns of both numbers and words that are to be nominal."""

@@ -100,6 +100,11 @@ def check_classes(census: Census) -> None:
         )
 
 
+def is_named_like_a_value(census: Census) -> bool:
+    name = re.sub(r" \(\d+\)\Z", "", census.column.name)  # equal cells were told apart as names
+    return name == "?" or (all_numbers([name.replace(",", ".")]) if census.numbers else name in census.column.codes)
+
+
 def codes_classes(cells: SingleArray) -> bool:
     """Whether a column of numbers looks like class codes: a few whole numbers, each used often."""
     distinct = np.unique(cells[~np.isnan(cells)])
