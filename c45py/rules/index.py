@@ -32,7 +32,7 @@ class Spans(NamedTuple):
 
 
 class CaseIndex:
-    """Cases are numbered leaf by leaf, so that the 64 in a word are alike and most words are of no concern to a rule."""
+    """Cases are numbered leaf by leaf, so the 64 in a word are alike, and a rule can pass over most words."""
 
     def __init__(self, cases: Cases, forest: Forest, jobs: int) -> None:
         self.cases = cases

@@ -11,7 +11,7 @@ cdef class Matches:
     cdef Bytes live, is_watched
     cdef Ints binding, looser, tighter, watched, found
     cdef Longs barred, barred_errors
-    cdef Words once, twice
+    cdef Words once, twice, near, own, own_errors
     cdef Word padding
 
     cdef void start(self, Int label) noexcept nogil
@@ -21,6 +21,7 @@ cdef class Matches:
     cdef void _unwatch(self, Int step) noexcept nogil
     cdef void _skip_to_idle(self) noexcept nogil
     cdef void _summarise(self) noexcept nogil
-    cdef Int _find_words(self, Int dropped) noexcept nogil
     cdef void _count(self, Int dropped) noexcept nogil
-    cdef inline void _blame(self, Int place, Word cases) noexcept nogil
+    cdef Int _list_words(self, Int step, Int dropped) noexcept nogil
+    cdef Int _sift(self, Int count, Int dropped) noexcept nogil
+    cdef void _charge(self, Int step, Int count) noexcept nogil

@@ -29,6 +29,9 @@ else:
     from c45py.rules.path import Path
 
 EVERYONE = cython.declare(Word, 0xFFFFFFFFFFFFFFFF)
+ODD_BITS = cython.declare(Word, 0x5555555555555555)
+ODD_PAIRS = cython.declare(Word, 0x3333333333333333)
+ODD_NIBBLES = cython.declare(Word, 0x0F0F0F0F0F0F0F0F)
 NO_STEP = cython.declare(Int, -1)
 
 
@@ -52,6 +55,9 @@ class Matches:
         self.once: Words = scratch(path.summary_width, np.uint64)
         self.twice: Words = scratch(path.summary_width, np.uint64)
         self.found: Ints = scratch(64 * path.summary_width + 1, np.int32)
+        self.near: Words = scratch(path.width + 1, np.uint64)
+        self.own: Words = scratch(path.width + 1, np.uint64)
+        self.own_errors: Words = scratch(path.width + 1, np.uint64)
         self.padding: Word = int(~np.bitwise_or.reduce(classes[:, path.width - 1]))  # bits past the last case
         self.label = self.matched = self.errors = 0
         self.live_count = self.binding_count = self.watched_count = self.last_idle = 0
@@ -175,14 +181,28 @@ class Matches:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _find_words(self, dropped: Int) -> Int:
-        """List the words that may hold a case which newly counts."""
+    def _count(self, dropped: Int) -> cython.void:
+        """Count afresh, or after a drop, just the cases that failed the dropped step and one other."""
         self._summarise()
+        i: Int
+        for i in range(self.watched_count):
+            # In a word that wholly fails a step, no other step can be the only one that a case fails.
+            self._charge(self.watched[i], self._sift(self._list_words(self.watched[i], dropped), dropped))
+        count: Int = self._sift(self._list_words(NO_STEP, dropped), dropped)
+        for i in range(self.watched_count):
+            self._charge(self.watched[i], count)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _list_words(self, step: Int, dropped: Int) -> Int:
+        """Put in `found` the words that wholly fail just this step, or none, if the dropped step bore on them."""
         width: Int = self.path.width
+        everyone: Word = EVERYONE
         count: Int = 0
         group: Int
         for group in range(self.path.summary_width):
-            rest: Word = self.twice[group] ^ EVERYONE
+            rest: Word = self.path.summary[step, group] & ~self.twice[group] if step >= 0 else self.once[group] ^ everyone
             while rest:
                 place: Int = 64 * group + trailing_zeros(rest)
                 rest &= rest - 1
@@ -193,45 +213,70 @@ class Matches:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _count(self, dropped: Int) -> cython.void:
-        """Count afresh, or after a drop, just the cases that failed the dropped step and one other."""
+    def _sift(self, count: Int, dropped: Int) -> Int:
+        """Keep the found words in which some cases newly fail exactly one step, and put those cases in `near`."""
         watched_count: Int = self.watched_count
         last: Int = self.path.width - 1
+        everyone: Word = EVERYONE
+        kept: Int = 0
         n: Int
         i: Int
-        for n in range(self._find_words(dropped)):
+        for n in range(count):
             place: Int = self.found[n]
-            twice: Word = self.padding if place >= last else 0
+            twice: Word = self.padding if place == last else 0
             once: Word = twice
             for i in range(watched_count):
                 failing: Word = self.path.failing[self.watched[i], place]
                 twice |= once & failing
                 once |= failing
-            barred: Word = once ^ twice
+            near: Word = once ^ twice
             if dropped >= 0:
-                barred &= self.path.failing[dropped, place]
-            elif once != EVERYONE:
-                self.matched += count_ones(once ^ EVERYONE)
-                self.errors += count_ones((once | self.classes[self.label, place]) ^ EVERYONE)
-            if barred:
-                self._blame(place, barred)
+                near &= self.path.failing[dropped, place]
+            elif once != everyone:
+                self.matched += count_ones(once ^ everyone)
+                self.errors += count_ones((once | self.classes[self.label, place]) ^ everyone)
+            self.found[kept] = place
+            self.near[kept] = near
+            kept += near != 0
+        return kept
 
     @cython.cfunc
     @cython.nogil
-    @cython.inline
     @cython.exceptval(check=False)
-    def _blame(self, place: Int, cases: Word) -> cython.void:
-        """Put each of these cases down to the one step that it fails."""
-        others: Word = self.classes[self.label, place] ^ EVERYONE
-        i: Int = 0
-        while cases:
-            step: Int = self.watched[i]
-            own: Word = cases & self.path.failing[step, place]
-            if own:
-                if not self.barred[step]:
-                    self.binding[self.binding_count] = step
-                    self.binding_count += 1
-                self.barred[step] += count_ones(own)
-                self.barred_errors[step] += count_ones(own & others)
-                cases ^= own
-            i += 1
+    def _charge(self, step: Int, count: Int) -> cython.void:
+        """Count the `near` cases that fail this step."""
+        label: Int = self.label
+        kept: Int = 0
+        n: Int
+        for n in range(count):
+            place: Int = self.found[n]
+            own: Word = self.near[n] & self.path.failing[step, place]
+            self.own[kept] = own
+            self.own_errors[kept] = own & ~self.classes[label, place]
+            kept += own != 0
+        if not kept:
+            return
+        if not self.barred[step]:
+            self.binding[self.binding_count] = step
+            self.binding_count += 1
+        cases: Word = 0
+        errors: Word = 0
+        for n in range(kept):
+            cases += _ones(self.own[n])
+            errors += _ones(self.own_errors[n])
+        self.barred[step] += cases
+        self.barred_errors[step] += errors
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def _ones(word: Word) -> Word:
+    """The number of set bits, by steps that vectorise, as `count_ones` does not."""
+    word -= word >> 1 & ODD_BITS
+    word = (word & ODD_PAIRS) + (word >> 2 & ODD_PAIRS)
+    word = (word + (word >> 4)) & ODD_NIBBLES
+    word += word >> 8
+    word += word >> 16
+    return (word + (word >> 32)) & 127

@@ -10,9 +10,10 @@ While z is within `reach`, the sides keep their roles, each logarithm's argument
 at most a half. Each term u·ln v has the second derivative 2u′v′/v − uv′²/v², and f ≤ 2h, so X leaves its tangent by
 at most z²·(1/n + 1/e + 1/k + 1/m + 1.5/h + 3/(m − h) + 6.75g/(m − h)²)/ln 2. A rule beyond reach has no bound.
 
-Rounding, with u = 2⁻²⁴: rounding a share ρ moves X by at most 1.45u·(errors + others·(1 + ρ/(1 − ρ))), which over
-both sides is under 3u·(cases + gh/(m − h)) within reach, and this happens in two lengths. The other roundings, under
-16, are each of a figure no greater than those summed for `slack`; or of the tangent's own terms, which `bend` takes up.
+Rounding, with u = 2⁻²⁴: a side's rounded share ρ moves X by at most 1.45u·(errors + others/(1 − ρ)). Over both sides,
+before and after the toggle, that is under u·(5·cases + 8gh/(m − h)). Parts of X, X itself and the length are rounded
+before and after, and the rules' bits twice, which makes at most u·(6·length + 3·bits). `slack` covers these, and the
+rounding of small figures; `bend` also takes up the rounding of whatever grows with z.
 """
 
 import cython
@@ -72,9 +73,9 @@ class Screen:
         per_wrong: Double = mended_error if mostly_covered else -new_error
 
         bend: Double = LG_E * (1 / n + 1 / e + 1 / k + 1 / m + 1.5 / h + (3 + 6.75 * g / (m - h)) / (m - h))
-        bend += 16 * ROUNDING * (fabs(per_right) + fabs(per_wrong) + bend)
-        figures: Double = fabs(length) + fabs(rule_bits) + self.greatest_cost + 64
-        slack: Double = ROUNDING * (6 * (cases + 2 * g * h / (m - h)) + 16 * figures)
+        bend += 32 * ROUNDING * (fabs(per_right) + fabs(per_wrong) + bend)
+        figures: Double = 6 * fabs(length) + 3 * fabs(rule_bits) + 16 * (self.greatest_cost + 64)
+        slack: Double = ROUNDING * (5 * cases + 8 * g * h / (m - h) + figures)
         # The order of the rules is free: one fewer loses lg(size) bits of credit, and one more gains lg(size + 1).
         credit: Double = (lg(size) + lg(size + 1)) / 2
         slack += (lg(size + 1) - lg(size)) / 4
