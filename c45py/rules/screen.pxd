@@ -1,6 +1,6 @@
 cimport cython
 
-from c45py.core.machine cimport Double, Int, Single, Singles
+from c45py.core.machine cimport Int, Single, Singles
 from c45py.rules.coverage cimport Coverage
 
 @cython.final
@@ -8,7 +8,8 @@ cdef class Screen:
     cdef Coverage coverage
     cdef Singles costs
     cdef readonly Singles bounds
-    cdef Double greatest_cost
+    cdef Single exceptions, per_right, per_wrong, bend, slack, leaving_reach, joining_reach
 
-    cpdef void bound_gains(self, Int cases, Int covered, Int missed, Int size, Double rule_bits, Double length) noexcept nogil
-    cdef void _fill(self, Single per_right, Single per_wrong, Single bend, Single reach, Single credit, Single slack) noexcept nogil
+    cpdef void fit_tangent(self, Int cases, Int covered, Int missed, Single exceptions) noexcept nogil
+    cpdef void bound_gains(self, Int size, Single rule_bits, Single length) noexcept nogil
+    cdef Int next_above(self, Int start, Single gain) noexcept nogil

@@ -11,9 +11,11 @@ at most a half. Each term u·ln v has the second derivative 2u′v′/v − uv�
 at most z²·(1/n + 1/e + 1/k + 1/m + 1.5/h + 3/(m − h) + 6.75g/(m − h)²)/ln 2. A rule beyond reach has no bound.
 
 Rounding, with u = 2⁻²⁴: a side's rounded share ρ moves X by at most 1.45u·(errors + others/(1 − ρ)). Over both sides,
-before and after the toggle, that is under u·(5·cases + 8gh/(m − h)). Parts of X, X itself and the length are rounded
-before and after, and the rules' bits twice, which makes at most u·(6·length + 3·bits). `slack` covers these, and the
-rounding of small figures; `bend` also takes up the rounding of whatever grows with z.
+before and after the toggle, that is under u·(5·cases + 8gh/(m − h)); rounding X and its parts adds 4u·X, and the
+bound's own sum u·X. `slack` covers these, and `bend` also takes up the rounding of whatever grows with z.
+
+That gives a floor under X, which is X itself for z = 0. The gain follows from it by the same roundings as the exact
+gain does from X, and rounding keeps order.
 """
 
 import cython
@@ -41,16 +43,15 @@ class Screen:
     def __init__(self, coverage: Coverage, costs: SingleArray) -> None:
         self.coverage = coverage
         self.costs: Singles = view(costs)
-        self.greatest_cost: Double = float(np.abs(costs).max())
         self.bounds: Singles = scratch(len(costs), np.float32)
+        self.exceptions = self.per_right = self.per_wrong = self.bend = self.slack = 0.0
+        self.leaving_reach = self.joining_reach = 0.0
 
     @cython.ccall
     @cython.nogil
     @cython.exceptval(check=False)
-    def bound_gains(
-        self, cases: Int, covered: Int, missed: Int, size: Int, rule_bits: Double, length: Double
-    ) -> cython.void:
-        """Fill in `bounds` for a subset of `size` rules, which leaves `missed` cases of its class uncovered."""
+    def fit_tangent(self, cases: Int, covered: Int, missed: Int, exceptions: Single) -> cython.void:
+        """For a subset that leaves `missed` cases of its class uncovered, and whose X is `exceptions`."""
         mostly_covered: Flag = 2 * covered > cases
         n: Double = cases - covered if mostly_covered else covered
         e: Double = missed if mostly_covered else self.coverage.false_positives
@@ -59,41 +60,61 @@ class Screen:
         k: Double = n - e
         g: Double = m - f
         h: Double = (e + f) / 2
-        reach: Double = min(e / 2, k / 2, g / 2, (m - h) / 3, (m - n) / 2 - 1)
+        reach: Double = min(e / 2, k / 2, g / 2, (m - h) / 3)
+        to_parity: Double = max(0.0, min(reach, (m - n) / 2 - 1))
+        self.leaving_reach = f32(to_parity if mostly_covered else reach)
+        self.joining_reach = f32(reach if mostly_covered else to_parity)
+        self.exceptions = exceptions
         if reach < 1:
-            self._fill(0, 0, 0, -1, 0, 0)
             return
 
         # How X changes as one case joins the smaller side: one that is an error there, and one that was an error.
         shift: Double = LG_E * (g / (m - h) - f / h) / 2
-        joining: Double = lg(n / m) + LG_E * (g / (m - h) - 1)
-        new_error: Double = joining + lg((m - h) / e) + shift
-        mended_error: Double = joining + lg(h / k) - shift
-        per_right: Double = new_error if mostly_covered else -mended_error
-        per_wrong: Double = mended_error if mostly_covered else -new_error
-
+        moving: Double = lg(n / m) + LG_E * (g / (m - h) - 1)
+        new_error: Double = moving + lg((m - h) / e) + shift
+        mended_error: Double = moving + lg(h / k) - shift
+        self.per_right = f32(-new_error if mostly_covered else mended_error)
+        self.per_wrong = f32(-mended_error if mostly_covered else new_error)
         bend: Double = LG_E * (1 / n + 1 / e + 1 / k + 1 / m + 1.5 / h + (3 + 6.75 * g / (m - h)) / (m - h))
-        bend += 32 * ROUNDING * (fabs(per_right) + fabs(per_wrong) + bend)
-        figures: Double = 6 * fabs(length) + 3 * fabs(rule_bits) + 16 * (self.greatest_cost + 64)
-        slack: Double = ROUNDING * (5 * cases + 8 * g * h / (m - h) + figures)
-        # The order of the rules is free: one fewer loses lg(size) bits of credit, and one more gains lg(size + 1).
-        credit: Double = (lg(size) + lg(size + 1)) / 2
-        slack += (lg(size + 1) - lg(size)) / 4
-        self._fill(f32(per_right), f32(per_wrong), f32(bend), f32(reach), f32(credit), f32(slack))
+        self.bend = f32(bend + 32 * ROUNDING * (fabs(new_error) + fabs(mended_error) + bend))
+        self.slack = f32(ROUNDING * (5 * cases + 8 * g * h / (m - h) + 6 * exceptions))
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def bound_gains(self, size: Int, rule_bits: Single, length: Single) -> cython.void:
+        """Fill in `bounds` for a subset of `size` rules. The loop has only locals, so that it vectorises."""
+        exceptions: Single = self.exceptions
+        per_right: Single = self.per_right
+        per_wrong: Single = self.per_wrong
+        bend: Single = self.bend
+        slack: Single = self.slack
+        leaving_reach: Single = self.leaving_reach
+        joining_reach: Single = self.joining_reach
+        leaving_credit: Single = f32(lg(size))
+        joining_credit: Single = -f32(lg(size + 1))
+        unbounded: Single = UNBOUNDED
+        half: Single = 0.5
+        rule: Int
+        for rule in range(len(self.bounds)):
+            leaving: Flag = self.coverage.chosen[rule] != 0
+            sign: Single = 1 - 2 * leaving
+            right: Single = self.coverage.right[rule]
+            wrong: Single = self.coverage.wrong[rule]
+            moved: Single = right + wrong
+            doubt: Single = bend * moved * moved + (slack if moved else moved)
+            least: Single = f32(exceptions + (sign * (per_right * right + per_wrong * wrong) - doubt))
+            credit: Single = leaving_credit if leaving else joining_credit
+            bits: Single = f32(f32(rule_bits + sign * self.costs[rule]) + credit)
+            bound: Single = f32(length - f32(least + half * bits))
+            self.bounds[rule] = bound if moved <= (leaving_reach if leaving else joining_reach) else unbounded
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _fill(
-        self, per_right: Single, per_wrong: Single, bend: Single, reach: Single, credit: Single, slack: Single
-    ) -> cython.void:
-        half: Single = 0.5
-        unbounded: Single = UNBOUNDED
-        rule: Int
-        for rule in range(len(self.bounds)):
-            right: Single = self.coverage.right[rule]
-            wrong: Single = self.coverage.wrong[rule]
-            moved: Single = right + wrong
-            value: Single = per_right * right + per_wrong * wrong - half * (self.costs[rule] - credit)
-            bound: Single = (-value if self.coverage.chosen[rule] else value) + bend * moved * moved + slack
-            self.bounds[rule] = bound if moved <= reach else unbounded
+    def next_above(self, start: Int, gain: Single) -> Int:
+        """The first rule from `start` on that may gain more than this, or the number of rules."""
+        count: Int = len(self.bounds)
+        while start < count and self.bounds[start] <= gain:
+            start += 1
+        return start

@@ -30,7 +30,6 @@ class Subset:
     """Rules are known by their positions in the class. Figures are those of the last assessment."""
 
     coverage: Coverage
-    screen: Screen
     costs: Singles
     factorials: Doubles
     cases: Int
@@ -44,7 +43,9 @@ class Subset:
     remembered_at: Longs
     log_size: Single
     log_next_size: Single
+    exceptions: Single
     best: Bytes
+    screen = cython.declare(Screen, visibility="readonly")
     covered = cython.declare(Int, visibility="readonly")
     false_positives = cython.declare(Int, visibility="readonly")
     false_negatives = cython.declare(Int, visibility="readonly")
@@ -134,8 +135,8 @@ class Subset:
         self.false_positives = self.coverage.false_positives
         self.false_negatives = self.class_cases - self.coverage.true_positives
         self.covered = self.coverage.true_positives + self.false_positives
-        exceptions: Single = exception_bits(self.cases, self.covered, self.false_positives, self.false_negatives)
-        self.length = f32(self.rule_bits / 2.0 + exceptions)
+        self.exceptions = exception_bits(self.cases, self.covered, self.false_positives, self.false_negatives)
+        self.length = f32(self.rule_bits / 2.0 + self.exceptions)
         if self.length < self.best_length:
             self.best_length = self.length
             self.best[:] = self.coverage.chosen
@@ -163,15 +164,16 @@ class Subset:
     @cython.exceptval(check=False)
     def best_toggle(self) -> Int:
         """The first rule with the greatest gain, or -1 if none gains."""
-        self.screen.bound_gains(self.cases, self.covered, self.false_negatives, self.size, self.rule_bits, self.length)
+        self.screen.fit_tangent(self.cases, self.covered, self.false_negatives, self.exceptions)
+        self.screen.bound_gains(self.size, self.rule_bits, self.length)
         best: Int = -1
         greatest: Single = 0
-        rule: Int
-        for rule in range(len(self.costs)):
-            if self.screen.bounds[rule] > greatest:
-                gain: Single = self.gain(rule)
-                if gain > greatest:
-                    best, greatest = rule, gain
+        rule: Int = self.screen.next_above(0, greatest)
+        while rule < len(self.costs):
+            gain: Single = self.gain(rule)
+            if gain > greatest:
+                best, greatest = rule, gain
+            rule = self.screen.next_above(rule + 1, greatest)
         return best
 
     @cython.cfunc
