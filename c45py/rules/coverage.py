@@ -49,7 +49,9 @@ class Coverage:
         self.chosen: Bytes = scratch(count, np.uint8)
         self.right: Ints = scratch(count, np.int32)
         self.wrong: Ints = scratch(count, np.int32)
-        self.true_positives = self.false_positives = 0
+        self.changed: Ints = scratch(count + 1, np.int32)
+        self.is_changed: Bytes = scratch(count, np.uint8)
+        self.true_positives = self.false_positives = self.changed_count = 0
 
     @cython.ccall
     @cython.nogil
@@ -63,6 +65,7 @@ class Coverage:
         for rule in range(len(chosen)):
             self.chosen[rule] = chosen[rule]
             self.right[rule] = self.wrong[rule] = 0
+            self._note_change(rule)
         for place in range(len(self.positives)):
             once: Word = 0
             twice: Word = 0
@@ -87,6 +90,7 @@ class Coverage:
         leaving: Flag = self.chosen[rule] != 0
         change: Int = 1 if leaving else -1
         self.chosen[rule] = not leaving
+        self._note_change(rule)
         self.true_positives -= change * self.right[rule]
         self.false_positives -= change * self.wrong[rule]
         i: Int
@@ -101,6 +105,24 @@ class Coverage:
                 self._tell_sharers(place, rule, scarce ^ single, single, change)
             if not leaving:
                 self._step(place, self.words[i], False)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def take_changed(self) -> Int:
+        """One of the `changed_count` rules that have been toggled or recounted since they were last taken."""
+        self.changed_count -= 1
+        self.is_changed[self.changed[self.changed_count]] = False
+        return self.changed[self.changed_count]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def _note_change(self, rule: Int) -> cython.void:
+        self.changed[self.changed_count] = rule
+        self.changed_count += 1 - self.is_changed[rule]
+        self.is_changed[rule] = True
 
     @cython.cfunc
     @cython.nogil
@@ -143,6 +165,7 @@ class Coverage:
                     right: Int = count_ones(own & self.positives[place])
                     self.right[other] += change * right
                     self.wrong[other] += change * (count_ones(own) - right)
+                    self._note_change(other)
 
 
 def _transposed(covers: Covers, width: int) -> Covers:

@@ -9,7 +9,7 @@ cdef class Matches:
     cdef WordTable classes
     cdef Int label, matched, errors, live_count, binding_count, last_idle, watched_count
     cdef Bytes live, is_watched
-    cdef Ints binding, looser, tighter, watched, found
+    cdef Ints binding, looser, tighter, watched, watched_rows, found
     cdef Longs barred, barred_errors
     cdef Words once, twice, near, own, own_errors
     cdef Word padding
@@ -22,6 +22,6 @@ cdef class Matches:
     cdef void _skip_to_idle(self) noexcept nogil
     cdef void _summarise(self) noexcept nogil
     cdef void _count(self, Int dropped) noexcept nogil
-    cdef Int _list_words(self, Int step, Int dropped) noexcept nogil
+    cdef Int _list_words(self, Int row, Int dropped) noexcept nogil
     cdef Int _sift(self, Int count, Int dropped) noexcept nogil
     cdef void _charge(self, Int step, Int count) noexcept nogil

@@ -32,6 +32,7 @@ EVERYONE = cython.declare(Word, 0xFFFFFFFFFFFFFFFF)
 ODD_BITS = cython.declare(Word, 0x5555555555555555)
 ODD_PAIRS = cython.declare(Word, 0x3333333333333333)
 ODD_NIBBLES = cython.declare(Word, 0x0F0F0F0F0F0F0F0F)
+NO_ROW = cython.declare(Int, -1)
 NO_STEP = cython.declare(Int, -1)
 
 
@@ -51,6 +52,7 @@ class Matches:
         self.looser: Ints = scratch(most, np.int32)
         self.tighter: Ints = scratch(most, np.int32)
         self.watched: Ints = scratch(most, np.int32)
+        self.watched_rows: Ints = scratch(most, np.int32)
         self.is_watched: Bytes = scratch(most, np.uint8)
         self.once: Words = scratch(path.summary_width, np.uint64)
         self.twice: Words = scratch(path.summary_width, np.uint64)
@@ -82,7 +84,7 @@ class Matches:
                 self.tighter[self.looser[step]] = step
         for step in range(self.path.length):
             self._watch(step)
-        self._count(NO_STEP)
+        self._count(NO_ROW)
         self._skip_to_idle()
 
     @cython.cfunc
@@ -110,7 +112,7 @@ class Matches:
                 self._watch(looser)
                 self._watch(self.looser[looser])
             if self.live_count:
-                self._count(step)
+                self._count(self.path.rows[step])
         self._skip_to_idle()
 
     @cython.cfunc
@@ -128,7 +130,7 @@ class Matches:
                 rest &= rest - 1
                 failing: Word = 0
                 for i in range(self.watched_count):
-                    failing |= self.path.failing[self.watched[i], place]
+                    failing |= self.path.failing[self.watched_rows[i], place]
                 places[stop] = place
                 words[stop] = failing ^ EVERYONE
                 stop += failing != EVERYONE
@@ -142,6 +144,7 @@ class Matches:
         if step >= 0 and not self.is_watched[step] and (self.tighter[step] < 0 or self.tighter[self.tighter[step]] < 0):
             self.is_watched[step] = True
             self.watched[self.watched_count] = step
+            self.watched_rows[self.watched_count] = self.path.rows[step]
             self.watched_count += 1
 
     @cython.cfunc
@@ -153,6 +156,7 @@ class Matches:
             i += 1
         self.watched_count -= 1
         self.watched[i] = self.watched[self.watched_count]
+        self.watched_rows[i] = self.watched_rows[self.watched_count]
 
     @cython.cfunc
     @cython.nogil
@@ -173,36 +177,36 @@ class Matches:
         for group in range(width):
             self.once[group] = self.twice[group] = 0
         for i in range(self.watched_count):
-            step: Int = self.watched[i]
+            row: Int = self.watched_rows[i]
             for group in range(width):
-                self.twice[group] |= self.once[group] & self.path.summary[step, group]
-                self.once[group] |= self.path.summary[step, group]
+                self.twice[group] |= self.once[group] & self.path.summary[row, group]
+                self.once[group] |= self.path.summary[row, group]
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def _count(self, dropped: Int) -> cython.void:
-        """Count afresh, or after a drop, just the cases that failed the dropped step and one other."""
+        """Count afresh, or after a drop, just the cases that failed one step besides that of the `dropped` row."""
         self._summarise()
         i: Int
         for i in range(self.watched_count):
             # In a word that wholly fails a step, no other step can be the only one that a case fails.
-            self._charge(self.watched[i], self._sift(self._list_words(self.watched[i], dropped), dropped))
-        count: Int = self._sift(self._list_words(NO_STEP, dropped), dropped)
+            self._charge(self.watched[i], self._sift(self._list_words(self.watched_rows[i], dropped), dropped))
+        count: Int = self._sift(self._list_words(NO_ROW, dropped), dropped)
         for i in range(self.watched_count):
             self._charge(self.watched[i], count)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _list_words(self, step: Int, dropped: Int) -> Int:
-        """Put in `found` the words that wholly fail just this step, or none, if the dropped step bore on them."""
+    def _list_words(self, row: Int, dropped: Int) -> Int:
+        """Put in `found` the words that wholly fail just this row's step, or none, if the dropped step bore on them."""
         width: Int = self.path.width
         everyone: Word = EVERYONE
         count: Int = 0
         group: Int
         for group in range(self.path.summary_width):
-            rest: Word = self.path.summary[step, group] & ~self.twice[group] if step >= 0 else self.once[group] ^ everyone
+            rest: Word = self.path.summary[row, group] & ~self.twice[group] if row >= 0 else self.once[group] ^ everyone
             while rest:
                 place: Int = 64 * group + trailing_zeros(rest)
                 rest &= rest - 1
@@ -226,7 +230,7 @@ class Matches:
             twice: Word = self.padding if place == last else 0
             once: Word = twice
             for i in range(watched_count):
-                failing: Word = self.path.failing[self.watched[i], place]
+                failing: Word = self.path.failing[self.watched_rows[i], place]
                 twice |= once & failing
                 once |= failing
             near: Word = once ^ twice
@@ -246,11 +250,12 @@ class Matches:
     def _charge(self, step: Int, count: Int) -> cython.void:
         """Count the `near` cases that fail this step."""
         label: Int = self.label
+        row: Int = self.path.rows[step]
         kept: Int = 0
         n: Int
         for n in range(count):
             place: Int = self.found[n]
-            own: Word = self.near[n] & self.path.failing[step, place]
+            own: Word = self.near[n] & self.path.failing[row, place]
             self.own[kept] = own
             self.own_errors[kept] = own & ~self.classes[label, place]
             kept += own != 0

@@ -1,11 +1,12 @@
 cimport cython
 
-from c45py.core.machine cimport Int, Ints, IntTable, Longs, Singles, WordTable
+from c45py.core.machine cimport Bytes, Int, Ints, IntTable, Longs, Singles, WordTable
 
 @cython.final
 cdef class Path:
     cdef Int length, width, summary_width
-    cdef Ints nodes, looser
+    cdef Ints nodes, rows, looser, own_row
+    cdef Bytes made
     cdef WordTable failing, summary
     cdef Ints parent, depth, kind, attribute, branch, row_of, prefix_lengths
     cdef Singles cut
@@ -15,6 +16,6 @@ cdef class Path:
 
     cdef void move_to(self, Int leaf) noexcept nogil
     cdef Int _looser_than(self, Int step) noexcept nogil
-    cdef void _load(self, Int step) noexcept nogil
-    cdef void _flip_span(self, Int step, Int row, Int span) noexcept nogil
-    cdef void _flip_cases(self, Int step, Int row, Int one_end, Int other_end) noexcept nogil
+    cdef void _make(self, Int row, Int node) noexcept nogil
+    cdef void _flip_span(self, Int row, Int attribute, Int span) noexcept nogil
+    cdef void _flip_cases(self, Int row, Int attribute, Int one_end, Int other_end) noexcept nogil

@@ -13,20 +13,21 @@ if TYPE_CHECKING:
     from c45py.rules.index import CaseIndex
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Int, Ints, IntTable, Longs, Singles, Word, WordTable
+    from cython.cimports.c45py.core.machine import Bytes, Int, Ints, IntTable, Longs, Singles, Word, WordTable
 else:
-    from c45py.core.machine import Int, Ints, IntTable, Longs, Singles, Word, WordTable
+    from c45py.core.machine import Bytes, Int, Ints, IntTable, Longs, Singles, Word, WordTable
 
 THRESHOLD = cython.declare(Int, TestKind.THRESHOLD)
+MOST_OWN_ROWS = 160
 EVERYONE = cython.declare(Word, 0xFFFFFFFFFFFFFFFF)
 
 
 @cython.final
 @cython.cclass
 class Path:
-    """Each step has a node, and a row of `failing`.
+    """Each step has a node, and a row of `failing`. The commonest conditions keep a row of their own.
 
-    Its row of `summary` has a bit for each word of that row, set if all 64 cases fail. Bits past the end are set
+    The same row of `summary` has a bit for each word of that row, set if all 64 cases fail. Bits past the end are set
     in both. `looser` is the nearest earlier step that every case which passes this one passes too, or -1.
     """
 
@@ -51,8 +52,11 @@ class Path:
         self.summary_width: Int = (index.width + 63) // 64
         self.nodes: Ints = scratch(most, np.int32)
         self.looser: Ints = scratch(most, np.int32)
-        self.failing: WordTable = scratch((most, self.width), np.uint64)
-        self.summary: WordTable = scratch((most, self.summary_width), np.uint64)
+        self.rows: Ints = scratch(most, np.int32)
+        self.own_row: Ints = view(_own_rows(forest, most))
+        self.made: Bytes = scratch(most + MOST_OWN_ROWS, np.uint8)
+        self.failing: WordTable = scratch((len(self.made), self.width), np.uint64)
+        self.summary: WordTable = scratch((len(self.made), self.summary_width), np.uint64)
 
     @cython.cfunc
     @cython.nogil
@@ -69,7 +73,10 @@ class Path:
         step: Int
         for step in range(shared, self.length):
             self.looser[step] = self._looser_than(step)
-            self._load(step)
+            row: Int = self.own_row[self.nodes[step]] or step
+            if row == step or not self.made[row]:
+                self._make(row, self.nodes[step])
+            self.rows[step], self.made[row] = row, True
 
     @cython.cfunc
     @cython.nogil
@@ -87,50 +94,63 @@ class Path:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _load(self, step: Int) -> cython.void:
-        node: Int = self.nodes[step]
+    def _make(self, row: Int, node: Int) -> cython.void:
         width: Int = self.width
         everyone: Word = EVERYONE
         place: Int
         span: Int
         group: Int
         for place in range(width):
-            self.failing[step, place] = everyone
+            self.failing[row, place] = everyone
         for span in range(self.span_starts[node], self.span_starts[node + 1]):
-            self._flip_span(step, self.row_of[self.attribute[node]], span)
+            self._flip_span(row, self.row_of[self.attribute[node]], span)
         for group in range(self.summary_width):
             summary: Word = everyone
             for place in range(min(64 * group + 64, width) - 1, 64 * group - 1, -1):
-                summary = (summary << 1 & everyone) + (self.failing[step, place] == everyone)
-            self.summary[step, group] = summary
+                summary = (summary << 1 & everyone) + (self.failing[row, place] == everyone)
+            self.summary[row, group] = summary
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _flip_span(self, step: Int, row: Int, span: Int) -> cython.void:
+    def _flip_span(self, row: Int, attribute: Int, span: Int) -> cython.void:
         start: Int = self.ends[span, 0]
         stop: Int = self.ends[span, 1]
         width: Int = self.width
         if stop - start <= width:
-            self._flip_cases(step, row, start, stop)
+            self._flip_cases(row, attribute, start, stop)
             return
         before: Int = self.nearest_prefix[span, 0]
         through: Int = self.nearest_prefix[span, 1]
         place: Int
         for place in range(width):
-            self.failing[step, place] ^= self.prefixes[before, place] ^ self.prefixes[through, place]
-        self._flip_cases(step, row, start, self.prefix_lengths[before])
-        self._flip_cases(step, row, stop, self.prefix_lengths[through])
+            self.failing[row, place] ^= self.prefixes[before, place] ^ self.prefixes[through, place]
+        self._flip_cases(row, attribute, start, self.prefix_lengths[before])
+        self._flip_cases(row, attribute, stop, self.prefix_lengths[through])
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _flip_cases(self, step: Int, row: Int, one_end: Int, other_end: Int) -> cython.void:
+    def _flip_cases(self, row: Int, attribute: Int, one_end: Int, other_end: Int) -> cython.void:
         bit: Word = 1
         place: Int
         for place in range(min(one_end, other_end), max(one_end, other_end)):
-            case: Int = self.sorted_cases[row, place]
-            self.failing[step, case >> 6] ^= bit << (case & 63)
+            case: Int = self.sorted_cases[attribute, place]
+            self.failing[row, case >> 6] ^= bit << (case & 63)
+
+
+def _own_rows(forest: Forest, first: int) -> IntArray:
+    """For each node, a row from `first` on if it is one of the many that ask for the same value; otherwise 0."""
+    nodes = np.flatnonzero(forest.kind == TestKind.VALUE)
+    sizes = np.zeros(forest.attribute.max() + 1, np.int64)
+    sizes[forest.attribute[nodes]] = forest.nodes.branches[forest.parent[nodes]]
+    values = (np.cumsum(sizes) - sizes)[forest.attribute[nodes]] + forest.branch[nodes]
+    commonest = np.argsort(-np.bincount(values), kind="stable")[:MOST_OWN_ROWS]
+    row_of_value = np.zeros(sizes.sum(), np.int32)
+    row_of_value[commonest] = first + np.arange(len(commonest))
+    rows = np.zeros(forest.nodes.size, np.int32)
+    rows[nodes] = row_of_value[values]
+    return rows
 
 
 def fill_prefixes(sorted_cases: IntArray, lengths: IntArray, prefixes: WordArray) -> None:

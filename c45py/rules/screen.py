@@ -1,4 +1,4 @@
-"""A cheap upper bound on what toggling each rule gains, so that few rules need their exact figure.
+"""A cheap upper bound on what toggling each busy rule gains, so that few rules need their exact figure.
 
 Call the smaller side of the rules (covered or not) n cases with e errors and k others, and the larger side m cases
 with f errors and g others; h = (e + f)/2. Unrounded, and but for a constant, the exceptions cost
@@ -14,23 +14,23 @@ Rounding, with u = 2⁻²⁴: a side's rounded share ρ moves X by at most 1.45u
 before and after the toggle, that is under u·(5·cases + 8gh/(m − h)); rounding X and its parts adds 4u·X, and the
 bound's own sum u·X. `slack` covers these, and `bend` also takes up the rounding of whatever grows with z.
 
-That gives a floor under X, which is X itself for z = 0. The gain follows from it by the same roundings as the exact
-gain does from X, and rounding keeps order.
+That gives a floor under X. The bound follows from it by the same roundings as the gain does from X,
+and rounding keeps order.
 """
 
 import cython
 import numpy as np
 
-from c45py.core.arrays import SingleArray, scratch, view
+from c45py.core.arrays import scratch
 
 if cython.compiled:
     from cython.cimports.c45py.core.information import lg
     from cython.cimports.c45py.core.machine import Double, Flag, Int, Single, Singles, f32, fabs
-    from cython.cimports.c45py.rules.coverage import Coverage
+    from cython.cimports.c45py.rules.roster import Roster
 else:
     from c45py.core.information import lg
     from c45py.core.machine import Double, Flag, Int, Single, Singles, f32, fabs
-    from c45py.rules.coverage import Coverage
+    from c45py.rules.roster import Roster
 
 ROUNDING = cython.declare(Double, 2.0**-24)
 LG_E = cython.declare(Double, 1.4426950408889634)
@@ -40,22 +40,23 @@ UNBOUNDED = cython.declare(Single, 1e30)
 @cython.final
 @cython.cclass
 class Screen:
-    def __init__(self, coverage: Coverage, costs: SingleArray) -> None:
-        self.coverage = coverage
-        self.costs: Singles = view(costs)
-        self.bounds: Singles = scratch(len(costs), np.float32)
+    def __init__(self, roster: Roster) -> None:
+        self.roster = roster
+        self.bounds: Singles = scratch(len(roster.costs), np.float32)
         self.exceptions = self.per_right = self.per_wrong = self.bend = self.slack = 0.0
         self.leaving_reach = self.joining_reach = 0.0
 
-    @cython.ccall
+    @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def fit_tangent(self, cases: Int, covered: Int, missed: Int, exceptions: Single) -> cython.void:
+    def fit_tangent(
+        self, cases: Int, covered: Int, false_positives: Int, missed: Int, exceptions: Single
+    ) -> cython.void:
         """For a subset that leaves `missed` cases of its class uncovered, and whose X is `exceptions`."""
         mostly_covered: Flag = 2 * covered > cases
         n: Double = cases - covered if mostly_covered else covered
-        e: Double = missed if mostly_covered else self.coverage.false_positives
-        f: Double = self.coverage.false_positives if mostly_covered else missed
+        e: Double = missed if mostly_covered else false_positives
+        f: Double = false_positives if mostly_covered else missed
         m: Double = cases - n
         k: Double = n - e
         g: Double = m - f
@@ -79,7 +80,7 @@ class Screen:
         self.bend = f32(bend + 32 * ROUNDING * (fabs(new_error) + fabs(mended_error) + bend))
         self.slack = f32(ROUNDING * (5 * cases + 8 * g * h / (m - h) + 6 * exceptions))
 
-    @cython.ccall
+    @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def bound_gains(self, size: Int, rule_bits: Single, length: Single) -> cython.void:
@@ -95,26 +96,26 @@ class Screen:
         joining_credit: Single = -f32(lg(size + 1))
         unbounded: Single = UNBOUNDED
         half: Single = 0.5
-        rule: Int
-        for rule in range(len(self.bounds)):
-            leaving: Flag = self.coverage.chosen[rule] != 0
-            sign: Single = 1 - 2 * leaving
-            right: Single = self.coverage.right[rule]
-            wrong: Single = self.coverage.wrong[rule]
+        place: Int
+        for place in range(self.roster.busy_count):
+            sign: Single = self.roster.sign[place]
+            right: Single = self.roster.right[place]
+            wrong: Single = self.roster.wrong[place]
+            leaving: Flag = sign < 0
             moved: Single = right + wrong
-            doubt: Single = bend * moved * moved + (slack if moved else moved)
+            doubt: Single = bend * moved * moved + slack
             least: Single = f32(exceptions + (sign * (per_right * right + per_wrong * wrong) - doubt))
             credit: Single = leaving_credit if leaving else joining_credit
-            bits: Single = f32(f32(rule_bits + sign * self.costs[rule]) + credit)
+            bits: Single = f32(f32(rule_bits + sign * self.roster.cost[place]) + credit)
             bound: Single = f32(length - f32(least + half * bits))
-            self.bounds[rule] = bound if moved <= (leaving_reach if leaving else joining_reach) else unbounded
+            self.bounds[place] = bound if moved <= (leaving_reach if leaving else joining_reach) else unbounded
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def next_above(self, start: Int, gain: Single) -> Int:
-        """The first rule from `start` on that may gain more than this, or the number of rules."""
-        count: Int = len(self.bounds)
-        while start < count and self.bounds[start] <= gain:
+    def next_reaching(self, start: Int, gain: Single) -> Int:
+        """The first place from `start` on whose rule may gain this much, or the number of busy rules."""
+        count: Int = self.roster.busy_count
+        while start < count and self.bounds[start] < gain:
             start += 1
         return start

@@ -12,16 +12,18 @@ if cython.compiled:
     from cython.cimports.c45py.core.machine import Bytes, Doubles, Flag, Int, Ints, Longs, Single, Singles, f32
     from cython.cimports.c45py.rules.coding import exception_bits
     from cython.cimports.c45py.rules.coverage import Coverage
+    from cython.cimports.c45py.rules.roster import Roster
     from cython.cimports.c45py.rules.screen import Screen
 else:
     from c45py.core.information import lg
     from c45py.core.machine import Bytes, Doubles, Flag, Int, Ints, Longs, Single, Singles, f32
     from c45py.rules.coding import exception_bits
     from c45py.rules.coverage import Coverage
+    from c45py.rules.roster import Roster
     from c45py.rules.screen import Screen
 
-# Many rules would change the errors by the same few cases, so within an assessment those costs are remembered.
-FEW = cython.declare(Int, 16)
+# The same counts of errors come up for many rules and from step to step, so their costs are kept in a hash table.
+REMEMBERED = cython.declare(Int, 4096)
 
 
 @cython.final
@@ -30,6 +32,8 @@ class Subset:
     """Rules are known by their positions in the class. Figures are those of the last assessment."""
 
     coverage: Coverage
+    roster: Roster
+    screen: Screen
     costs: Singles
     factorials: Doubles
     cases: Int
@@ -38,14 +42,14 @@ class Subset:
     members: Ints
     sums: Singles
     summed: Int
-    assessments: Int
+    leader: Int
+    greatest: Single
     remembered: Singles
-    remembered_at: Longs
+    remembered_keys: Longs
     log_size: Single
     log_next_size: Single
     exceptions: Single
     best: Bytes
-    screen = cython.declare(Screen, visibility="readonly")
     covered = cython.declare(Int, visibility="readonly")
     false_positives = cython.declare(Int, visibility="readonly")
     false_negatives = cython.declare(Int, visibility="readonly")
@@ -55,17 +59,18 @@ class Subset:
 
     def __init__(self, covers: ClassCovers, costs: SingleArray, cases: int, factorials: DoubleArray) -> None:
         self.coverage = Coverage(covers)
-        self.screen = Screen(self.coverage, costs)
+        self.roster = Roster(self.coverage, costs)
+        self.screen = Screen(self.roster)
         self.costs = view(costs)
         self.factorials = view(factorials)
         self.cases, self.class_cases = cases, size_of(covers.positives)
         self.members = scratch(len(costs), np.int32)
         self.sums = scratch(len(costs) + 1, np.float32)  # of the costs of so many members; `summed` are up to date
-        self.remembered = scratch(2 * FEW * FEW, np.float32)
-        self.remembered_at = scratch(2 * FEW * FEW, np.int64)
+        self.remembered = scratch(REMEMBERED, np.float32)
+        self.remembered_keys = view(np.full(REMEMBERED, -1, np.int64))
         self.best = scratch(len(costs), np.uint8)
         self.best_length = np.inf
-        self.size = self.summed = self.assessments = 0
+        self.size = self.summed = 0
 
     def chosen(self) -> FlagArray:
         return np.array(self.coverage.chosen, np.bool_)
@@ -129,7 +134,6 @@ class Subset:
             total = f32(total + self.costs[self.members[i]])
             self.sums[i + 1] = total
         self.summed = self.size
-        self.assessments += 1
         self.log_size, self.log_next_size = f32(lg(self.size)), f32(lg(self.size + 1))
         self.rule_bits = f32(total - self.factorials[self.size])  # the rules' order is free
         self.false_positives = self.coverage.false_positives
@@ -164,33 +168,53 @@ class Subset:
     @cython.exceptval(check=False)
     def best_toggle(self) -> Int:
         """The first rule with the greatest gain, or -1 if none gains."""
-        self.screen.fit_tangent(self.cases, self.covered, self.false_negatives, self.exceptions)
+        self.roster.update()
+        self.leader, self.greatest = -1, 0
+        self._try_idle(False)
+        self._try_idle(True)
+        self.screen.fit_tangent(self.cases, self.covered, self.false_positives, self.false_negatives, self.exceptions)
         self.screen.bound_gains(self.size, self.rule_bits, self.length)
-        best: Int = -1
-        greatest: Single = 0
-        rule: Int = self.screen.next_above(0, greatest)
-        while rule < len(self.costs):
-            gain: Single = self.gain(rule)
-            if gain > greatest:
-                best, greatest = rule, gain
-            rule = self.screen.next_above(rule + 1, greatest)
-        return best
+        place: Int = self.screen.next_reaching(0, self.greatest)
+        while place < self.roster.busy_count:
+            self._try(self.roster.busy[place])
+            place = self.screen.next_reaching(place + 1, self.greatest)
+        return self.leader
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _try_idle(self, chosen: Flag) -> cython.void:
+        """An idle rule's gain never rises with its rank, though rounding may keep it level from cost to cost."""
+        offset: Int = chosen * len(self.costs)
+        rank: Int = self.roster.next_idle(chosen, 0)
+        while rank >= 0 and self._try(self.roster.ranked[offset + rank]):
+            rank = self.roster.next_idle(chosen, self.roster.next_cost[offset + rank])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def _try(self, rule: Int) -> Flag:
+        """Let the rule lead if it is the first best so far, and say whether it gains as much as any."""
+        gain: Single = self.gain(rule)
+        if gain > self.greatest or (gain == self.greatest and rule < self.leader):
+            self.leader, self.greatest = rule, gain
+        return gain == self.greatest
 
     @cython.cfunc
     @cython.nogil
     @cython.inline
     @cython.exceptval(check=False)
     def _exceptions_if_toggled(self, rule: Int) -> Single:
-        right: Int = self.coverage.right[rule]
-        wrong: Int = self.coverage.wrong[rule]
-        slot: Int = 2 * (right * FEW + wrong) + self.coverage.chosen[rule] if max(right, wrong) < FEW else -1
-        if slot >= 0 and self.remembered_at[slot] == self.assessments:
-            return self.remembered[slot]
-        if self.coverage.chosen[rule]:
-            right, wrong = -right, -wrong
-        bits: Single = exception_bits(
-            self.cases, self.covered + right + wrong, self.false_positives + wrong, self.false_negatives - right
-        )
-        if slot >= 0:
-            self.remembered[slot], self.remembered_at[slot] = bits, self.assessments
-        return bits
+        sign: Int = -1 if self.coverage.chosen[rule] else 1
+        right: Int = sign * self.coverage.right[rule]
+        wrong: Int = sign * self.coverage.wrong[rule]
+        false_positives: Int = self.false_positives + wrong
+        false_negatives: Int = self.false_negatives - right
+        key: Int = false_positives << 32 | false_negatives
+        slot: Int = (89 * false_positives + false_negatives) & (REMEMBERED - 1)
+        if self.remembered_keys[slot] != key:
+            covered: Int = self.covered + right + wrong
+            self.remembered_keys[slot] = key
+            self.remembered[slot] = exception_bits(self.cases, covered, false_positives, false_negatives)
+        return self.remembered[slot]
