@@ -1,0 +1,141 @@
+"""Each shortcut of the rule learner against the exhaustive evaluation that it stands for."""
+
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from c45py.core.cases import Cases
+from c45py.core.machine import f32
+from c45py.core.schema import Attribute, Kind, Schema
+from c45py.model.conditions import TestKind
+from c45py.model.firing import classify_by_rules, first_firing
+from c45py.rules import events
+from c45py.rules.bitsets import Cover, Covers, packed
+from c45py.rules.coding import log_factorials
+from c45py.rules.coverage import ClassCovers
+from c45py.rules.evaluation import evaluate
+from c45py.rules.learn import learn_rules
+from c45py.rules.settings import RuleSettings
+from c45py.rules.significance import significance
+from c45py.rules.subset import Subset
+from c45py.tree.learn import learn_trees
+from c45py.tree.settings import TreeSettings
+
+SEEDS = st.integers(0, 2**32)
+
+
+def noisy_cases(seed, count):
+    rng = np.random.default_rng(seed)
+    numbers = rng.normal(size=(count, 2)).round(1) + 0.0
+    values = np.column_stack([numbers, rng.integers(3, size=count), rng.integers(7, size=count)]).astype(np.float32)
+    labels = np.digitize(numbers.sum(axis=1) + values[:, 3] % 2 + rng.normal(0, 0.7, count), [0, 1.5]).astype(np.int32)
+    values[rng.random(values.shape) < 0.03 * (seed % 2)] = np.nan
+    continuous = [Attribute(name, Kind.CONTINUOUS) for name in "xy"]
+    nominal = [Attribute(f"n{size}", Kind.NOMINAL, tuple("abcdefg"[:size])) for size in (3, 7)]
+    return Cases(Schema((*continuous, *nominal), ("p", "q", "r")), values, labels)
+
+
+def satisfied(condition, values):
+    column, test = values[:, condition.test.attribute], condition.test
+    if test.kind is TestKind.THRESHOLD:
+        return column > test.cut if condition.branch else column <= test.cut
+    return np.isin(column, condition.values)
+
+
+@pytest.mark.parametrize(
+    ("seed", "count", "groups"), [(0, 64, False), (1, 300, True), (2, 700, False), (3, 4200, True)]
+)
+def test_every_count_in_generalising_is_that_of_a_scan_of_all_cases(seed, count, groups):
+    cases = noisy_cases(seed, count)
+    trees = learn_trees(cases, TreeSettings(groups=groups, min_cases=1 + count // 100)).unpruned
+    heard = []
+    learn_rules(cases, trees, RuleSettings(verbosity=1), observer=heard.append)
+    rounds = 0
+    for event in heard:
+        if isinstance(event, events.LeafStarted):
+            wrong = cases.labels != event.label
+        elif isinstance(event, events.RoundEnded):
+            fails = [~satisfied(rating.absent, cases.values) for rating in event.ratings[1:]]
+            total = np.sum(fails, axis=0)
+            for rating, excused in zip(event.ratings, [0, *fails], strict=True):
+                matched = total == excused
+                assert (rating.matched, rating.errors) == (matched.sum(), (matched & wrong).sum())
+            rounds += 1
+    assert rounds > 10
+
+
+@settings(max_examples=30)
+@given(SEEDS, st.sampled_from([60, 2000, 40_000]), st.floats(0.05, 0.95), st.sampled_from([0.0, 0.01, 0.3]))
+def test_a_climb_takes_the_first_best_toggle_by_exact_counts(seed, count, share, noise):
+    rng = np.random.default_rng(seed)
+    positive = (np.arange(count) < share * count) ^ (rng.random(count) < noise)
+    fired = np.zeros((70, count), bool)
+    for row in fired:
+        start = int(rng.random() * min(1.0, share + 0.1) * count)
+        row[start : start + int((count / 3) ** rng.random())] = True
+    covers = [Cover(np.flatnonzero(words).astype(np.int32), words[words != 0]) for words in map(packed, fired)]
+    costs = (rng.integers(2, 12, len(fired)) + rng.choice([0, 1e-4, 0.3], len(fired))).astype(np.float32)
+    subset = Subset(ClassCovers.of(Covers.joined(covers), packed(positive)), costs, count, log_factorials(len(costs)))
+    subset.choose(rng.random(len(costs)) < rng.random())
+    for step in range(80):
+        subset.assess()
+        gains = [subset.gain(rule) for rule in range(len(costs))]
+        best = subset.best_toggle()
+        assert best == (gains.index(max(gains)) if max(gains) > 0 else -1)
+        subset.toggle(best if best >= 0 and step % 5 else int(rng.integers(len(costs))))
+    chosen = subset.chosen()
+    depth = fired[chosen].sum(axis=0)
+    for rule, row in enumerate(fired):
+        alone = row & (depth == chosen[rule])
+        assert subset.tally(rule) == ((alone & positive).sum(), (alone & ~positive).sum())
+
+
+@given(st.tuples(*[st.integers(0, 9) | st.integers(0, 1500)] * 4))
+def test_the_exact_test_stops_only_once_no_term_can_count(cells):
+    wrong, barred_wrong, right, barred_right = cells
+    table = log_factorials(sum(cells))
+    major, minor = (cells[:2], cells[2:]) if wrong + barred_wrong > right + barred_right else (cells[2:], cells[:2])
+    a, b = sum(major), sum(minor)
+    column = 0 if major[0] * b > minor[0] * a else 1
+    r = major[column] + minor[column]
+    total = 0.0
+    for cell in range(major[column], min(r, a) + 1):
+        divisor = table[cell] + table[r - cell] + table[a - cell] + table[b - r + cell] + table[a + b]
+        total += math.exp(table[a] + table[b] + table[r] + table[a + b - r] - divisor)
+    assert significance(table.data, wrong + right, wrong, barred_wrong + barred_right, barred_wrong) == f32(total)
+
+
+def test_the_tables_after_each_drop_are_those_of_a_fresh_evaluation():
+    cases = noisy_cases(1, 1500)
+    (ruleset,) = learn_rules(cases, learn_trees(cases, TreeSettings()).unpruned, RuleSettings(redundancy=100))
+    cases = noisy_cases(3, 500)
+    evaluation = evaluate(ruleset, cases, dropping=True)
+    assert len(evaluation.tables) > 3
+    counts = np.zeros((len(ruleset.rules), 4), int)
+    live = list(range(len(ruleset.rules)))
+    for table in evaluation.tables:
+        counts[table.positions] = table.counts
+        rules = [ruleset.rules[position] for position in live]
+        first = first_firing(ruleset._replace(rules=rules), cases.values)
+        for place, rule in enumerate(rules):
+            own = cases.take(first == place)
+            right = own.labels == rule.label
+            next_right = own.labels == classify_by_rules(ruleset._replace(rules=rules[place + 1 :]), own.values)
+            expected = [len(own), sum(~right), sum(right & ~next_right), sum(next_right & ~right)]
+            assert counts[live[place]].tolist() == expected
+        assert table.dropped == next((rule for rule in live if counts[rule, 3] > counts[rule, 2]), None)
+        live = [position for position in live if position != table.dropped]
+    assert evaluation.errors == sum(classify_by_rules(evaluation.kept, cases.values) != cases.labels)
+
+
+def test_threads_change_nothing(monkeypatch):
+    monkeypatch.setattr("c45py.core.workers.SECONDS_BEFORE_THREADS", 0)
+    monkeypatch.setattr("c45py.rules.index.LEAST_CELLS_FOR_THREADS", 0)
+    monkeypatch.setattr("c45py.rules.search.LEAST_RULES_FOR_THREADS", 0)
+    monkeypatch.setattr("c45py.rules.learn.MOST_LEAVES_AT_ONCE", 7)
+    cases = noisy_cases(5, 2000)
+    trees = learn_trees(cases, TreeSettings(windowing=True, trials=2)).unpruned
+    assert learn_rules(cases, trees, RuleSettings(), jobs=4) == learn_rules(cases, trees, RuleSettings(), jobs=1)
