@@ -145,7 +145,8 @@ def _attribute(name: str, entry: _Entry) -> Attribute:
     if name in C50_SELECTIONS:
         raise _Fault(entry.line, f"C5.0's `{name}` is not supported; declare unwanted attributes `ignore`")
     if others:
-        return Attribute(name, Kind.NOMINAL, (first.removeprefix(ORDERED).lstrip(" \t"), *others))
+        first = first.removeprefix(ORDERED).lstrip() if first.startswith(ORDERED) else first
+        return Attribute(name, Kind.NOMINAL, (first, *others))
     if first in PLAIN_KINDS:
         return Attribute(name, PLAIN_KINDS[first])
     if collected := re.fullmatch(r"discrete\s*([0-9]{1,18})?", first):

@@ -13,7 +13,7 @@ SOUND = {
     "names": b"y, n.\nv: a, b\\,c.\nx: continuous.\nw: discrete 9.\nid: ignore.\n",
     "data": b"a,1.5,p,1,y\nb\\,c, ?, q, 2, n.\na,-2e3,\np,3,y | note\na,7,r,4,n\n",
     "csv": b'v,x,c\na,1.5,y\n"b,\n""c""",,n\na,"-2e3",y\na,7,n\n',
-    "arff": b"@relation r\n@attribute v {a,'b c'}\n@attribute x real\n@attribute c {y,n}\n@data\na,1,y\n'b c',?,n % z\n",
+    "arff": b"@relation r\n@attribute v {a,'b c'}\n@attribute x real\n@attribute c {y,n}\n@data\na,1,y\n'b c',?,n %\n",
 }
 PIECES = [*(bytes([byte]) for byte in b",.:|\\\n\r\t \"'?%{}e-09\0\xff\x1a"), b"", b"discrete", b"\r\n", b"1e99"]
 edits = st.lists(st.tuples(st.integers(0, 120), st.integers(0, 3), st.sampled_from(PIECES)), min_size=1, max_size=4)

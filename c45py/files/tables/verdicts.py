@@ -53,7 +53,8 @@ def refuse_dressed_numbers(census: Census) -> None:
         word, line = dressed[0]
         raise InputError(
             f"{census.path}:{line}: {shown(word)} in {shown(census.column.name)} is not a plain number; "
-            f"write numbers like -1234.5, with no units or grouping and one decimal mark throughout, {_or_options(census)}"
+            "write numbers like -1234.5, with no units or grouping and one decimal mark throughout, "
+            + _or_options(census)
         )
 
 
