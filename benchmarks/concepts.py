@@ -118,7 +118,8 @@ def _oranges(cases: Cases, fold_of: np.ndarray, python: Path, folder: Path) -> t
 def _orange_python(bench: Bench) -> Path | None:
     """Orange brings much with it, so it gets an environment of its own."""
     python = bench.folder / "orange" / "bin" / "python"
-    for command in [PYTHON, "-m", "venv", python.parents[1]], [python, "-m", "pip", "install", "--quiet", "Orange3"]:
+    making = [] if python.exists() else [[PYTHON, "-m", "venv", python.parents[1]]]
+    for command in [*making, [python, "-m", "pip", "install", "--quiet", "Orange3"]]:
         if subprocess.run(command, capture_output=True).returncode:
             print(f"Orange3 could not be installed in {python.parents[1]}; skipped", file=sys.stderr)
             return None

@@ -115,7 +115,7 @@ def _print_report(report: Report, echoes: list[str], learn: Learner, verbose: bo
 
 
 def _print_data(output_format: str, learn: Learner, verbose: bool) -> None:
-    from c45py.export.version_space import as_json, csv_lines, dot_lines
+    from c45py.export.version_space import as_json, csv_lines
 
     if output_format == "json":
         steps: list[AfterCase | AfterLevel] = []
@@ -125,7 +125,12 @@ def _print_data(output_format: str, learn: Learner, verbose: bool) -> None:
     if collapse := found.space.collapse:
         place = f"case {collapse.case + 1}, line {line_of(collapse.case, found.cases)}"
         note(f"the version space collapsed at {place}; --search hgs and hsg tolerate noise")
-    sys.stdout.writelines(csv_lines(found) if output_format == "csv" else dot_lines(found, note))
+    if output_format == "csv":
+        sys.stdout.writelines(csv_lines(found))
+    else:
+        from c45py.export.version_space_dot import dot_lines
+
+        sys.stdout.writelines(dot_lines(found, note))
 
 
 def _concept(problem: Problem, name: str | None) -> int:

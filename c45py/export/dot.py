@@ -57,7 +57,7 @@ def rules_dot(ruleset: Ruleset, schema: Schema, depth: int | None = None) -> Ite
     rules = ruleset.rules[:depth]
     yield OPENING + "  edge [arrowhead=normal, arrowsize=0.6]\n"
     for place, rule in enumerate(rules):
-        conditions = [_lines(_signs(c, condition_text(c, schema)), 3 * LINE_CHARACTERS) for c in rule.conditions]
+        conditions = [label_text(_signs(c, condition_text(c, schema)), 3 * LINE_CHARACTERS) for c in rule.conditions]
         answer = _answer(rule.label, schema, f"{rule_confidence(rule):.1%}")
         yield f"  n{place} [label={_stack(_faint(f'Rule {rule.number}'), *conditions)}, group=rules]\n"
         yield f"  c{place} [{answer}]\n"
@@ -72,12 +72,14 @@ def rules_dot(ruleset: Ruleset, schema: Schema, depth: int | None = None) -> Ite
 
 def _box(node: Node, schema: Schema, leaves: int, is_last_level: bool) -> str:
     if node.test and not is_last_level:
-        name = _lines(schema.attributes[node.test.attribute].name)
+        name = label_text(schema.attributes[node.test.attribute].name)
         return f"label={_stack(name, _faint(_count(node.weight, 'case', 'cases')), bar=_bar(node))}"
     if node.weight <= 0:
-        return f"label={_stack(_lines(schema.classes[node.label]), _faint('no cases'))}, color={_colour(node.label)}"
+        return (
+            f"label={_stack(label_text(schema.classes[node.label]), _faint('no cases'))}, color={_colour(node.label)}"
+        )
     right = _faint(f"{_rounded(node.class_weights[node.label])} of {_rounded(node.weight)}")
-    title = f"<b>{_lines(schema.classes[node.label])}</b>"
+    title = f"<b>{label_text(schema.classes[node.label])}</b>"
     if node.test:
         label = _stack(title, right, _faint(_count(leaves, "leaf", "leaves")), bar=_bar(node))
         return f'label={label}, {_paint(node.label)}, style="rounded,filled,dashed"'
@@ -85,7 +87,7 @@ def _box(node: Node, schema: Schema, leaves: int, is_last_level: bool) -> str:
 
 
 def _answer(label: int, schema: Schema, remark: str) -> str:
-    return f"label={_stack(f'<b>{_lines(schema.classes[label])}</b>', _faint(remark))}, {_paint(label)}"
+    return f"label={_stack(f'<b>{label_text(schema.classes[label])}</b>', _faint(remark))}, {_paint(label)}"
 
 
 def _outcome(condition: Condition, attribute: Attribute) -> str:
@@ -94,7 +96,7 @@ def _outcome(condition: Condition, attribute: Attribute) -> str:
     else:
         names = value_names(condition, attribute)
         rows = names if len(names) <= MOST_LINES else [", ".join(names)]
-    return _stack("<br/>".join(map(_lines, rows)), padding=2)
+    return _stack("<br/>".join(map(label_text, rows)), padding=2)
 
 
 def _signs(condition: Condition, text: str) -> str:
@@ -118,7 +120,7 @@ def _bar(node: Node) -> str:
 def _legend(labels: Sequence[int], schema: Schema) -> str:
     keys = [
         f'<td bgcolor={_colour(label)} width="11" height="11" fixedsize="true"></td>'
-        f'<td align="left">{_lines(schema.classes[label])}  </td>'
+        f'<td align="left">{label_text(schema.classes[label])}  </td>'
         for label in labels
     ]
     rows = "".join(f"<tr>{''.join(keys[at : at + LEGEND_COLUMNS])}</tr>" for at in range(0, len(keys), LEGEND_COLUMNS))
@@ -134,7 +136,7 @@ def _faint(text: str) -> str:
     return f'<font point-size="10" color="{FAINT_TEXT}">{text}</font>'
 
 
-def _lines(text: str, width: int = LINE_CHARACTERS) -> str:
+def label_text(text: str, width: int = LINE_CHARACTERS) -> str:
     """A user's text, wrapped and escaped."""
     lines = textwrap.wrap(printable(text), width, max_lines=MOST_LINES, placeholder=" …", break_on_hyphens=False)
     # Graphviz expands \N and the like even here, and some versions trip over a closing bracket.
