@@ -11,7 +11,7 @@ from c45py.core.cases import Cases
 from c45py.core.distance import Ruler, fit_metric
 from c45py.model.predictions import Predictions
 
-LEAF_SIZE = 256
+LEAF_SIZE = 1024
 POINTS_TO_CHOOSE_A_CUT = 64
 
 

@@ -53,6 +53,7 @@ def numeric(count, seed):
 )
 def test_numeric_data_gives_scikit_learns_answers(name, peer, monkeypatch):
     monkeypatch.setattr(probabilities, "CELLS_PER_BATCH", 300)
+    monkeypatch.setattr(neighbours, "LEAF_SIZE", 100)
     training, test = numeric(700, 1), numeric(100, 2)
     ours = named_learner(name)(training).predict(test)
     peer.fit(training.values.astype(float), training.labels)
