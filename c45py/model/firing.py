@@ -81,7 +81,7 @@ class RuleIndex:
         def search(span: tuple[int, int]) -> None:
             part = slice(*span)
             for panel in self.panels:
-                panel.search(view(values), view(rows[part]), view(found[part]))
+                panel.search(view(values), view(rows[part]), view(found[part]), most - 1)
 
         parallel_map(search, spans(len(rows), CASES_PER_THREAD), jobs if len(rows) > 4 * CASES_PER_THREAD else 1)
         return found
@@ -128,13 +128,12 @@ class Panel:
         bit: Word = 1
         self.live[place >> 6] &= ~(bit << (place & 63))
 
-    def search(self, values: SingleTable, rows: Ints, found: IntTable) -> None:
-        """Add this panel's rules to the rows of `found` that are not yet full."""
+    def search(self, values: SingleTable, rows: Ints, found: IntTable, last: Int) -> None:
+        """Add this panel's rules to the rows of `found` whose `last` column is still free."""
         batch: Ints = scratch(BATCH, np.int32)
         bins: Ints = scratch(BATCH, np.int32)
         cells: Singles = scratch(BATCH, np.float32)
         fired: Words = scratch(BATCH * 8, np.uint64)
-        last: Int = len(found[0]) - 1
         row: Int = 0
         i: Int
         word: Int

@@ -34,7 +34,7 @@ class Forest:
     def leaves(self, tree: int) -> IntArray:
         """Those that give a rule, in order."""
         walk = self.walks[tree]
-        return walk[(self.nodes.branches[walk] == 0) & (self.nodes.weight[walk] >= 1)]
+        return walk.compress((self.nodes.branches[walk] == 0) & (self.nodes.weight[walk] >= 1))
 
     def condition(self, node: int) -> Condition:
         parent = int(self.parent[node])
@@ -49,7 +49,8 @@ class Forest:
         """
         detail = np.where(self.kind == TestKind.VALUE, self.branch, self.cut.view(np.int32))
         detail = np.where(self.kind == TestKind.GROUPS, self.parent, detail).astype(np.uint32)
-        return (self.attribute.astype(np.int64) << 2 | self.kind) << 32 | detail
+        identities: LongArray = (self.attribute.astype(np.int64) << 2 | self.kind) << 32 | detail
+        return identities
 
     def route(self, tree: int, values: SingleArray) -> tuple[IntArray, int]:
         """The leaf that each case reaches, and how many cases had to guess a branch on the way."""

@@ -52,7 +52,7 @@ class CaseIndex:
         self._attribute_starts = np.cumsum([0, *counts])
         self.row_of: IntArray = np.cumsum(counts > 0, dtype=np.int32) - np.int32(1)
         """For an attribute that some node tests, its row of `sorted_cases`."""
-        tested = max(np.count_nonzero(counts), 1)
+        tested = max(int(np.count_nonzero(counts)), 1)
         self.sorted_cases = np.empty((tested, len(cases)), np.int32)
         self.prefixes = np.zeros((tested * MOST_PREFIXES, self.width), np.uint64)
         self.prefix_lengths = np.zeros(len(self.prefixes), np.int32)

@@ -127,7 +127,9 @@ class _Run:
         return drafts
 
     def _admit(self, drafts: Drafts, labels: IntArray, pool: Pool) -> None:
-        costs = rule_bits(*map(view, (self.condition_bits, drafts.conditions, drafts.starts, self.factorials)))
+        costs = rule_bits(
+            view(self.condition_bits), view(drafts.conditions), view(drafts.starts), view(self.factorials)
+        )
         figures = labels.tolist(), drafts.errors.tolist(), costs.tolist(), drafts.covers.each()
         for (start, stop), label, error, bits, cover in zip(pairwise(drafts.starts.tolist()), *figures, strict=True):
             if stop > start:
