@@ -7,7 +7,9 @@ INSTALL := C45PY_KERNELS=none $(BIN)/pip install --quiet --no-build-isolation -e
 
 .PHONY: build demo test lint bench clean
 
+# Bytecode is written here too, since a read-only or PYTHONDONTWRITEBYTECODE run would compile it each time.
 build: .venv/compiled
+	@$(BIN)/python -m compileall -q c45py
 
 demo: build
 	@$(BIN)/c45py tree -f data/labor-neg -u

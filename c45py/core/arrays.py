@@ -1,11 +1,15 @@
 """NumPy's array types by short names, and the views of them that kernels take."""
 
+import math
+import mmap
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike
+
+LEAST_SPARSE = 1 << 20
 
 SingleArray: TypeAlias = np.ndarray[Any, np.dtype[np.float32]]
 DoubleArray: TypeAlias = np.ndarray[Any, np.dtype[np.float64]]
@@ -22,7 +26,7 @@ def view(array: AnyArray) -> "memoryview[Any]":
 
 
 def scratch(shape: int | tuple[int, ...], dtype: "DTypeLike") -> "memoryview[Any]":
-    """Zeroed working memory for a kernel. Pages that it never touches cost nothing."""
+    """Zeroed working memory for a kernel."""
     return np.zeros(shape, dtype).data
 
 
@@ -31,3 +35,20 @@ def with_room(array: AnyArray, room: int) -> AnyArray:
     result = np.empty((room, *array.shape[1:]), array.dtype)
     result[: len(array)] = array[:room]
     return result
+
+
+def sparse_zeros(shape: int | tuple[int, ...], dtype: "DTypeLike") -> AnyArray:
+    """Zeros of which only the pages that are touched cost memory, and that give it back when they go."""
+    size = shape if isinstance(shape, int) else math.prod(shape)
+    length = size * np.dtype(dtype).itemsize
+    if length < LEAST_SPARSE:
+        return np.zeros(shape, dtype)
+    try:
+        return np.frombuffer(mmap.mmap(-1, length, mmap.MAP_PRIVATE), dtype).reshape(shape)
+    except OSError as error:
+        raise MemoryError from error
+
+
+def sparse_scratch(size: int, dtype: "DTypeLike") -> "memoryview[Any]":
+    """Scratch sized for the worst case, of which a kernel mostly touches little."""
+    return sparse_zeros(size, dtype).data

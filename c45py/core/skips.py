@@ -3,7 +3,7 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import scratch
+from c45py.core.arrays import sparse_scratch
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import key_of
@@ -23,8 +23,8 @@ class SkipIndex:
     def __init__(self, entries: Words) -> None:
         self.entries = entries
         self.leaves = 1 << (len(entries) >> BLOCK_BITS).bit_length()
-        self.least: Longs = scratch(2 * self.leaves, np.int64)
-        self.greatest: Longs = scratch(2 * self.leaves, np.int64)
+        self.least: Longs = sparse_scratch(2 * self.leaves, np.int64)
+        self.greatest: Longs = sparse_scratch(2 * self.leaves, np.int64)
 
     @cython.cfunc
     @cython.nogil

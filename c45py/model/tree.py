@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.core.arrays import IntArray, SingleArray
+from c45py.core.arrays import IntArray, SingleArray, sparse_zeros
 from c45py.model.conditions import Test, TestKind
 
 NO_BRANCH = -1
@@ -38,9 +38,9 @@ class Tree(NamedTuple):
     @staticmethod
     def blank(size: int, classes: int) -> "Tree":
         """So many leaves of no weight."""
-        kind, label, attribute, branches, first_child, *groups = np.zeros((7, size), np.int32)
-        weight, errors, *cuts = np.zeros((5, size), np.float32)
-        leaves = kind, label, weight, errors, np.zeros((size, classes), np.float32)
+        kind, label, attribute, branches, first_child, *groups = sparse_zeros((7, size), np.int32)
+        weight, errors, *cuts = sparse_zeros((5, size), np.float32)
+        leaves = kind, label, weight, errors, sparse_zeros((size, classes), np.float32)
         return Tree._make([*leaves, attribute, branches, first_child, *cuts, *groups, np.zeros(0, np.int32)])
 
     @staticmethod
@@ -60,7 +60,7 @@ class Tree(NamedTuple):
 
     def resized(self, size: int, groups_size: int) -> "Tree":
         """A copy that is cut short, or filled up with leaves of no weight."""
-        copy = Tree.blank(size, self.class_weights.shape[1])._replace(groups=np.zeros(groups_size, np.int32))
+        copy = Tree.blank(size, self.class_weights.shape[1])._replace(groups=sparse_zeros(groups_size, np.int32))
         for new, old in zip(copy, self, strict=True):
             new[: len(old)] = old[: len(new)]
         return copy

@@ -3,7 +3,6 @@ cimport cython
 from c45py.core.exchange cimport Exchanger
 from c45py.core.machine cimport Doubles, Int, Ints, Single, Singles, Words
 from c45py.tree.roster cimport Roster
-from c45py.tree.walk cimport Walk
 
 @cython.final
 cdef class Columns:
@@ -21,4 +20,3 @@ cdef class Columns:
     cdef Single refill(self, Int column, Int previous) noexcept nogil
     cdef void _set_unknowns_aside(self, Int column) noexcept nogil
     cdef void pass_order_on(self, Int column) noexcept nogil
-    cdef void divide(self, Int column, Walk walk, Int level, Words spare, Ints places) noexcept nogil

@@ -1,32 +1,28 @@
-"""The node's cases in the order of each continuous attribute, as entries of a value and a slot.
+"""The node's cases as entries of a continuous value and a slot, where their order matters.
 
-Where order is free, the columns are sorted once and divided among the branches. Where it matters, each
-is filled from the one before and sorted anew at every node, as release 8 does.
+Each attribute's column is filled in the order of the one before and sorted anew at every node, as release 8 does.
 """
 
 import cython
 import numpy as np
 
-from c45py.core.arrays import scratch, view
-from c45py.tree.presort import Presorted
+from c45py.core.arrays import scratch
 
 if cython.compiled:
-    from cython.cimports.c45py.core.entries import key_of, make_entry, number_of, sort_key
+    from cython.cimports.c45py.core.entries import make_entry, number_of, sort_key
     from cython.cimports.c45py.core.exchange import Exchanger
     from cython.cimports.c45py.core.machine import Double, Doubles, Flag, Int, Ints, Single, Singles, Word, Words, f32
     from cython.cimports.c45py.tree.roster import Roster
     from cython.cimports.c45py.tree.sequence import sums_are_rounded
-    from cython.cimports.c45py.tree.walk import Walk
 else:
-    from c45py.core.entries import key_of, make_entry, number_of, sort_key
+    from c45py.core.entries import make_entry, number_of, sort_key
     from c45py.core.exchange import Exchanger
     from c45py.core.machine import Double, Doubles, Flag, Int, Ints, Single, Singles, Word, Words, f32
     from c45py.tree.roster import Roster
     from c45py.tree.sequence import sums_are_rounded
-    from c45py.tree.walk import Walk
 
 # At a large node, the attributes take turns in a few refilled columns, so that memory stays small.
-FEWEST_REFILLED = 4
+FEWEST_REFILLED = 3
 MOST_REFILLED_ENTRIES = 1 << 21
 # So many rows are turned into columns at a time, while they are in the cache.
 TILE = cython.declare(Int, 128)
@@ -35,21 +31,14 @@ TILE = cython.declare(Int, 128)
 @cython.final
 @cython.cclass
 class Columns:
-    def __init__(self, roster: Roster, presorted: Presorted, first_slot: int) -> None:
-        """The roster's cases are those of the presorted columns from `first_slot` on, if there are such columns."""
-        self.roster = roster
-        cases, entries = len(roster.labels), presorted.entries
-        self.attributes: Ints = view(presorted.attributes)
-        self.count: Int = len(presorted.attributes)
-        if entries is None:
-            room = min(self.count * cases, max(FEWEST_REFILLED * cases, MOST_REFILLED_ENTRIES))
-            self.entries: Words = scratch(room, np.uint64)
-            self.values: Singles = scratch(room, np.float32)
-        else:
-            if first_slot:
-                entries[:, first_slot : first_slot + cases] -= np.uint64(first_slot)
-            self.entries = view(entries.reshape(-1)[first_slot:])
-            self.length: Int = entries.shape[1]
+    def __init__(self, roster: Roster, attributes: Ints) -> None:
+        self.roster, self.attributes = roster, attributes
+        self.count: Int = len(attributes)
+        self.length: Int = 0
+        cases = len(roster.labels) if roster.sequence.order_matters else 0
+        room = min(self.count * cases, max(FEWEST_REFILLED * cases, MOST_REFILLED_ENTRIES))
+        self.entries: Words = scratch(room, np.uint64)
+        self.values: Singles = scratch(room, np.float32)
         self.exchanger = Exchanger(self.entries, cases)
         self.weight: Singles = scratch(self.count, np.float32)
         self.unknown_count: Ints = scratch(self.count, np.int32)
@@ -139,34 +128,3 @@ class Columns:
             self.entries[offset + i] = self.roster.sequence.entries[number_of(self.entries[offset + i])]
         for i in range(self.roster.start, self.roster.stop):
             self.roster.sequence.entries[i] = self.entries[offset + i]
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def divide(self, column: Int, walk: Walk, level: Int, spare: Words, places: Ints) -> cython.void:
-        """Follow the walk's spreading of the cases among the branches, and keep each branch sorted."""
-        offset: Int = column * self.length
-        start: Int = self.roster.start
-        stop: Int = self.roster.stop
-        branches: Int = walk.nodes.branches[walk.node[level]]
-        middle: Int = walk.sizes[1]
-        front: Int = start
-        i: Int
-        slot: Int
-        if branches == 2:
-            # The first branch closes up in place, and cursors in registers spare a wait for memory.
-            for i in range(start, stop):
-                slot = walk.moved[number_of(self.entries[offset + i])]
-                entry: Word = make_entry(key_of(self.entries[offset + i]), slot)
-                self.entries[offset + front] = spare[i - front] = entry
-                front += slot < middle
-        else:
-            for i in range(branches):
-                places[i + 1] = walk.sizes[i] - start
-            for i in range(start, stop):
-                slot = walk.moved[number_of(self.entries[offset + i])]
-                tag: Word = key_of(self.roster.sequence.entries[slot])
-                spare[places[tag]] = make_entry(key_of(self.entries[offset + i]), slot)
-                places[tag] += 1
-        for i in range(front, stop):
-            self.entries[offset + i] = spare[i - front]

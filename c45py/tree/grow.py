@@ -52,6 +52,7 @@ class Nursery:
         self._run_with_crew(trunk, report)
         self.min_cases = trunk.survey.min_cases
         order = trunk.order()
+        trunk.release()
         if self._deferrable(len(order), jobs):
             order = self._complete(trunk, order, weights, jobs, report)
         return self._with_cuts(trunk.tree()), order

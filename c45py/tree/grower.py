@@ -43,7 +43,7 @@ class Seed(NamedTuple):
     tested: IntArray
     """The nominal attributes that tests above have used up."""
     first_slot: int = 0
-    """Where order is free, its place in the presorted columns."""
+    """Where order is free, its place in the presorted rankings."""
 
 
 @cython.final
@@ -104,6 +104,10 @@ class Grower:
         events = self.ratings.trace.copy()
         self.ratings.trace.clear()
         return events
+
+    def release(self) -> None:
+        """Free the tools of a complete tree, which are far larger than it."""
+        self.survey = self.walk = self.sequence = None  # type: ignore[assignment]
 
     def order(self) -> IntArray:
         return self.sequence.order(0, self.sequence.size)
@@ -167,7 +171,7 @@ class Grower:
             unknown_weight: Single = self.sequence.weigh(start, self.walk.unknown_stop[self.level], False)
             self.walk.known[self.level] = f32(weight - unknown_weight)
             if not self.sequence.order_matters:
-                self.survey.divide_columns(self.level)
+                self.survey.divide_rankings(self.level)
         if self.ratings.verbosity:
             self._trace_choice(node, attribute)
         return attribute >= 0

@@ -1,26 +1,24 @@
 cimport cython
 
 from c45py.core.exchange cimport Exchanger
-from c45py.core.machine cimport Flag, Int, Ints, Longs, Words
+from c45py.core.machine cimport Flag, Int, Longs
 from c45py.tree.columns cimport Columns
 from c45py.tree.contingency cimport Contingency
 from c45py.tree.crew cimport Crew
 from c45py.tree.nominal cimport NominalRater
+from c45py.tree.ranking cimport Divider
 from c45py.tree.threshold cimport ThresholdRater
-from c45py.tree.walk cimport Walk
 
 @cython.final
 cdef class Hand:
     cdef Crew crew
     cdef Columns columns
-    cdef Walk walk
+    cdef Divider divider
     cdef Contingency table
     cdef ThresholdRater thresholds
     cdef NominalRater nominals
     cdef Exchanger exchanger
     cdef Longs task
-    cdef Words spare
-    cdef Ints places
 
     cdef void perform(self, Int kind, Int a, Int b, Int c, Int d) noexcept nogil
     cdef void help_out(self, Flag sorts_only) noexcept nogil

@@ -3,28 +3,30 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import scratch
+from c45py.core.arrays import scratch, view
 from c45py.tree.training import Training
 
 if cython.compiled:
     from cython.cimports.c45py.core.atomics import give_way
     from cython.cimports.c45py.core.exchange import Exchanger
-    from cython.cimports.c45py.core.machine import Flag, Int, Ints, Longs, Words
+    from cython.cimports.c45py.core.machine import Flag, Int, Ints, Longs
     from cython.cimports.c45py.tree.columns import Columns
     from cython.cimports.c45py.tree.contingency import Contingency
     from cython.cimports.c45py.tree.crew import DIVIDE, FETCH, RATE_NOMINALS, RATE_THRESHOLDS, SORT, Crew
     from cython.cimports.c45py.tree.nominal import NominalRater
+    from cython.cimports.c45py.tree.ranking import Divider
     from cython.cimports.c45py.tree.ratings import Ratings
     from cython.cimports.c45py.tree.threshold import ThresholdRater
     from cython.cimports.c45py.tree.walk import Walk
 else:
     from c45py.core.atomics import give_way
     from c45py.core.exchange import Exchanger
-    from c45py.core.machine import Flag, Int, Ints, Longs, Words
+    from c45py.core.machine import Flag, Int, Ints, Longs
     from c45py.tree.columns import Columns
     from c45py.tree.contingency import Contingency
     from c45py.tree.crew import DIVIDE, FETCH, RATE_NOMINALS, RATE_THRESHOLDS, SORT, Crew
     from c45py.tree.nominal import NominalRater
+    from c45py.tree.ranking import Divider
     from c45py.tree.ratings import Ratings
     from c45py.tree.threshold import ThresholdRater
     from c45py.tree.walk import Walk
@@ -34,19 +36,26 @@ else:
 @cython.cclass
 class Hand:
     def __init__(
-        self, training: Training, crew: Crew, walk: Walk, columns: Columns, ratings: Ratings, nominals: Ints
+        self,
+        training: Training,
+        crew: Crew,
+        walk: Walk,
+        columns: Columns,
+        rankings: Ints,
+        ratings: Ratings,
+        nominals: Ints,
     ) -> None:
-        self.crew, self.walk, self.columns = crew, walk, columns
+        self.crew, self.columns = crew, columns
         settings = training.settings
         self.table = Contingency(
             training.most_branches, training.class_count, training.logarithms, settings.gain, settings.verbosity >= 3
         )
-        self.thresholds = ThresholdRater(training, columns, ratings, self.table)
+        self.thresholds = ThresholdRater(training, columns, rankings, ratings, self.table)
         self.nominals = NominalRater(training, columns, ratings, self.table, nominals)
-        self.exchanger = Exchanger(columns.entries, len(walk.moved))
+        self.exchanger = Exchanger(columns.entries, walk.sequence.size)
         self.task: Longs = scratch(16, np.int64)
-        self.spare: Words = scratch(len(walk.moved), np.uint64)
-        self.places: Ints = scratch(training.most_branches + 1, np.int32)
+        attributes, tolerances = view(training.presorted.attributes), view(training.presorted.tolerances)
+        self.divider = Divider(walk, rankings, len(training.cases), attributes, tolerances)
 
     def serve(self) -> None:
         """Do the crew's tasks until it is dismissed."""
@@ -68,7 +77,7 @@ class Hand:
         elif kind == FETCH:
             self.columns.fetch(a, b, c)
         elif kind == DIVIDE:
-            self.columns.divide(a, self.walk, b, self.spare, self.places)
+            self.divider.divide(a, b)
 
     @cython.cfunc
     @cython.nogil

@@ -3,20 +3,22 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import FlagArray, IntArray, SingleArray, WordArray, view
+from c45py.core.arrays import FlagArray, IntArray, SingleArray, scratch, sparse_zeros, view
 from c45py.core.workers import parallel_map, spans
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import key_of, key_value, make_entry, sort_key
     from cython.cimports.c45py.core.machine import Double, Int, Ints, Singles, SingleTable, Word, Words, WordTable
+    from cython.cimports.c45py.tree.ranking import rank
 else:
     from c45py.core.entries import key_of, key_value, make_entry, sort_key
     from c45py.core.machine import Double, Int, Ints, Singles, SingleTable, Word, Words, WordTable
+    from c45py.tree.ranking import rank
 
 # Release 8 takes values this close to be equal.
 CLOSE_VALUES = 1e-5
-# Columns that are not kept are sorted about so many entries at a time.
-ENTRIES_AT_ONCE = 1 << 21
+# A thread sorts about so many entries at a time.
+ENTRIES_AT_ONCE = 1 << 22
 # So many rows are turned into columns at a time, while they are in the cache.
 TILE = cython.declare(Int, 512)
 
@@ -24,28 +26,42 @@ TILE = cython.declare(Int, 512)
 class Presorted:
     def __init__(self, values: SingleArray, attributes: IntArray, keep: bool, jobs: int) -> None:
         self.attributes = attributes
-        shape = len(attributes), len(values)
-        self.entries: WordArray | None = np.empty(shape, np.uint64) if keep else None
-        """For each column, the cases keyed by their values. Growing overwrites it."""
+        self.rankings: IntArray | None = np.empty((len(attributes), len(values)), np.int32) if keep else None
+        """A row for each of the attributes. Growing overwrites it."""
+        self.distinct: list[SingleArray] = [np.empty(0, np.float32)] * len(attributes)
+        """For each, its known values, ascending."""
+        self.tolerances = np.zeros(len(attributes))
+        """For each, by how much neighbours must differ to have a threshold between them."""
+        shares = spans(len(attributes), max(1, -(-len(attributes) // jobs)))
+        parallel_map(lambda share: self._sort_share(values, *share), shares, jobs)
 
-        def sort(span: tuple[int, int]) -> list[SingleArray]:
-            start, stop = span
-            columns = (
-                np.empty((stop - start, len(values)), np.uint64) if self.entries is None else self.entries[start:stop]
-            )
-            _fill(view(values), view(attributes[start:stop]), view(columns))
+    def rankings_from(self, first_slot: int, cases: int) -> Ints:
+        """The rankings, one after another, with these cases first in each and their slots counting from 0."""
+        if self.rankings is None:
+            return scratch(0, np.int32)
+        if first_slot:
+            self.rankings[:, first_slot : first_slot + cases] -= 4 * first_slot
+        return view(self.rankings.reshape(-1)[first_slot:])
+
+    def _sort_share(self, values: SingleArray, start: int, stop: int) -> None:
+        at_once = max(1, min(stop - start, ENTRIES_AT_ONCE // len(values)))
+        room = sparse_zeros((at_once, len(values)), np.uint64)
+        buffer = sparse_zeros(len(values) + 1, np.float32)
+        for first in range(start, stop, at_once):
+            columns = room[: stop - first]
+            _fill(view(values), view(self.attributes[first : first + len(columns)]), view(columns))
             columns.sort(axis=1)
-            buffer = np.empty(len(values) + 1, np.float32)
-            return [buffer[: _list_distinct(view(column), view(buffer))].copy() for column in columns]
+            for column, entries in enumerate(columns, first):
+                self._keep(column, view(entries), buffer)
 
-        at_once = -(-len(attributes) // jobs)
-        at_once = max(1, at_once if keep else min(at_once, ENTRIES_AT_ONCE // len(values)))
-        self.distinct = [
-            known for block in parallel_map(sort, spans(len(attributes), at_once), jobs) for known in block
-        ]
-        """For each column, its known values, ascending."""
-        self.tolerances = np.array([_tolerance(view(known)) for known in self.distinct], np.float64)
-        """For each column, by how much neighbours must differ to have a threshold between them."""
+    def _keep(self, column: int, entries: Words, buffer: SingleArray) -> None:
+        self.distinct[column] = buffer[: _list_distinct(entries, view(buffer))].copy()
+        tolerance: Double = _tolerance(view(self.distinct[column]))
+        self.tolerances[column] = tolerance
+        if self.rankings is not None:
+            ranking: Ints = view(self.rankings[column])
+            with cython.nogil:
+                rank(entries, 0, len(entries), tolerance, ranking)
 
 
 def incomplete_attributes(value_array: SingleArray) -> FlagArray:

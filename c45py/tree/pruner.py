@@ -3,7 +3,7 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import IntArray, scratch
+from c45py.core.arrays import IntArray, sparse_scratch
 from c45py.model.tree import Tree
 from c45py.tree.events import LeafEstimated, ReplacedByBranch, ReplacedByLeaf, TestEstimated
 from c45py.tree.training import Training
@@ -57,12 +57,12 @@ class Pruner:
         self.walk.enter(0, 0, 0, len(order), True)
         self.raiser = Raiser(self.walk, Pessimist(training.settings.confidence))
         # Where order is free, growing has left each node its cases and their counts, until a subtree is raised.
-        self.settled = scratch(levels, np.int32)
+        self.settled = sparse_scratch(levels, np.int32)
         self.settled[0] = not training.order_matters and sums_are_rounded(len(order))
         # For each level: the sum of its finished branches' estimates, and the largest of those branches.
-        self.estimate, self.largest_share = scratch(levels, np.float32), scratch(levels, np.float32)
-        self.largest = scratch(levels, np.int32)
-        self.largest_start, self.largest_stop = scratch(levels, np.int32), scratch(levels, np.int32)
+        self.estimate, self.largest_share = sparse_scratch(levels, np.float32), sparse_scratch(levels, np.float32)
+        self.largest = sparse_scratch(levels, np.int32)
+        self.largest_start, self.largest_stop = sparse_scratch(levels, np.int32), sparse_scratch(levels, np.int32)
         self.tracing, self.trace = training.settings.verbosity > 0, []
         self.level, self.changed, self.weight_done = 0, False, 0.0
 

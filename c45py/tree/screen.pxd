@@ -8,8 +8,8 @@ cdef class Screen:
     cdef Sweep sweep
     cdef Doubles products, logarithms, estimates, class_terms, side_terms
     cdef DoubleTable probes
-    cdef Ints shortlist
-    cdef Int listed, shortest, filled_for
+    cdef Ints shortlist, shifts
+    cdef Int listed, shortest, filled_for, filled_from
     cdef Flag tabulated, all_filled
     cdef Double ceiling, noise, drift
 
@@ -20,6 +20,5 @@ cdef class Screen:
     cdef void _probe(self, Int position, Int probe) noexcept nogil
     cdef Double _floor(self, Int left, Int right, Int cases) noexcept nogil
     cdef void _skim(self, Int first, Int last) noexcept nogil
-    cdef void _consider(self, Int position, Double estimate) noexcept nogil
     cdef void _fill_terms(self, Int first, Int last) noexcept nogil
     cdef inline Int _step(self, Int position) noexcept nogil

@@ -11,17 +11,17 @@ S that release 8's gain stands for, and `_floor` how low S can go between two po
 import cython
 import numpy as np
 
-from c45py.core.arrays import scratch, view
+from c45py.core.arrays import scratch, sparse_scratch, view
 
 if cython.compiled:
-    from cython.cimports.c45py.core.entries import number_of, sort_key
+    from cython.cimports.c45py.core.entries import sort_key
     from cython.cimports.c45py.core.information import lg
     from cython.cimports.c45py.core.machine import Double, Doubles, DoubleTable, Flag, Int, Ints, f32, fabs, trunc
     from cython.cimports.c45py.tree.contingency import ROUNDING
     from cython.cimports.c45py.tree.sequence import sums_are_rounded
     from cython.cimports.c45py.tree.sweep import Sweep
 else:
-    from c45py.core.entries import number_of, sort_key
+    from c45py.core.entries import sort_key
     from c45py.core.information import lg
     from c45py.core.machine import Double, Doubles, DoubleTable, Flag, Int, Ints, f32, fabs, trunc
     from c45py.tree.contingency import ROUNDING
@@ -46,12 +46,13 @@ class Screen:
     def __init__(self, sweep: Sweep, products: Doubles) -> None:
         self.sweep, self.products = sweep, products
         self.logarithms: Doubles = view(LOGARITHMS)
-        self.class_terms: Doubles = scratch(len(sweep.lower), np.float64)
-        self.side_terms: Doubles = scratch(len(sweep.low), np.float64)
-        self.filled_for = -1
+        self.class_terms: Doubles = sparse_scratch(len(sweep.lower), np.float64)
+        self.side_terms: Doubles = sparse_scratch(len(sweep.low), np.float64)
+        self.shifts: Ints = scratch(len(sweep.cursors), np.int32)  # from each class's cursor to its terms
+        self.filled_for = self.filled_from = -1
         self.probes: DoubleTable = scratch((MOST_PROBES, 4 * len(sweep.cursors) + 5), np.float64)
-        self.shortlist: Ints = scratch(2 * len(sweep.low), np.int32)  # two ranges share an end
-        self.estimates: Doubles = scratch(2 * len(sweep.low), np.float64)
+        self.shortlist: Ints = sparse_scratch(2 * len(sweep.low), np.int32)  # two ranges share an end
+        self.estimates: Doubles = sparse_scratch(2 * len(sweep.low), np.float64)
         self.listed = 0
 
     @cython.cfunc
@@ -198,7 +199,7 @@ class Screen:
     @cython.exceptval(check=False)
     def _skim(self, first: Int, last: Int) -> cython.void:
         """Estimate S at each of these positions."""
-        if self.sweep.value(first - 1) == self.sweep.value(last):
+        if not self.sweep.count_candidates(first, last):
             return
         if not self.all_filled:
             self._fill_terms(first, last)
@@ -206,23 +207,18 @@ class Screen:
         terms: Double = 0
         label: Int
         for label in range(self.sweep.classes):
-            terms += self.class_terms[self.sweep.cursors[label]]
+            terms += self.class_terms[self.sweep.cursors[label] + self.shifts[label]]
         position: Int
         for position in range(first, last + 1):
-            estimate: Double = self.side_terms[position] - terms
-            if estimate <= self.ceiling:
-                self._consider(position, estimate)
-            cursor: Int = self._step(position)
-            terms += self.class_terms[cursor] - self.class_terms[cursor - 1]
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _consider(self, position: Int, estimate: Double) -> cython.void:
-        if self.sweep.count_candidates(position, position):
-            self.shortlist[self.listed], self.estimates[self.listed] = position, estimate
-            self.listed += 1
-            self.ceiling = min(self.ceiling, estimate + 2 * self.noise)
+            estimate: Double = self.side_terms[position - self.filled_from] - terms
+            # The flag is tested without a branch of its own: ties come and go unpredictably.
+            if (estimate <= self.ceiling) & (self.sweep.ranking[self.sweep.start + position] >> 1):
+                self.shortlist[self.listed], self.estimates[self.listed] = position, estimate
+                self.listed += 1
+                self.ceiling = min(self.ceiling, estimate + 2 * self.noise)
+            label = self._step(position)
+            place: Int = self.sweep.cursors[label] + self.shifts[label]
+            terms += self.class_terms[place] - self.class_terms[place - 1]
 
     @cython.cfunc
     @cython.nogil
@@ -230,32 +226,37 @@ class Screen:
     def _fill_terms(self, first: Int, last: Int) -> cython.void:
         """Find φ(A) + φ(B) at these positions, and φ(a) + φ(b) wherever they take a cursor."""
         self.sweep.seek(first)
+        self.filled_from = first
         below: Double = 0
         above: Double = 0
+        place: Int = 0
         label: Int
         cursor: Int
         for label in range(self.sweep.classes):
             cursor = self.sweep.cursors[label]
             below += self.sweep.lower[cursor]
             above += self.sweep.upper[cursor]
-            self.class_terms[cursor] = self._x_lg_x(self.sweep.lower[cursor]) + self._x_lg_x(self.sweep.upper[cursor])
+            self.class_terms[place] = self._x_lg_x(self.sweep.lower[cursor]) + self._x_lg_x(self.sweep.upper[cursor])
+            self.shifts[label] = place - cursor
+            place += min(self.sweep.roster.class_sizes[label], last - first + 1) + 1
         position: Int
         for position in range(first, last + 1):
-            self.side_terms[position] = self._x_lg_x(below) + self._x_lg_x(above)
-            cursor = self._step(position)
+            self.side_terms[position - first] = self._x_lg_x(below) + self._x_lg_x(above)
+            label = self._step(position)
+            cursor = self.sweep.cursors[label]
             a: Double = self.sweep.lower[cursor]
             b: Double = self.sweep.upper[cursor]
             below += a - self.sweep.lower[cursor - 1]
             above += b - self.sweep.upper[cursor - 1]
-            self.class_terms[cursor] = self._x_lg_x(a) + self._x_lg_x(b)
+            self.class_terms[cursor + self.shifts[label]] = self._x_lg_x(a) + self._x_lg_x(b)
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
     def _step(self, position: Int) -> Int:
-        """Move the sweep on by one case, and return the cursor that has moved."""
-        label: Int = self.sweep.roster.labels[number_of(self.sweep.entries[self.sweep.start + position])]
-        cursor: Int = self.sweep.cursors[label] + 1
-        self.sweep.cursors[label], self.sweep.position = cursor, position + 1
-        return cursor
+        """Move the sweep on by one case, and return its class."""
+        label: Int = self.sweep.roster.labels[self.sweep.ranking[self.sweep.start + position] >> 2]
+        self.sweep.cursors[label] += 1
+        self.sweep.position = position + 1
+        return label

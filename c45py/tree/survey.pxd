@@ -22,7 +22,7 @@ cdef class Survey:
     cdef Single worth
 
     cdef Int best_attribute(self) noexcept nogil
-    cdef void divide_columns(self, Int level) noexcept nogil
+    cdef void divide_rankings(self, Int level) noexcept nogil
     cdef void _rate_attributes(self) noexcept nogil
     cdef void _rate_nominals(self, Int first, Int last, Int column) noexcept nogil
     cdef void _rate_thresholds(self, Int attribute, Int previous) noexcept nogil

@@ -54,12 +54,13 @@ class Survey:
         self.min_cases, self.min_cases_may_fall = min_cases, training.min_cases_may_fall
 
         self.roster = Roster(walk.sequence, training.settings.verbosity >= 3)
-        self.columns = Columns(self.roster, training.presorted, first_slot)
+        self.columns = Columns(self.roster, view(training.presorted.attributes))
         self.ratings = Ratings(training)
         self.threads = threads
         self.crew = Crew(len(tested) + MOST_PARTS)
+        rankings = training.presorted.rankings_from(first_slot, len(self.roster.labels))
         self.hand, *self.helpers = (
-            Hand(training, self.crew, walk, self.columns, self.ratings, self.nominals) for _ in range(threads)
+            Hand(training, self.crew, walk, self.columns, rankings, self.ratings, self.nominals) for _ in range(threads)
         )
 
     @cython.cfunc
@@ -83,7 +84,7 @@ class Survey:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def divide_columns(self, level: Int) -> cython.void:
+    def divide_rankings(self, level: Int) -> cython.void:
         column: Int
         for column in range(self.columns.count):
             self._assign(DIVIDE, column, level, 0, 0)

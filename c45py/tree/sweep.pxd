@@ -1,18 +1,16 @@
 cimport cython
 
-from c45py.core.machine cimport Double, Flag, Int, Ints, Single, Singles, Words
+from c45py.core.machine cimport Flag, Int, Ints, Single, Singles
 from c45py.tree.roster cimport Roster
 
 @cython.final
 cdef class Sweep:
     cdef Roster roster
-    cdef Words entries
-    cdef Int start, size, classes, block, position, counted_for
-    cdef Double tolerance
-    cdef Ints origins, cursors, marks
+    cdef Int attribute, start, size, classes, block, position, counted_for
+    cdef Ints ranking, origins, cursors, marks
     cdef Singles lower, upper, low
 
-    cdef void begin(self, Int start, Int size, Double tolerance) noexcept nogil
+    cdef Flag begin(self, Int attribute, Int start, Int size) noexcept nogil
     cdef void seek(self, Int position) noexcept nogil
     cdef Single value(self, Int position) noexcept nogil
     cdef Int count_candidates(self, Int first, Int last) noexcept nogil

@@ -1,4 +1,4 @@
-"""Moving a sorted column's cases, one by one, from above a threshold to below it.
+"""Moving a ranking's cases, one by one, from above a threshold to below it.
 
 At *position* p the first p cases are below. One pass prepares for seeking any position quickly.
 """
@@ -6,16 +6,16 @@ At *position* p the first p cases are below. One pass prepares for seeking any p
 import cython
 import numpy as np
 
-from c45py.core.arrays import scratch
+from c45py.core.arrays import scratch, sparse_scratch
 
 if cython.compiled:
-    from cython.cimports.c45py.core.entries import key_of, key_value, number_of
-    from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, Word, Words, f32
+    from cython.cimports.c45py.core.entries import number_of
+    from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, Word, f32
     from cython.cimports.c45py.tree.roster import Roster
     from cython.cimports.c45py.tree.sequence import sums_are_rounded
 else:
-    from c45py.core.entries import key_of, key_value, number_of
-    from c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, Word, Words, f32
+    from c45py.core.entries import number_of
+    from c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, Word, f32
     from c45py.tree.roster import Roster
     from c45py.tree.sequence import sums_are_rounded
 
@@ -31,12 +31,12 @@ class Sweep:
     Its cursor points into that part. `low` holds the weight below each position.
     """
 
-    def __init__(self, roster: Roster, entries: Words) -> None:
-        self.roster, self.entries = roster, entries
+    def __init__(self, roster: Roster, ranking: Ints) -> None:
+        self.roster, self.ranking = roster, ranking
         cases, classes = len(roster.labels), len(roster.class_sizes)
         self.origins: Ints = scratch(classes, np.int32)
         self.cursors: Ints = scratch(classes, np.int32)
-        self.marks: Ints = scratch(cases // 4 + classes, np.int32)  # the cursors at the start of each block
+        self.marks: Ints = sparse_scratch(cases // 4 + classes, np.int32)  # the cursors at the start of each block
         self.lower: Singles = scratch(cases + classes, np.float32)
         self.upper: Singles = scratch(cases + classes, np.float32)
         self.low: Singles = scratch(cases + 1, np.float32)
@@ -45,8 +45,11 @@ class Sweep:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def begin(self, start: Int, size: Int, tolerance: Double) -> cython.void:
-        self.start, self.size, self.tolerance = start, size, tolerance
+    def begin(self, attribute: Int, start: Int, size: Int) -> Flag:
+        """Take up an attribute's part of the ranking, unless all its values are equal."""
+        self.attribute, self.start, self.size = attribute, start, size
+        if self.value(0) == self.value(size - 1):
+            return False
         self.classes = self.roster.class_count
         self.block = max(LEAST_BLOCK, 4 * self.classes)
         origin: Int = 0
@@ -65,6 +68,7 @@ class Sweep:
                 self._sum_class(label)
         self.counted_for = self.roster.calls if all_whole else -1
         self.position = size
+        return True
 
     @cython.cfunc
     @cython.nogil
@@ -85,7 +89,8 @@ class Sweep:
     @cython.exceptval(check=False)
     def value(self, position: Int) -> Single:
         """The value just above a position."""
-        return key_value(key_of(self.entries[self.start + position]))
+        case: Int = number_of(self.roster.sequence.entries[self.ranking[self.start + position] >> 2])
+        return self.roster.sequence.values[case, self.attribute]
 
     @cython.cfunc
     @cython.nogil
@@ -94,12 +99,8 @@ class Sweep:
         """How many of these positions lie between values that differ."""
         count: Int = 0
         i: Int
-        if self.tolerance:
-            for i in range(first, last + 1):
-                count += self.value(i - 1) < self.value(i) - self.tolerance
-        else:
-            for i in range(self.start + first, self.start + last + 1):
-                count += key_of(self.entries[i - 1]) != key_of(self.entries[i])
+        for i in range(self.start + first, self.start + last + 1):
+            count += self.ranking[i] >> 1 & 1
         return count
 
     @cython.cfunc
@@ -120,12 +121,12 @@ class Sweep:
         i: Int
         if self.classes > 8:
             for i in range(self.start + first, self.start + last):
-                self.cursors[self.roster.labels[number_of(self.entries[i])]] += 1
+                self.cursors[self.roster.labels[self.ranking[i] >> 2]] += 1
             return
         counts: Word = 0  # a byte for each class: counting in a register spares a wait for memory
         one: Word = 1
         for i in range(self.start + first, self.start + last):
-            counts += one << 8 * self.roster.labels[number_of(self.entries[i])]
+            counts += one << 8 * self.roster.labels[self.ranking[i] >> 2]
         for i in range(self.classes):
             self.cursors[i] += counts >> 8 * i & 255
 
@@ -151,7 +152,7 @@ class Sweep:
         for block in range((self.size - 1) // self.block + 1):
             self._mark(block)
             for i in range(block * self.block, min((block + 1) * self.block, self.size)):
-                slot: Int = number_of(self.entries[self.start + i])
+                slot: Int = self.ranking[self.start + i] >> 2
                 label: Int = self.roster.labels[slot]
                 weight: Single = self.roster.weights[slot]
                 cursor: Int = self.cursors[label] + 1

@@ -16,7 +16,7 @@ cdef class ThresholdRater:
     cdef Screen screen
     cdef Ints column_of
     cdef Doubles tolerances
-    cdef Int class_count, first, last, best
+    cdef Int class_count, ranking_length, first, last, best
     cdef Single cost, best_gain
 
     cdef void rate(self, Int attribute, Int min_cases) noexcept nogil

@@ -1,26 +1,27 @@
-"""The best threshold of a continuous attribute, from its sorted column (Quinlan 1996)."""
+"""The best threshold of a continuous attribute, from its ranking (Quinlan 1996)."""
 
 import cython
+import numpy as np
 
-from c45py.core.arrays import view
+from c45py.core.arrays import scratch, view
 from c45py.tree.events import CutRated
 from c45py.tree.training import Training
 
 if cython.compiled:
-    from cython.cimports.c45py.core.entries import key_of
     from cython.cimports.c45py.core.information import lg
     from cython.cimports.c45py.core.machine import Double, Doubles, Int, Ints, Single, f32
     from cython.cimports.c45py.tree.columns import Columns
     from cython.cimports.c45py.tree.contingency import EPSILON, NONE, Contingency
+    from cython.cimports.c45py.tree.ranking import rank
     from cython.cimports.c45py.tree.ratings import Ratings
     from cython.cimports.c45py.tree.screen import Screen
     from cython.cimports.c45py.tree.sweep import Sweep
 else:
-    from c45py.core.entries import key_of
     from c45py.core.information import lg
     from c45py.core.machine import Double, Doubles, Int, Ints, Single, f32
     from c45py.tree.columns import Columns
     from c45py.tree.contingency import EPSILON, NONE, Contingency
+    from c45py.tree.ranking import rank
     from c45py.tree.ratings import Ratings
     from c45py.tree.screen import Screen
     from c45py.tree.sweep import Sweep
@@ -33,9 +34,15 @@ MOST_NEEDED = cython.declare(Single, 25)
 @cython.final
 @cython.cclass
 class ThresholdRater:
-    def __init__(self, training: Training, columns: Columns, ratings: Ratings, table: Contingency) -> None:
+    def __init__(
+        self, training: Training, columns: Columns, rankings: Ints, ratings: Ratings, table: Contingency
+    ) -> None:
         self.columns, self.ratings, self.table = columns, ratings, table
-        self.sweep = Sweep(columns.roster, columns.entries)
+        # Refilled columns are turned into a ranking one at a time, here.
+        self.sweep = Sweep(
+            columns.roster, scratch(len(columns.roster.labels), np.int32) if training.order_matters else rankings
+        )
+        self.ranking_length = len(training.cases)
         self.screen = Screen(self.sweep, table.logarithms)
         self.class_count = training.class_count
         self.column_of: Ints = view(training.column_of)
@@ -46,12 +53,23 @@ class ThresholdRater:
     @cython.exceptval(check=False)
     def rate(self, attribute: Int, min_cases: Int) -> cython.void:
         column: Int = self.column_of[attribute] % self.columns.count
-        start: Int = self.columns.start_of(column) + self.columns.unknown_count[column]
+        start: Int = column * self.ranking_length + self.columns.roster.start
         size: Int = self.columns.roster.stop - self.columns.roster.start - self.columns.unknown_count[column]
         self.ratings.gain[attribute] = NONE
-        if size < 2 or key_of(self.columns.entries[start]) == key_of(self.columns.entries[start + size - 1]):
+        if size < 2:
             return
-        self.sweep.begin(start, size, self.tolerances[self.column_of[attribute]])
+        if self.columns.roster.sequence.order_matters:
+            known: Int = self.columns.start_of(column) + self.columns.unknown_count[column]
+            rank(
+                self.columns.entries,
+                known,
+                known + size,
+                self.tolerances[self.column_of[attribute]],
+                self.sweep.ranking,
+            )
+            start = 0
+        if not self.sweep.begin(attribute, start, size):
+            return
         self._begin_table(column)
 
         least: Single = f32(SIDE_SHARE * self.table.known / self.class_count)

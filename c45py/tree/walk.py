@@ -6,7 +6,7 @@ A case whose value is unknown goes down every branch, with the share of its weig
 import cython
 import numpy as np
 
-from c45py.core.arrays import scratch
+from c45py.core.arrays import scratch, sparse_scratch
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import key_of, make_entry, number_of
@@ -36,25 +36,25 @@ class Walk:
         self.sequence = sequence
         self.nodes = nodes
         self.exchanger = Exchanger(sequence.entries, sequence.size)
-        self.node: Ints = scratch(most_levels, np.int32)
-        self.start: Ints = scratch(most_levels, np.int32)
-        self.stop: Ints = scratch(most_levels, np.int32)
-        self.whole: Ints = scratch(most_levels, np.int32)  # no case was unknown at a test above
-        self.unknown_stop: Ints = scratch(most_levels, np.int32)
-        self.known: Singles = scratch(most_levels, np.float32)
-        self.branch: Ints = scratch(most_levels, np.int32)  # -1 before the first
-        self.branch_stop: Ints = scratch(most_levels, np.int32)
-        self.indexed: Ints = scratch(most_levels, np.int32)
-        self.share: Singles = scratch(most_levels, np.float32)
+        self.node: Ints = sparse_scratch(most_levels, np.int32)
+        self.start: Ints = sparse_scratch(most_levels, np.int32)
+        self.stop: Ints = sparse_scratch(most_levels, np.int32)
+        self.whole: Ints = sparse_scratch(most_levels, np.int32)  # no case was unknown at a test above
+        self.unknown_stop: Ints = sparse_scratch(most_levels, np.int32)
+        self.known: Singles = sparse_scratch(most_levels, np.float32)
+        self.branch: Ints = sparse_scratch(most_levels, np.int32)  # -1 before the first
+        self.branch_stop: Ints = sparse_scratch(most_levels, np.int32)
+        self.indexed: Ints = sparse_scratch(most_levels, np.int32)
+        self.share: Singles = sparse_scratch(most_levels, np.float32)
 
         self.sizes: Ints = scratch(most_branches + 1, np.int32)
         # A stack of (branch, size) for the branches that have cases and have not had their turn.
-        self.waiting: Ints = scratch(4 * sequence.size + 2, np.int32)
+        self.waiting: Ints = sparse_scratch(4 * sequence.size + 2, np.int32)
         self.waiting_count = 0
         self.most_scans = MOST_SCANS
-        self.waiting_floor: Ints = scratch(most_levels, np.int32)
-        self.moved: Ints = scratch(sequence.size, np.int32)
-        self.spare: Words = scratch(sequence.size, np.uint64)
+        self.waiting_floor: Ints = sparse_scratch(most_levels, np.int32)
+        self.moved: Ints = sparse_scratch(sequence.size, np.int32)
+        self.spare: Words = sparse_scratch(sequence.size, np.uint64)
 
     @cython.ccall
     @cython.nogil
