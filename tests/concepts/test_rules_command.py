@@ -19,7 +19,7 @@ def test_predict_and_export_agree_with_the_report(c45py, folder, method):
     true = re.findall(r"(good|bad)\W*$", (folder / "data/labor-neg.test").read_text(), re.MULTILINE)
     errors = sum(ours != theirs for ours, theirs in zip(given, true, strict=True))
     assert f"Tested 17, errors {errors} " in report
-    exported = c45py("export", "-f", "data/labor-neg", "--rules", "--format", "sql").out
+    exported = c45py("export", "-f", "data/labor-neg", "--rules", "--to", "sql").out
     assert exported.count("WHEN") >= len(re.findall(r"^Rule \d+:", report, re.MULTILINE)) > 1
 
 
