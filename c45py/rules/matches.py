@@ -207,11 +207,12 @@ class Matches:
         group: Int
         for group in range(self.path.summary_width):
             rest: Word = self.path.summary[row, group] & ~self.twice[group] if row >= 0 else self.once[group] ^ everyone
+            if dropped >= 0:
+                rest &= self.path.touched[dropped, group]
             while rest:
-                place: Int = 64 * group + trailing_zeros(rest)
+                self.found[count] = 64 * group + trailing_zeros(rest)
+                count += self.found[count] < width
                 rest &= rest - 1
-                self.found[count] = place
-                count += place < width and (dropped < 0 or self.path.failing[dropped, place] != 0)
         return count
 
     @cython.cfunc

@@ -7,7 +7,7 @@ cdef class Path:
     cdef Int length, width, summary_width
     cdef Ints nodes, rows, looser, own_row
     cdef Bytes made
-    cdef WordTable failing, summary
+    cdef WordTable failing, summary, touched
     cdef Ints parent, depth, kind, attribute, branch, row_of, prefix_lengths
     cdef Singles cut
     cdef Longs span_starts

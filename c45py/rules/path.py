@@ -27,8 +27,10 @@ EVERYONE = cython.declare(Word, 0xFFFFFFFFFFFFFFFF)
 class Path:
     """Each step has a node, and a row of `failing`. The commonest conditions keep a row of their own.
 
-    The same row of `summary` has a bit for each word of that row, set if all 64 cases fail. Bits past the end are set
-    in both. `looser` is the nearest earlier step that every case which passes this one passes too, or -1.
+    The same row of `summary` has a bit for each word of that row, set if all 64 cases fail; bits past the end are set
+    in both. `touched` is like `summary`, but for words in which any case fails.
+
+    `looser` is the nearest earlier step that every case which passes this one passes too, or -1.
     """
 
     def __init__(self, forest: Forest, index: "CaseIndex") -> None:
@@ -57,6 +59,7 @@ class Path:
         self.made: Bytes = scratch(most + MOST_OWN_ROWS, np.uint8)
         self.failing: WordTable = scratch((len(self.made), self.width), np.uint64)
         self.summary: WordTable = scratch((len(self.made), self.summary_width), np.uint64)
+        self.touched: WordTable = scratch((len(self.made), self.summary_width), np.uint64)
 
     @cython.cfunc
     @cython.nogil
@@ -106,9 +109,12 @@ class Path:
             self._flip_span(row, self.row_of[self.attribute[node]], span)
         for group in range(self.summary_width):
             summary: Word = everyone
+            touched: Word = 0
             for place in range(min(64 * group + 64, width) - 1, 64 * group - 1, -1):
                 summary = (summary << 1 & everyone) + (self.failing[row, place] == everyone)
+                touched = (touched << 1) + (self.failing[row, place] != 0)
             self.summary[row, group] = summary
+            self.touched[row, group] = touched
 
     @cython.cfunc
     @cython.nogil
