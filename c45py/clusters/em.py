@@ -24,6 +24,7 @@ TINY = 1e-10
 WORK_PER_RESTART = 4_000_000
 FEWEST_ITERATIONS = 4
 FEWEST_CASES = 5
+KMEANS_ITERATIONS = 30
 
 
 class Fit(NamedTuple):
@@ -91,7 +92,7 @@ def _best_start(
     iterations = min(settings.iterations, max(FEWEST_ITERATIONS, WORK_PER_RESTART // (k * sample.points.size)))
 
     def attempt(number: int) -> tuple[Mixture, Fit]:
-        progress(Progress(f"Starting EM with k = {k}", number, settings.restarts))
+        progress(Progress("Starting EM", number, settings.restarts))
         start = _mixture_of(sample, _partition(sample, k, settings, number), floors)
         return start, _climb(sample, start, floors, iterations, tolerance)
 
@@ -105,13 +106,14 @@ def _best_start(
 def _partition(sample: Space, k: int, settings: ClusterSettings, number: int) -> Run:
     """The clusters for one start. k-means ends alike from most seeds, so the starts take turns at three kinds."""
     seed = settings.seed * settings.restarts + number
+    rough = ClusterSettings(seed=seed, restarts=1 if number else settings.restarts, iterations=KMEANS_ITERATIONS)
     if number % 3 == 0:
-        return kmeans(sample, k, ClusterSettings(seed=seed, restarts=1 if number else settings.restarts))
+        return kmeans(sample, k, rough)
     if number % 3 == 1:
         return lloyd(sample, seeds(sample, k, Random(seed)), 1)
     proportions = np.where(sample.value_counts, 1, sample.metric.unit / sample.metric.unit.max())
     unscaled = sample._replace(points=(sample.points * proportions).astype(np.float32))
-    run = kmeans(unscaled, k, ClusterSettings(seed=seed, restarts=1))
+    run = kmeans(unscaled, k, rough)
     return run._replace(centres=(run.centres / proportions).astype(np.float32))
 
 

@@ -16,7 +16,8 @@ from c45py.core.events import Progress, ProgressObserver, ignore
 CASES_IN_SAMPLE = 5000
 SAMPLED_PER_CLUSTER = 50
 MOST_CASES_RUN_TO_REST = 50_000
-SWAP_CANDIDATES, SWAP_WITNESSES = 300, 4000
+SWAP_CANDIDATES, SWAP_WITNESSES = 300, 2000
+WORTHWHILE = 0.9999  # a swap must bring the error below this share
 
 
 def kmeans(space: Space, k: int, settings: ClusterSettings, jobs: int = 1, progress: ProgressObserver = ignore) -> Run:
@@ -29,12 +30,18 @@ def kmeans(space: Space, k: int, settings: ClusterSettings, jobs: int = 1, progr
     for restart in range(1, settings.restarts):
         progress(Progress("Restarting k-means", restart, settings.restarts))
         best = min(best, run(sample, seeds(sample, k, random), progress=ignore), key=lambda run: run.error)
+    # Swaps cost little on the sample, where even unpromising ones are tried.
+    failures = 0
+    while failures < settings.restarts // 2 and k > 1 and best.error:
+        swapped = run(sample, _swap(sample, sample, best, random, failures)[0], progress=ignore)
+        best, failures = (swapped, 0) if swapped.error < WORTHWHILE * best.error else (best, failures + 1)
+    if sample.size == space.size:
+        return best
     hurried = space.size > MOST_CASES_RUN_TO_REST
-    if sample.size < space.size:
-        best = run(space, best.centres, hurried=hurried)
-    for _ in range(k - 1):
-        centres = _promising_swap(space, sample, best, random)
-        if centres is None or (swapped := run(space, centres, hurried=hurried)).error >= best.error:
+    best = run(space, best.centres, hurried=hurried)
+    while k > 1 and best.error:
+        centres, promising = _swap(space, sample, best, random)
+        if not promising or (swapped := run(space, centres, hurried=hurried)).error >= WORTHWHILE * best.error:
             break
         best = swapped
     return best
@@ -76,24 +83,22 @@ def _completed(points: SingleArray, space: Space) -> SingleArray:
     return np.where(np.isnan(points), np.nan_to_num(middle), points).astype(np.float32)
 
 
-def _promising_swap(space: Space, sample: Space, run: Run, random: Random) -> SingleArray | None:
-    """The centres with the least missed one moved to where it would help most, if that seems to pay.
+def _swap(space: Space, sample: Space, run: Run, random: Random, rank: int = 0) -> tuple[SingleArray, bool]:
+    """The centres with one moved to where it would help most, and whether that seems to pay as it stands.
 
-    This finds the small, far groups that a sample leaves out, and parts two groups that share a centre.
+    The one moved is the least missed, or the `rank`th after it. This finds the small, far groups that a sample
+    leaves out, and parts two groups that share a centre.
     """
-    if not run.error:
-        return None
     drawn = _draw(run.errors, SWAP_CANDIDATES + SWAP_WITNESSES, random)
     candidates, witnesses = _completed(space.points[drawn[:SWAP_CANDIDATES]], sample), drawn[SWAP_CANDIDATES:]
     best = _gains(space, run, candidates, witnesses[:SWAP_CANDIDATES]).argmax()
     # The best of many estimates is too high, so other cases judge the winner.
     (gain,) = _gains(space, run, candidates[best, None], witnesses[SWAP_CANDIDATES:])
     losses = _losses(space, sample, run)
-    if gain <= losses.min():
-        return None
+    moved = losses.argsort(kind="stable")[rank % len(losses)]
     centres = run.centres.copy()
-    centres[losses.argmin()] = candidates[best]
-    return centres
+    centres[moved] = candidates[best]
+    return centres, bool(gain > losses[moved])
 
 
 def _gains(space: Space, run: Run, candidates: SingleArray, witnesses: LongArray) -> DoubleArray:

@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from c45py.clusters.centres import case_errors, centres_of
+from c45py.clusters.choice import Choice, choose_k
 from c45py.clusters.dendrogram import Dendrogram
 from c45py.clusters.em import Fit, fit_mixture, probabilities
 from c45py.clusters.expectation import Mixture
-from c45py.clusters.kmeans import kmeans, sample_of
+from c45py.clusters.kmeans import kmeans
 from c45py.clusters.lloyd import Run
 from c45py.clusters.scores import Silhouettes
 from c45py.clusters.settings import HIERARCHIES, ClusterSettings
@@ -17,7 +18,7 @@ from c45py.core.arrays import DoubleArray, IntArray, LongArray, SingleArray
 from c45py.core.cases import Cases
 from c45py.core.distance import Ruler
 from c45py.core.errors import InputError
-from c45py.core.events import Progress, ProgressObserver, ignore
+from c45py.core.events import ProgressObserver, ignore
 from c45py.core.workers import parallel_map
 
 Model = Run | Dendrogram | Fit
@@ -27,18 +28,6 @@ class Membership(NamedTuple):
     cases: Cases
     labels: IntArray
     probabilities: DoubleArray | None = None
-
-
-class Choice(NamedTuple):
-    """The scores from which k was chosen: BIC for a mixture, and otherwise the silhouette."""
-
-    criterion: str
-    scores: dict[int, float]
-    cases: int
-
-    @property
-    def best(self) -> int:
-        return (min if self.criterion == "bic" else max)(self.scores, key=self.scores.__getitem__)
 
 
 class Clustering(NamedTuple):
@@ -82,7 +71,7 @@ def learn_clusters(
         dendrogram = hierarchy(space, settings.method, jobs, progress)
         k = k if settings.height is None else dendrogram.clusters_at(settings.height)
     if k is None:
-        choice = _choose(space, settings, dendrogram, silhouettes, jobs, progress)
+        choice = choose_k(space, settings, dendrogram, silhouettes, jobs, progress)
         k = choice.best
     model: Model
     if dendrogram:
@@ -118,32 +107,6 @@ def _check(space: Space, k: int | None, settings: ClusterSettings) -> None:
         raise InputError("no attribute has two different known values, so there is nothing to cluster by")
     if k and distinct < k:
         raise InputError(f"there are only {distinct} distinct cases, too few for {k} clusters; lower -k")
-
-
-def _choose(
-    space: Space,
-    settings: ClusterSettings,
-    dendrogram: Dendrogram | None,
-    silhouettes: Silhouettes,
-    jobs: int,
-    progress: ProgressObserver,
-) -> Choice:
-    most = space.distinct(settings.max_k)
-    scores = {}
-    if settings.method == "em":
-        sample = sample_of(space, most, settings.seed)
-        for k in range(1, most + 1):
-            scores[k] = fit_mixture(sample, k, settings, jobs, progress, blunt=True).bic
-        return Choice("bic", scores, sample.size)
-    sample = space.take(silhouettes.rows)
-    for k in range(2, min(most, sample.size) + 1):
-        progress(Progress("Choosing k", k - 2, most - 1))
-        if dendrogram:
-            labels = dendrogram.cut(k)[silhouettes.rows]
-        else:
-            labels = kmeans(sample, k, settings._replace(traced=False)).labels
-        scores[k] = float(silhouettes.of(labels).mean())
-    return Choice("silhouette", scores, sample.size)
 
 
 def _kmeans(
