@@ -6,9 +6,9 @@ import numpy as np
 from c45py.core.arrays import view
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Double, Int, Single, Text, Word, f32, get_word, trailing_zeros, trunc
+    from cython.cimports.c45py.core.machine import Double, Int, Single, Text, Word, f32, get_word, trailing_zeros
 else:
-    from c45py.core.machine import Double, Int, Single, Text, Word, f32, get_word, trailing_zeros, trunc
+    from c45py.core.machine import Double, Int, Single, Text, Word, f32, get_word, trailing_zeros
 
 POWERS_OF_TEN = np.array([float(10**power) for power in range(65)])
 
@@ -22,8 +22,8 @@ class Decimals:
         self.text: Text = memoryview(b"")
         self.mark = ord(mark)
         self.powers = view(POWERS_OF_TEN)
-        self.digits = self.value = 0.0
-        self.point = 0
+        self.value = 0.0
+        self.point = self.length = self.count = 0
 
     @cython.cfunc
     @cython.nogil
@@ -32,61 +32,63 @@ class Decimals:
         """Set `value` and return where the number ends, or return `start` if it is none that this can settle."""
         negative: Int = self.text[start] == ord("-")
         first: Int = start + (negative | (self.text[start] == ord("+")))
-        at: Int = self._digits(first, self.mark)
-        if at - first == (self.point < at):
-            return start
-        places: Int = max(at - self.point - 1, 0)
-        if at - first > 15 or self.text[at] | 0x20 == ord("e"):
-            return self._finish(start, at, places, negative)
+        self.point = -1
+        number: Int = self._piece(first, self.mark)
+        at: Int = first + self.length
+        if self.length == 7 or self.text[at] | 0x20 == ord("e") or not self.count:
+            return self._finish(start, at, number, negative)
         # Both operands are exact, so the quotient is the nearest double.
-        self.value = f32((1 - 2 * negative) * trunc(self.digits) / self.powers[places])
+        self.value = f32((1 - 2 * negative) * number / self.powers[self._places(at)])
         return at
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _digits(self, at: Int, mark: Int) -> Int:
-        """Read digits and one `mark`, up to seven bytes at a time, and return where they end.
+    def _piece(self, at: Int, mark: Int) -> Int:
+        """The whole number that up to seven bytes of digits spell, with perhaps one `mark` among them.
 
-        Sets `digits` to the whole number that they spell, and `point` to the mark's place, or else to that end.
+        Sets `length` to the bytes taken, `count` to the digits, and `point` to the mark's place if it is met.
         """
         each_byte: Word = 0x0101010101010101
         last_bit: Word = 0x8000000000000000
-        digits: Double = 0
-        point: Int = -1
-        length: Int = 7
-        while length == 7:
-            word: Word = get_word(self.text, at) ^ each_byte * ord("0")
-            others: Word = (word + each_byte * (0x80 - 10) | word) & each_byte * 0x80 | last_bit
-            length = trailing_zeros(others) >> 3
-            count: Int = length
-            if self.text[at + length] == mark and point < 0 and length < 7:
-                point = at + length
-                before: Word = (others ^ others - 1) >> 8
-                word = word & before | word >> 8 & ~before
-                length = trailing_zeros(others & others - 1) >> 3
-                count = length - 1
-            number: Int = _number(word << 8 << 56 - 8 * count)
-            digits = digits * self.powers[count] + number
-            at += length
-        self.digits, self.point = digits, at if point < 0 else point
-        return at
+        word: Word = get_word(self.text, at) ^ each_byte * ord("0")
+        others: Word = (word + each_byte * (0x80 - 10) | word) & each_byte * 0x80 | last_bit
+        self.count = self.length = trailing_zeros(others) >> 3
+        if self.text[at + self.length] == mark and self.length < 7:
+            self.point = at + self.length
+            before: Word = (others ^ others - 1) >> 8
+            word = word & before | word >> 8 & ~before
+            self.length = trailing_zeros(others & others - 1) >> 3
+            self.count = self.length - 1
+        return _number(word << 8 << 56 - 8 * self.count)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _places(self, end: Int) -> Int:
+        return end - self.point - 1 if self.point >= 0 else 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _finish(self, start: Int, at: Int, places: Int, minus: Int) -> Int:
-        """The rest of `read`, for a number with an exponent or many digits."""
-        digits: Double = self.digits
-        power: Int = -places
+    def _finish(self, start: Int, at: Int, digits: Double, minus: Int) -> Int:
+        """The rest of `read`, for a number that may go on after its first piece."""
+        if not self.count:
+            return start
+        while self.length == 7:
+            number: Int = self._piece(at, self.mark if self.point < 0 else -1)
+            digits = digits * self.powers[self.count] + number
+            at += self.length
+        power: Int = -self._places(at)
         if self.text[at] | 0x20 == ord("e"):
             negative: Int = self.text[at + 1] == ord("-")
-            first: Int = at + 1 + (negative | (self.text[at + 1] == ord("+")))
-            at = self._digits(first, -1)
-            if not 0 < at - first < 8:
+            at += 1 + (negative | (self.text[at + 1] == ord("+")))
+            power += (1 - 2 * negative) * self._piece(at, -1)
+            if not 0 < self.length < 7:
                 return start
-            power += (1 - 2 * negative) * trunc(self.digits)
+            at += self.length
         size: Int = max(power, -power)
         if size >= len(self.powers):
             return start
