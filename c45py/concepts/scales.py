@@ -223,11 +223,14 @@ class Intervals(Scale):
     def narrower(self, constraint: IntArray, points: AnyArray, weights: AnyArray) -> Iterator[tuple[IntArray, int]]:
         """Only the best end on each side, or a beam would fill with its neighbours."""
         for side in (1, 0):
-            options = np.minimum(self._top_except(side, self.reaches[::-1]), constraint)
-            options = options[self.admit_something(options) & (options[:, side] < constraint[side])]
-            kept = _weights_up_to(points[side], weights, self.top[side])[options[:, side]]
-            if len(options):
-                yield options[kept.argmax()], int(kept.max())
+            passed_by_other_end = len(self.values) - _level(np.minimum(constraint, self.last))[1 - side]
+            start, stop = np.searchsorted(self.reaches, [2 * passed_by_other_end + 1, constraint[side]])
+            if start < stop:
+                widest_first = self.reaches[start:stop][::-1]
+                kept = _weights_up_to(points[side], weights, self.top[side])[widest_first]
+                narrowed = constraint.copy()
+                narrowed[side] = widest_first[kept.argmax()]
+                yield narrowed, int(kept.max())
 
 
 def _numbers(values: SingleArray, count: int) -> AnyArray:
