@@ -5,33 +5,32 @@ import signal
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
 
 from c45py.core.errors import InputError
 
 
 def write_files(contents: Mapping[str, Iterable[bytes | memoryview]]) -> None:
     """Write each file's chunks under a temporary name, and rename them all once all are whole."""
-    drafts: dict[Path, Path] = {}
+    drafts: dict[str, str] = {}
     with interruptible():
         try:
             for name, chunks in contents.items():
-                draft = Path(name)
+                draft = name
                 # A device or a pipe, such as /dev/stdout, is written to and never replaced.
-                if draft.is_file() or not draft.exists():
-                    target = draft.resolve()
-                    draft = target.with_name(f".c45py-{os.urandom(8).hex()}.tmp")
-                    drafts[draft] = target
-                with draft.open("wb") as file:
+                if os.path.isfile(name) or not os.path.exists(name):
+                    draft = os.path.join(os.path.dirname(os.path.realpath(name)), f".c45py-{os.urandom(8).hex()}.tmp")
+                    drafts[draft] = name
+                with open(draft, "wb") as file:
                     file.writelines(chunks)
-            for draft, target in drafts.items():
-                name = str(target)
-                draft.replace(target)
+            for draft, name in drafts.items():
+                if os.path.exists(name):
+                    os.chmod(draft, os.stat(name).st_mode)  # a private model stays private
+                os.replace(draft, os.path.realpath(name))
         except OSError as error:
             raise InputError(f"{name}: cannot be written: {error.strerror}") from error
         finally:
             for draft in filter(os.path.exists, drafts):
-                draft.unlink()
+                os.unlink(draft)
 
 
 def as_bytes(text: str) -> bytes:

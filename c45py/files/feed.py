@@ -94,7 +94,7 @@ def opened(path: str, encoding: str | None) -> Iterator[Feed]:
         file: BinaryIO = sys.stdin.buffer
         name, size = "standard input", None
         if path != STANDARD_INPUT:
-            file = stack.enter_context(open(path, "rb"))  # noqa: PTH123
+            file = stack.enter_context(open(path, "rb"))
             name, size = path, os.fstat(file.fileno()).st_size or None
         if encoding in (None, "utf-8"):
             yield Feed(name, file.read, size)

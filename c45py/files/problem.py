@@ -55,7 +55,7 @@ def load_problem(
     A command that works on a saved model passes `schema=load_schema(source)`, so that a table is read as it was then.
     """
     manner = Manner(source.encoding, jobs, note, progress)
-    if source.unseen and source.test is None and source.is_table and not os.path.exists(source.test_file):  # noqa: PTH110
+    if source.unseen and source.test is None and source.is_table and not os.path.exists(source.test_file):
         raise InputError(f"{source.stem}: a table has no test cases of its own; name their file with --test")
     if source.is_table and schema is None:
         from c45py.files.tables.inference import infer_cases
@@ -118,7 +118,7 @@ def _read_names(source: Source) -> Schema:
             mend = f"; `c45py tree -f {stem}` saves it with the model"
         elif stem.endswith((*DATA_SUFFIXES, ".names", ".tree", ".rules")):
             mend = f"; give the stem without its suffix, as `{stem.rpartition('.')[0]}`"
-        elif os.path.isfile(stem):  # noqa: PTH113
+        elif os.path.isfile(stem):
             mend = f"; if {stem} is a table, save it as .csv, .tsv or .arff"
         raise InputError(f"{source.names_file}: {error.strerror}{mend}") from None
 

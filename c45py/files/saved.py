@@ -4,7 +4,6 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
 from c45py.core.errors import InputError
@@ -64,7 +63,9 @@ def opened(stem: str, suffix: str, command: str, schema: Schema) -> Iterator[Sav
     """A model's file, which `c45py COMMAND` makes. A Misfit while it is being read becomes a message."""
     path = f"{stem}.{suffix}"
     try:
-        yield _with_collected_values(Path(path).read_bytes(), schema)
+        with open(path, "rb") as file:
+            content = file.read()
+        yield _with_collected_values(content, schema)
     except (FileNotFoundError, Misfit) as fault:
         from shlex import quote
 

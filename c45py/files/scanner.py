@@ -61,5 +61,5 @@ def escaped(name: str) -> str:
 
 def read_text(path: str, encoding: str | None = None) -> str:
     r"""A small file's text, with `\n` for every kind of line end, and no byte-order mark or Ctrl-Z."""
-    with open(path, encoding=encoding or "utf-8", errors="surrogateescape") as file:  # noqa: PTH123
+    with open(path, encoding=encoding or "utf-8", errors="surrogateescape") as file:
         return file.read().removeprefix("\ufeff").rstrip(END_OF_FILE + "\n")

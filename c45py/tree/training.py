@@ -15,6 +15,8 @@ from c45py.tree.settings import TreeSettings
 MANY_VALUES_PER_CASE = 0.3
 # Grouping takes time with the cube of the number of values.
 MOST_GROUPED_VALUES = 2000
+# A ranking keeps a case's slot in 29 bits.
+MOST_CASES = 1 << 29
 ENTRIES_PER_THREAD = 1 << 18
 
 
@@ -31,6 +33,8 @@ class Training:
     def __init__(self, cases: Cases, settings: TreeSettings, jobs: int) -> None:
         if not len(cases):
             raise InputError("there are no cases to learn from")
+        if len(cases) > MOST_CASES:
+            raise InputError(f"there are {len(cases):,} cases, and a tree can be grown from at most {MOST_CASES:,}")
         attributes = cases.schema.attributes
         self.cases, self.settings = cases, settings
         self.class_count = len(cases.schema.classes)

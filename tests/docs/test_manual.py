@@ -19,7 +19,12 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 def shell(script):
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     return subprocess.run(
-        ["bash", "-c", script], env=os.environ | {"PATH": path}, input="", text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+        ["bash", "-c", script],
+        env=os.environ | {"PATH": path},
+        input="",
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
     )
 
 

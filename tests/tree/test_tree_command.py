@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from c45py.core.cases import Cases
+from c45py.core.errors import InputError
 from c45py.core.events import ignore
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.tree.learn import learn_trees
@@ -115,7 +116,7 @@ def test_a_group_with_no_weighty_class_merges_with_none():
     events = []
     learn_trees(cases, TreeSettings(gain=True, groups=True, verbosity=3), observer=events.append)
     tables = [event.table for event in events if getattr(event, "worth", None) is not None and hasattr(event, "table")]
-    assert any(0.5 < sum(table[1]) and max(table[1]) < 0.1 for table in tables)
+    assert any(sum(table[1]) > 0.5 and max(table[1]) < 0.1 for table in tables)
     assert not [event for event in events if getattr(event, "final", True) is False]
 
 
@@ -138,6 +139,13 @@ def test_too_many_values_to_group_are_refused(c45py, write):
     outcome = c45py("tree", "-s", "-f", stem)
     assert outcome.status == 1
     assert "2,001 values" in outcome.err
+
+
+def test_too_many_cases_are_refused():
+    count = 2**29 + 1
+    values, labels = np.broadcast_to(np.float32(0), (count, 1)), np.broadcast_to(np.int32(0), count)
+    with pytest.raises(InputError, match="at most 536,870,912"):
+        learn_trees(Cases(Schema((Attribute("x", Kind.CONTINUOUS),), ("y", "n")), values, labels), TreeSettings())
 
 
 @pytest.mark.parametrize("unknowns", [0, 10])
