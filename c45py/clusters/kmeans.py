@@ -71,7 +71,8 @@ def _draw(weights: AnyArray, count: int, random: Random) -> LongArray:
     """Positions at random, in proportion to their weights."""
     running = weights.cumsum(dtype=np.float64)
     shares = (np.frombuffer(random.randbytes(4 * count), "<u4") + 0.5) / 2**32
-    return running.searchsorted(shares * running[-1])
+    positions: LongArray = running.searchsorted(shares * running[-1])
+    return positions
 
 
 def _completed(points: SingleArray, space: Space) -> SingleArray:

@@ -91,8 +91,9 @@ def _recentred(
 
 
 def _greatest_of_the_others(shifts: DoubleArray) -> DoubleArray:
-    *_, second, first = 0, *np.sort(shifts)[-2:]
-    return np.where(shifts == first, second, first)
+    second, first = np.sort(np.append(shifts, 0))[-2:]
+    greatest: DoubleArray = np.where(shifts == first, second, first)
+    return greatest
 
 
 def _fill_empty_clusters(space: Space, centres: SingleArray, labels: IntArray, assigners: list[Assigner]) -> int:
