@@ -40,7 +40,7 @@ def _count_or_auto(ctx: click.Context, param: click.Parameter, text: str) -> int
 def _case_numbers(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple[int, ...]:
     if text is None:
         return ()
-    cases = tuple(click.IntRange(1).convert(word, param, ctx) - 1 for word in text.split(","))
+    cases = tuple(click.IntRange(1)(word, param, ctx) - 1 for word in text.split(","))
     if len(set(cases)) < len(cases):
         raise click.BadParameter("it names a case twice.")
     return cases

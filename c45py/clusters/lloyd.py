@@ -91,8 +91,8 @@ def _recentred(
 
 
 def _greatest_of_the_others(shifts: DoubleArray) -> DoubleArray:
-    second, first = np.sort(np.append(shifts, 0))[-2:]
-    greatest: DoubleArray = np.where(shifts == first, second, first)
+    greatest = np.full_like(shifts, shifts.max())
+    greatest[shifts.argmax()] = np.delete(shifts, shifts.argmax()).max(initial=0)
     return greatest
 
 
