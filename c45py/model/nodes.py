@@ -9,10 +9,21 @@ from c45py.model.tree import Tree
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import make_entry, number_of
-    from cython.cimports.c45py.core.machine import Int, Ints, Single, Singles, SingleTable, Words, f32, isnan, trunc
+    from cython.cimports.c45py.core.machine import (
+        Int,
+        Ints,
+        Single,
+        Singles,
+        SingleTable,
+        Words,
+        f32,
+        isnan,
+        prefetch,
+        trunc,
+    )
 else:
     from c45py.core.entries import make_entry, number_of
-    from c45py.core.machine import Int, Ints, Single, Singles, SingleTable, Words, f32, isnan, trunc
+    from c45py.core.machine import Int, Ints, Single, Singles, SingleTable, Words, f32, isnan, prefetch, trunc
 
 LEAF = cython.declare(Int, conditions.TestKind.LEAF)
 THRESHOLD = cython.declare(Int, conditions.TestKind.THRESHOLD)
@@ -67,6 +78,7 @@ class Nodes:
         attribute: Int = self.attribute[node]
         i: Int
         for i in range(start, stop):
+            prefetch(values, number_of(entries[min(i + 24, stop - 1)]), attribute)
             case: Int = number_of(entries[i])
             entries[i] = make_entry(self.branch_of(node, values[case, attribute]) + 1, case)
 

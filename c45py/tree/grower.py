@@ -71,7 +71,7 @@ class Grower:
     ) -> None:
         """A subtree whose number of cases is in `deferring` is left for later, if nothing can depend on it."""
         count = len(seed.order)
-        self.sequence = Sequence(training.cases, seed.order, weights, training.order_matters)
+        self.sequence = Sequence(training.cases, training.unknown, seed.order, weights, training.order_matters)
         self.nodes = Nodes(Tree.blank(1, training.class_count))
         self.size, self.groups_size, self.most_branches = 1, 0, training.most_branches
         self.walk = Walk(self.sequence, self.nodes, count + 2, training.most_branches)

@@ -3,7 +3,7 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import FlagArray, IntArray, SingleArray, scratch, sparse_zeros, view
+from c45py.core.arrays import IntArray, SingleArray, WordArray, scratch, sparse_zeros, view
 from c45py.core.workers import parallel_map, spans
 
 if cython.compiled:
@@ -64,18 +64,22 @@ class Presorted:
                 rank(entries, 0, len(entries), tolerance, ranking)
 
 
-def incomplete_attributes(value_array: SingleArray) -> FlagArray:
-    """For each attribute, whether any of its values is unknown."""
+def unknown_bits(value_array: SingleArray) -> WordArray:
+    """A row for each attribute, with a bit for each case: whether its value is unknown."""
     values: SingleTable = view(value_array)
-    unknown_array = np.zeros(value_array.shape[1], np.int32)
-    unknown: Ints = view(unknown_array)
+    bit_array = sparse_zeros((value_array.shape[1], len(values) // 64 + 1), np.uint64)
+    bits: WordTable = view(bit_array)
+    one: Word = 1
     case: Int
     attribute: Int
     with cython.nogil:
         for case in range(len(values)):
-            for attribute in range(len(unknown)):
-                unknown[attribute] |= values[case, attribute] != values[case, attribute]
-    return unknown_array.astype(bool)
+            unknowns: Int = 0
+            for attribute in range(len(bits)):
+                unknowns += values[case, attribute] != values[case, attribute]
+            for attribute in range(len(bits) if unknowns else 0):
+                bits[attribute, case >> 6] |= one * (values[case, attribute] != values[case, attribute]) << (case & 63)
+    return bit_array
 
 
 def _fill(values: SingleTable, attributes: Ints, entries: WordTable) -> None:

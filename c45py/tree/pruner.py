@@ -50,7 +50,7 @@ class Pruner:
 
     def __init__(self, training: Training, tree: Tree, order: IntArray) -> None:
         weights = np.ones(len(training.cases), np.float32)
-        self.sequence = Sequence(training.cases, order, weights, training.order_matters)
+        self.sequence = Sequence(training.cases, training.unknown, order, weights, training.order_matters)
         self.nodes = Nodes(tree)
         levels = tree.size + 2
         self.walk = Walk(self.sequence, self.nodes, levels, training.most_branches)

@@ -1,6 +1,6 @@
 cimport cython
 
-from c45py.core.machine cimport Double, Doubles, Flag, Int, Ints, Single, Singles, SingleTable, Words
+from c45py.core.machine cimport Double, Doubles, Flag, Int, Ints, Single, Singles, SingleTable, Words, WordTable
 from c45py.model.nodes cimport Nodes
 
 cpdef Flag sums_are_rounded(Int cases) noexcept nogil
@@ -10,6 +10,7 @@ cdef class Sequence:
     cdef SingleTable values
     cdef Ints labels, class_sizes
     cdef Singles weights, rounded_weights
+    cdef WordTable unknown
     cdef Words entries
     cdef Int size
     cdef Flag order_matters

@@ -3,7 +3,7 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import IntArray, SingleArray, scratch, view
+from c45py.core.arrays import IntArray, SingleArray, WordArray, scratch, view
 from c45py.core.cases import Cases
 
 if cython.compiled:
@@ -18,12 +18,13 @@ if cython.compiled:
         Singles,
         SingleTable,
         Words,
+        WordTable,
         f32,
     )
     from cython.cimports.c45py.model.nodes import Nodes
 else:
     from c45py.core.entries import number_of
-    from c45py.core.machine import Double, Doubles, Flag, Int, Ints, Single, Singles, SingleTable, Words, f32
+    from c45py.core.machine import Double, Doubles, Flag, Int, Ints, Single, Singles, SingleTable, Words, WordTable, f32
     from c45py.model.nodes import Nodes
 
 
@@ -38,9 +39,12 @@ def sums_are_rounded(cases: Int) -> Flag:
 @cython.final
 @cython.cclass
 class Sequence:
-    def __init__(self, cases: Cases, order: IntArray, weights: SingleArray, order_matters: bool) -> None:
+    def __init__(
+        self, cases: Cases, unknown: WordArray, order: IntArray, weights: SingleArray, order_matters: bool
+    ) -> None:
         """`weights` has an entry for each of the cases, whether it is in `order` or not."""
         self.values: SingleTable = view(cases.values)
+        self.unknown: WordTable = view(unknown)
         self.labels: Ints = view(cases.labels)
         self.weights: Singles = view(weights)
         self.size: Int = len(order)

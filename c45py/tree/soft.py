@@ -28,7 +28,7 @@ def soften(hard: Tree, cases: Cases, tracing: bool, observer: TreeObserver, prog
     visited, tests = 0, int(np.count_nonzero(tree.branches))
 
     def wrong_at(child: int, rows: IntArray, strangers: FlagArray) -> FlagArray:
-        result = wrong[rows]
+        result: FlagArray = wrong[rows]
         result[strangers] = classifier.labels(rows[strangers], child) != cases.labels[rows[strangers]]
         return result
 

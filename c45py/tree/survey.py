@@ -32,10 +32,11 @@ VALUELESS = cython.declare(Int, Role.VALUELESS)
 # With no gain to average, no attribute can reach the average.
 UNREACHABLE_GAIN = cython.declare(Single, 1e6)
 
-# The smallest node whose work is shared, and the smallest part of a sort that is handed over.
-LEAST_SHARED = cython.declare(Int, 64)
-LEAST_FETCH_SHARED = cython.declare(Int, 4096)
-LEAST_PART = cython.declare(Int, 64)
+# Handing over less would cost more than it saves: the smallest node whose work is shared, the smallest whose
+# rows several threads fetch, and the smallest part of a sort.
+LEAST_SHARED = cython.declare(Int, 96)
+LEAST_FETCH_SHARED = cython.declare(Int, 8192)
+LEAST_PART = cython.declare(Int, 128)
 MOST_PARTS = cython.declare(Int, 256)
 
 

@@ -8,7 +8,7 @@ from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind
 from c45py.tree.contingency import tabulate_logarithms
-from c45py.tree.presort import Presorted, incomplete_attributes
+from c45py.tree.presort import Presorted, unknown_bits
 from c45py.tree.settings import TreeSettings
 
 # An attribute with so many values for each case has a gain that would swamp the average.
@@ -50,7 +50,8 @@ class Training:
         self.most_groups = max((self._groups_needed(number) for number in np.flatnonzero(grouped).tolist()), default=0)
         self.groupings_start = np.cumsum([0, *(self.value_counts * grouped)], dtype=np.int32)
 
-        incomplete = incomplete_attributes(cases.values) & usable & (self.roles != Role.VALUELESS)
+        self.unknown = unknown_bits(cases.values)
+        incomplete = self.unknown.any(axis=1) & usable & (self.roles != Role.VALUELESS)
         self.order_matters = bool(settings.windowing or incomplete.any())
         """Otherwise every sum is a whole number, and the order of the cases cannot change it."""
         self.min_cases_may_fall = bool((incomplete & grouped).any())

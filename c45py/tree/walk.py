@@ -21,8 +21,6 @@ else:
     from c45py.model.nodes import Nodes
     from c45py.tree.sequence import Sequence
 
-# The key of a case whose branch has had its turn. Other keys are those of `Nodes.tag`.
-FINISHED = cython.declare(Word, 1 << 30)
 # With more branches than this, an index finds each one's cases sooner than a scan of them all.
 MOST_SCANS = 150
 
@@ -198,15 +196,20 @@ class Walk:
         """Take the unknowns back from the child. Dividing does not quite restore their weights; that stays."""
         start: Int = self.start[level]
         stop: Int = self.branch_stop[level]
+        attribute: Int = self.nodes.attribute[self.node[level]]
+        any_unknown: Flag = self.unknown_stop[level] > start
+        if not any_unknown and self.waiting_count == self.waiting_floor[level]:
+            return
+        case: Int
         i: Int
-        if self.unknown_stop[level] > start:
-            self.nodes.tag(self.node[level], self.sequence.values, self.sequence.entries, start, stop)
-            self.exchanger.gather(start, stop, 0, False)
-            for i in range(start, self.unknown_stop[level]):
-                case: Int = number_of(self.sequence.entries[i])
+        for i in range(start, stop):
+            case = number_of(self.sequence.entries[i])
+            unknown: Word = self.sequence.unknown[attribute, case >> 6] >> (case & 63) & 1 if any_unknown else 0
+            # The others have had their turn, and get a key above every branch's.
+            self.sequence.entries[i] = make_entry((1 - unknown) << 30, case)
+        if any_unknown:
+            for i in range(start, self.exchanger.gather(start, stop, 0, False)):
+                case = number_of(self.sequence.entries[i])
                 self.sequence.weights[case] = f32(self.sequence.weights[case] / self.share[level])
-        if self.waiting_count > self.waiting_floor[level]:
-            for i in range(self.unknown_stop[level], stop):
-                self.sequence.entries[i] |= make_entry(FINISHED, 0)
-            if self.indexed[level]:
-                self.exchanger.index.refresh(self.unknown_stop[level], stop)
+        if self.indexed[level]:
+            self.exchanger.index.refresh(self.unknown_stop[level], stop)

@@ -41,7 +41,7 @@ def command_named(name):
 
 
 def man_page(name):
-    return (ROOT / "man" / f"{name}.1").read_text().replace("\\-", "-").replace("\\&", "")
+    return (ROOT / "man" / f"{name}.1").read_text().replace("\\-", "-").replace("\\&", "").replace("\\(aq", "'")
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name)
