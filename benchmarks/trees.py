@@ -43,7 +43,7 @@ def _trees(bench: Bench) -> Iterator[list[object]]:
         others = [None, None] if name.endswith("M") else [peers.weka(bench, stem), peers.scikit_learn(bench, stem)]
         others.append(peers.release8(bench, stem, "c4.5"))
         compared = [f"{other} ({_speed_up(other, ours.seconds)})" if other else "" for other in others]
-        yield [name, ours, c50 or "", _speed_up(c50, ours.seconds), _target(TREE_TARGETS[name]), *compared]
+        yield [name, ours, _shown(c50, name), _speed_up(c50, ours.seconds), _target(TREE_TARGETS[name]), *compared]
 
 
 def _rules(bench: Bench) -> Iterator[list[object]]:
@@ -52,7 +52,7 @@ def _rules(bench: Bench) -> Iterator[list[object]]:
         c50 = peers.c50(bench, stem, "rules")
         speed_up = _speed_up(c50, tree.seconds + rules.seconds)
         original = peers.release8(bench, stem, "c4.5rules")
-        yield [name, tree, rules, c50 or "", speed_up, _target(RULES_TARGETS[name]), original or ""]
+        yield [name, tree, rules, _shown(c50, name), speed_up, _target(RULES_TARGETS[name]), original or ""]
 
 
 def _problems(bench: Bench, names: dict[str, float | None]) -> Iterator[tuple[str, str]]:
@@ -63,6 +63,11 @@ def _problems(bench: Bench, names: dict[str, float | None]) -> Iterator[tuple[st
         )
         if stem:
             yield name, stem
+
+
+def _shown(c50: Measure | None, name: str) -> str:
+    """Inside R, C5.0's memory can be told apart only when it is large."""
+    return "" if not c50 else str(c50) if name.endswith("M") else f"{c50.seconds:.2f} s"
 
 
 def _speed_up(peer: Measure | None, seconds: float) -> str:

@@ -13,7 +13,7 @@ from c45py.cli.release8 import COMMON_ECHOES, Given, Release8Command, confidence
 from c45py.cli.source import source_options
 from c45py.core.errors import InputError
 from c45py.core.events import ProgressObserver
-from c45py.files.atomic import as_bytes, write_files
+from c45py.files.atomic import as_bytes
 from c45py.files.problem import Problem, Source, load_problem, load_schema
 from c45py.files.saved import check_savable
 from c45py.files.saved_rules import rules_chunks
@@ -114,7 +114,7 @@ def command(source: Source, given: list[Given], jobs: int, **_: Any) -> None:
         else:
             rulesets = _rules_from_trees(problem, settings, jobs, observer, progress)
         evaluations = evaluate_rulesets(rulesets, problem.training, problem.test, jobs, progress, dropping=not covering)
-        write_files(problem.companions() | {f"{source.stem}.rules": rules_chunks(evaluations.ruleset, schema)})
+        problem.save({f"{source.stem}.rules": rules_chunks(evaluations.ruleset, schema)})
     for event in held_back:
         tell(event)
     report.finish(evaluations)

@@ -1,7 +1,7 @@
 """`c45py tree`: release 8's `c4.5`."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from typing import Any
 
@@ -11,12 +11,13 @@ from c45py.cli.console import note, progress_bar
 from c45py.cli.options import example, jobs_option, together
 from c45py.cli.release8 import COMMON_ECHOES, Given, Release8Command, confidence_option, echoes, verbosity_option
 from c45py.cli.source import source_options
-from c45py.files.atomic import as_bytes, write_files
+from c45py.files.atomic import as_bytes
 from c45py.files.problem import Source, load_problem
 from c45py.files.saved import check_savable
 from c45py.files.saved_trees import tree_chunks
 from c45py.report.layout import cases_read, release8_header
 from c45py.report.tree_run import TreeReport
+from c45py.tree.events import TreeGrown
 from c45py.tree.learn import learn_trees
 from c45py.tree.settings import TreeSettings
 
@@ -32,6 +33,7 @@ ECHOES = COMMON_ECHOES | {
     "increment": "Maximum window increment of %d items",
     "batch": "Windowing disabled (now the default)",
 }
+CASES_FOR_OVERLAP = 20_000
 CASE_COUNT = click.IntRange(1, 1_000_000)
 
 tree_options = together(
@@ -90,15 +92,22 @@ def command(source: Source, given: list[Given], jobs: int, **_: Any) -> None:
         report = TreeReport(write, schema, settings.verbosity, note)
         # A trace is printed as it comes. Otherwise the model is saved first, so that `| head` cannot lose it.
         held_back: list[object] = []
+        overlapping = jobs > 1 and not settings.windowing and len(problem.training) >= CASES_FOR_OVERLAP
         if settings.verbosity:
             write(opening)
-        observer = report.observe if settings.verbosity else held_back.append
+
+        def hold_back(event: object) -> None:
+            held_back.append(event)
+            if isinstance(event, TreeGrown) and overlapping:
+                report.start_evaluating(event.tree, problem.training, problem.test)
+
+        observer = report.observe if settings.verbosity else hold_back
         learned = learn_trees(problem.training, settings, jobs, observer, progress)
-        models = {
+        models: dict[str, Iterable[bytes | memoryview]] = {
             f"{source.stem}.unpruned": tree_chunks(learned.unpruned, schema),
             f"{source.stem}.tree": tree_chunks([learned.tree], schema),
         }
-        write_files(problem.companions() | models)
+        problem.save(models)
     if not settings.verbosity:
         write(opening)
     for event in held_back:

@@ -26,13 +26,15 @@ def parallel_map(function: Callable[[Item], Result], items: Sequence[Item], jobs
         return list(pool.map(function, items))
 
 
-def streamed_map(function: Callable[[Item], Result], items: Iterable[Item], jobs: int) -> Iterator[Result]:
-    """The same, but only a few results ahead of the reader, and with no threads until the work proves long."""
+def streamed_map(
+    function: Callable[[Item], Result], items: Iterable[Item], jobs: int, long: bool = False
+) -> Iterator[Result]:
+    """The same, but only a few results ahead of the reader, and with no threads until the work is or proves `long`."""
     rest = iter(items)
     started = time.monotonic()
     for item in rest:
         yield function(item)
-        if jobs > 1 and time.monotonic() - started > SECONDS_BEFORE_THREADS:
+        if jobs > 1 and (long or time.monotonic() - started > SECONDS_BEFORE_THREADS):
             break
     else:
         return
@@ -49,6 +51,16 @@ def streamed_map(function: Callable[[Item], Result], items: Iterable[Item], jobs
             yield ahead.popleft().result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def in_background(function: Callable[[], Result]) -> Callable[[], Result]:
+    """Start a function on a thread. Calling what is returned waits for its result."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(function)
+    pool.shutdown(wait=False)
+    return future.result
 
 
 def spans(count: int, size: int) -> list[tuple[int, int]]:

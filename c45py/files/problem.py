@@ -4,7 +4,7 @@ Tables are imported only when one is read, which spares the other runs their sta
 """
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,11 +12,12 @@ from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.events import NoteObserver, ProgressObserver, ignore
 from c45py.core.schema import Kind, Schema
-from c45py.files.atomic import as_bytes
+from c45py.files.atomic import as_bytes, write_files
 from c45py.files.cells import shown
 from c45py.files.data import Purpose, data_reading, labelled_only, read_cases
 from c45py.files.feed import Feed, opened
 from c45py.files.names import names_text, read_names
+from c45py.files.outdated import renewed_names
 from c45py.files.reading import Manner, Reading
 from c45py.files.source import DATA_SUFFIXES, NO_CLASS, Source, named_columns
 
@@ -32,11 +33,12 @@ class Problem(NamedTuple):
     def data_file(self) -> str:
         return self.source.data_file
 
-    def companions(self) -> dict[str, list[bytes]]:
-        """The files to save beside a model, as `write_files` takes them: a table's schema."""
-        if not self.source.is_table:
-            return {}
-        return {self.source.names_file: [as_bytes(names_text(self.training.schema))]}
+    def save(self, models: dict[str, Iterable[bytes | memoryview]]) -> None:
+        """Write these files, and for a table the names file without which they cannot be read."""
+        if self.source.is_table:
+            names = renewed_names(self.source.stem, as_bytes(names_text(self.training.schema)), models)
+            models = {self.source.names_file: [names], **models}
+        write_files(models)
 
 
 def load_problem(

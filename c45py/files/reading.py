@@ -17,6 +17,7 @@ from c45py.files.feed import Feed
 from c45py.files.rows import Batch, RowReader
 
 MOST_CASES = 2**31 - 1
+BYTES_FOR_THREADS = 1 << 21
 
 
 class Manner(NamedTuple):
@@ -55,8 +56,9 @@ class Reading:
             return block, readers.own.read(block, self.attribute_count)
 
         absent = sorted(set(range(self.attribute_count)) - {column.place for column in self.columns})
+        long = (self.feed.size or 0) > BYTES_FOR_THREADS
         line, faults = self.feed.first_line, []
-        for block, batch in streamed_map(read, self.feed.blocks(self._rows_end), self.manner.jobs):
+        for block, batch in streamed_map(read, self.feed.blocks(self._rows_end), self.manner.jobs, long):
             faults += [fault._replace(line=line + fault.line) for fault in batch.faults]
             if len(faults) >= MOST_FAULTS:
                 break

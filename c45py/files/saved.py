@@ -9,6 +9,7 @@ from typing import NamedTuple
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.files.atomic import as_bytes
+from c45py.files.outdated import is_outdated
 
 MOST_COUNTED = 32_767
 CUT_SHORT = "it ends too soon"
@@ -65,6 +66,8 @@ def opened(stem: str, suffix: str, command: str, schema: Schema) -> Iterator[Sav
     try:
         with open(path, "rb") as file:
             content = file.read()
+        if is_outdated(stem, content):
+            raise Misfit("the attributes or their values have changed since it was saved")
         yield _with_collected_values(content, schema)
     except (FileNotFoundError, Misfit) as fault:
         from shlex import quote

@@ -8,6 +8,7 @@ from c45py.core.errors import InputError
 from c45py.core.schema import Kind, Schema
 from c45py.files.atomic import as_bytes, write_files
 from c45py.files.names import CLASS_NAME_COMMENT, names_text, read_names
+from c45py.files.outdated import renewed_names
 from c45py.files.problem import load_schema
 from c45py.files.saved import check_savable
 from c45py.files.saved_rules import read_rules, rules_chunks
@@ -31,19 +32,19 @@ def save_model(stem: str, model: Tree | Ruleset, unpruned: list[Tree], schema: S
     names_file = f"{stem}.names"
     check_savable(schema, names_file)
     files: dict[str, Iterable[bytes | memoryview]] = {}
-    exists = Path(names_file).exists()
-    if not (exists and _declares(read_names(names_file), schema)):
-        if exists and not _was_saved_with_a_model(stem):
-            raise InputError(
-                f"{names_file}: it declares other attributes or classes than the model's; use another stem"
-            )
-        files[names_file] = [as_bytes(names_text(schema))]
     if unpruned:
         files[f"{stem}.unpruned"] = tree_chunks(unpruned, schema)
     if isinstance(model, Tree):
         files[f"{stem}.tree"] = tree_chunks([model], schema)
     else:
         files[f"{stem}.rules"] = rules_chunks(model, schema)
+    exists = Path(names_file).exists()
+    if not (exists and _declares(read_names(names_file), schema)):
+        if exists and not _was_saved_with_a_model(stem):
+            raise InputError(
+                f"{names_file}: it declares other attributes or classes than the model's; use another stem"
+            )
+        files = {names_file: [renewed_names(stem, as_bytes(names_text(schema)), files)], **files}
     write_files(files)
 
 

@@ -58,11 +58,15 @@ class Tree(NamedTuple):
     def size(self) -> int:
         return len(self.kind)
 
+    def first(self, size: int, groups_size: int) -> "Tree":
+        """A view of the first nodes."""
+        return Tree._make([*(array[:size] for array in self[:-1]), self.groups[:groups_size]])
+
     def resized(self, size: int, groups_size: int) -> "Tree":
-        """A copy that is cut short, or filled up with leaves of no weight."""
+        """A copy with room for so many nodes, filled up with leaves of no weight."""
         copy = Tree.blank(size, self.class_weights.shape[1])._replace(groups=sparse_zeros(groups_size, np.int32))
         for new, old in zip(copy, self, strict=True):
-            new[: len(old)] = old[: len(new)]
+            new[: len(old)] = old
         return copy
 
     def take(self, nodes: IntArray) -> "Tree":

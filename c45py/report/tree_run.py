@@ -1,6 +1,7 @@
 """The report of a `tree` run, after its header: trials, trees and their evaluation."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from c45py.core.cases import Cases
 from c45py.core.events import NoteObserver
 from c45py.core.machine import f32
 from c45py.core.schema import Schema
+from c45py.core.workers import in_background
 from c45py.files.atomic import as_bytes
 from c45py.model.classify import classify
 from c45py.model.tree import Tree
@@ -35,6 +37,7 @@ class TreeReport:
 
     def __init__(self, write: Callable[[bytes], object], schema: Schema, verbosity: int, note: NoteObserver) -> None:
         self.write, self.schema, self.note = write, schema, note
+        self.started: list[Callable[[], IntArray]] = []
         self.trace = None
         if verbosity:
             from c45py.report.tree_trace import TreeTrace
@@ -62,6 +65,11 @@ class TreeReport:
             case _ if self.trace:
                 self._print(self.trace.text(event))
 
+    def start_evaluating(self, unpruned: Tree, training: Cases, test: Cases | None) -> None:
+        """Classify with the first tree on other threads, for `finish`, while pruning leaves the cores idle."""
+        parts = [training] if test is None else [training, test]
+        self.started = [in_background(partial(classify, unpruned, cases.values)) for cases in parts]
+
     def finish(self, learned: LearnedTrees, training: Cases, test: Cases | None, jobs: int) -> None:
         """Say that the tree is saved, and evaluate it."""
         self._print(f"\nBest tree from trial {learned.best} saved\n" if len(learned.pruned) > 1 else "\nTree saved\n")
@@ -79,7 +87,8 @@ class TreeReport:
         for trial, trees in enumerate(zip(learned.unpruned, learned.pruned, strict=True)):
             row = "%4d\t" % trial if several else "\t"
             for tree, gap in zip(trees, ("   ", "    "), strict=True):
-                given = classify(tree, cases.values, jobs)
+                started = self.started and tree is learned.unpruned[0]
+                given = self.started.pop(0)() if started else classify(tree, cases.values, jobs)
                 errors = int(np.count_nonzero(given != cases.labels))
                 row += "%4d  %3d(%4.1f%%)%s" % (tree.size, errors, 100 * errors / len(cases), gap)
             row += "(%4.1f%%)" % f32(f32(100 * float(tree.errors[0])) / float(tree.weight[0]))

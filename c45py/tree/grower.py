@@ -60,6 +60,7 @@ class Grower:
     size: Int
     groups_size: Int
     most_branches: Int
+    spare_nodes: Int
     least_deferred: Int
     most_deferred: Int
     survey = cython.declare(Survey, visibility="readonly")
@@ -73,6 +74,8 @@ class Grower:
         count = len(seed.order)
         self.sequence = Sequence(training.cases, training.unknown, seed.order, weights, training.order_matters)
         self.nodes = Nodes(Tree.blank(1, training.class_count))
+        # Enough for most trees, which spares copying them as they grow. It costs only what is used.
+        self.spare_nodes = 2 * training.most_branches + 500 + 4 * count // (training.class_count + 6)
         self.size, self.groups_size, self.most_branches = 1, 0, training.most_branches
         self.walk = Walk(self.sequence, self.nodes, count + 2, training.most_branches)
         self.walk.enter(0, 0, 0, count, True)
@@ -117,7 +120,7 @@ class Grower:
 
     def graft(self, subtrees: list[Tree]) -> None:
         """Put in the subtrees grown from the deferred seeds, and settle the tests above them."""
-        trunk = self.nodes.tree.resized(self.size, self.groups_size)
+        trunk = self.nodes.tree.first(self.size, self.groups_size)
         self.nodes.point_at(Tree.joined([trunk, *subtrees]))
         root = self.size
         for seed, subtree in zip(self.deferred, subtrees, strict=True):
@@ -130,8 +133,8 @@ class Grower:
 
     def _make_room(self) -> None:
         if not self._has_room():
-            room = 2 * self.most_branches + 500
-            self.nodes.point_at(self.nodes.tree.resized(3 * self.size + room, 3 * self.groups_size + room))
+            sizes = 2 * self.size + self.spare_nodes, 2 * self.groups_size + self.spare_nodes
+            self.nodes.point_at(self.nodes.tree.resized(*sizes))
 
     @cython.cfunc
     @cython.nogil

@@ -7,12 +7,12 @@ from c45py.core.arrays import scratch
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import number_of
-    from cython.cimports.c45py.core.machine import Double, Int, Ints, IntTable, Single, Singles, f32
+    from cython.cimports.c45py.core.machine import Double, Int, Ints, IntTable, Single, Singles, f32, prefetch
     from cython.cimports.c45py.core.pessimism import Pessimist
     from cython.cimports.c45py.tree.walk import Walk
 else:
     from c45py.core.entries import number_of
-    from c45py.core.machine import Double, Int, Ints, IntTable, Single, Singles, f32
+    from c45py.core.machine import Double, Int, Ints, IntTable, Single, Singles, f32, prefetch
     from c45py.core.pessimism import Pessimist
     from c45py.tree.walk import Walk
 
@@ -98,6 +98,8 @@ class Raiser:
             count: Int = min(BATCH, stop - start)
             for i in range(count):
                 self.batch[i], self.reached[i] = number_of(self.sequence.entries[start + i]), child
+                prefetch(self.sequence.values, self.batch[i], 0)
+                prefetch(self.sequence.values, self.batch[i], len(self.sequence.unknown) - 1)
             self.nodes.follow(self.sequence.values, self.batch, self.reached, self.moving, count)
             for i in range(count):
                 self.added[self.reached[i], self.sequence.labels[self.batch[i]]] += 1

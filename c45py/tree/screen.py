@@ -69,7 +69,7 @@ class Screen:
             self._fill_terms(0, self.sweep.size - 1)
         self.filled_for = self.sweep.counted_for if self.all_filled else -1
         # A range this short is skimmed sooner than it is halved.
-        self.shortest = (96 if self.all_filled else 32 if self.tabulated else 16) + 4 * self.sweep.classes
+        self.shortest = (96 if self.all_filled else 32 if self.tabulated else 8) + 4 * self.sweep.classes
         if last - first > self.shortest:
             self._probe(first, 0)
             self._probe(last, 1)
