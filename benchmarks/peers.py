@@ -16,7 +16,7 @@ cases = pandas.concat(
     [pandas.read_csv(sys.argv[1] + part, header=None, na_values="?", skipinitialspace=True, comment="|")
      for part in (".data", ".test")], keys=["data", "test"])
 y = cases.pop(cases.columns[-1]).str.rstrip(".")
-x = pandas.get_dummies(cases, dtype="float32")
+x = pandas.get_dummies(cases.rename(columns=str), dtype="float32")
 tree = sklearn.tree.DecisionTreeClassifier(criterion="entropy", min_samples_leaf=2).fit(x.loc["data"], y["data"])
 print([tree.score(x.loc[part], y[part]) for part in ("data", "test")])
 """
