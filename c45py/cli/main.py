@@ -89,7 +89,7 @@ def main(subcommand: Sequence[str] = ()) -> NoReturn:
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")
     # Most runs are short: idle BLAS threads, frequent collections and tearing down modules would all show.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     status = run([*subcommand, *sys.argv[1:]])
     sys.stderr.flush()
     os._exit(status)

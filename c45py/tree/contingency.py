@@ -4,7 +4,6 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import DoubleArray, scratch, view
-from c45py.tree.events import Table
 
 if cython.compiled:
     from cython.cimports.c45py.core.information import lg
@@ -53,7 +52,7 @@ class Contingency:
         self.known_share: Single = 0
         self.base: Single = 0
 
-    def snapshot(self, branches: int) -> Table:
+    def snapshot(self, branches: int) -> list[list[float]]:
         """For a trace."""
         return np.asarray(self.cells)[: branches + 1].tolist() if self.shows_cells else []
 

@@ -4,7 +4,6 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import scratch
-from c45py.tree.events import GroupsMerged, GroupsRated, ValuesRated
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, Single, f32
@@ -162,6 +161,8 @@ class GroupSearch:
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_values(self, attribute: Int) -> cython.void:
+        from c45py.tree.steps import ValuesRated
+
         cells = self.table.snapshot(self.table.branches)
         self.ratings.trace.append(ValuesRated(attribute, cells, self.split, self.gain, self.worth))
 
@@ -169,12 +170,16 @@ class GroupSearch:
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_groups(self, final: Flag, rows: Int) -> cython.void:
+        from c45py.tree.steps import GroupsRated
+
         self.ratings.trace.append(GroupsRated(final, self.table.snapshot(rows), self.split, self.gain, self.worth))
 
     @cython.cfunc
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_merger(self, attribute: Int, values: Ints, x: Int, y: Int) -> cython.void:
+        from c45py.tree.steps import GroupsMerged
+
         members = [values[row] for row in range(1, self.listed + 1) if self.group_of[row] == x]
         count = self.table.branches
         figures = self.split, self.gain, self.worth

@@ -8,7 +8,6 @@ import numpy as np
 from c45py.core.arrays import IntArray, SingleArray, view
 from c45py.model.conditions import TestKind
 from c45py.model.tree import Tree
-from c45py.tree.events import NodeEntered, NoTestChosen, TestChosen, TestCollapsed
 from c45py.tree.training import Role, Training
 
 if cython.compiled:
@@ -240,12 +239,16 @@ class Grower:
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_node(self, cases: Int, weight: Single) -> cython.void:
+        from c45py.tree.steps import NodeEntered
+
         self.ratings.trace.append(NodeEntered(cases, weight))
 
     @cython.cfunc
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_choice(self, node: Int, attribute: Int) -> cython.void:
+        from c45py.tree.steps import NoTestChosen, TestChosen
+
         weight = self.nodes.weight[node]
         if attribute < 0:
             self.ratings.trace.append(NoTestChosen(weight, self.nodes.errors[node]))
@@ -260,5 +263,7 @@ class Grower:
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_collapse(self, node: Int) -> cython.void:
+        from c45py.tree.steps import TestCollapsed
+
         cases = self.walk.stop[self.level] - self.walk.start[self.level]
         self.ratings.trace.append(TestCollapsed(cases, self.nodes.label[node]))

@@ -4,7 +4,6 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import scratch, view
-from c45py.tree.events import NothingKnown, ValuesRated
 from c45py.tree.training import Role, Training
 
 if cython.compiled:
@@ -201,6 +200,8 @@ class NominalRater:
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace(self, attribute: Int, rated: Flag) -> cython.void:
+        from c45py.tree.steps import NothingKnown, ValuesRated
+
         cells = self.table.snapshot(self.table.branches)
         split, gain = self.ratings.split[attribute], self.ratings.gain[attribute]
         self.ratings.trace.append(

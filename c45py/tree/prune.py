@@ -5,7 +5,7 @@ from c45py.core.events import Progress, ProgressObserver
 from c45py.model.conditions import TestKind
 from c45py.model.nodes import Nodes
 from c45py.model.tree import NO_BRANCH, Tree
-from c45py.tree.events import PruningStarted, TreeObserver, TreePruned
+from c45py.tree.events import TreeObserver, TreePruned
 from c45py.tree.pruner import Pruner
 from c45py.tree.training import Training
 
@@ -19,6 +19,8 @@ def prune(
     tree = grown.resized(grown.size, len(grown.groups))
     pruner = Pruner(training, tree, order)
     if training.settings.verbosity:
+        from c45py.tree.steps import PruningStarted
+
         observer(PruningStarted())
     pruning = True
     while pruning:

@@ -4,7 +4,6 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import IntArray, scratch, view
-from c45py.tree.events import GainsAveraged, ThresholdsEntered, ThresholdsRated
 from c45py.tree.training import Role, Training
 
 if cython.compiled:
@@ -214,12 +213,16 @@ class Survey:
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_thresholds(self, attribute: Int) -> cython.void:
+        from c45py.tree.steps import ThresholdsEntered
+
         self.ratings.trace.append(ThresholdsEntered(attribute))
 
     @cython.cfunc
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_rating(self, attribute: Int, enough_known: Flag) -> cython.void:
+        from c45py.tree.steps import ThresholdsRated
+
         gain = self.ratings.gain[attribute] if self.ratings.gain[attribute] > -EPSILON else None
         midpoint, split = self.ratings.midpoint[attribute], self.ratings.split[attribute]
         self.ratings.trace.append(ThresholdsRated(enough_known, midpoint, split, gain))
@@ -228,4 +231,6 @@ class Survey:
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_average(self, gain: Single) -> cython.void:
+        from c45py.tree.steps import GainsAveraged
+
         self.ratings.trace.append(GainsAveraged(gain))

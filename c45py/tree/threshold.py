@@ -4,7 +4,6 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import scratch, view
-from c45py.tree.events import CutRated
 from c45py.tree.training import Training
 
 if cython.compiled:
@@ -181,5 +180,7 @@ class ThresholdRater:
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_cut(self, position: Int, gain: Single) -> cython.void:
+        from c45py.tree.steps import CutRated
+
         worth = self.table.worth(self.table.split(), gain, f32(EPSILON))
         self.ratings.trace.append(CutRated(self._midpoint(position), self.table.snapshot(2), gain, worth))
