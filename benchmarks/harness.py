@@ -14,6 +14,8 @@ C45PY = str(Path(sys.executable).with_name("c45py"))
 PYTHON = sys.executable
 # Repeats stop once a job has had this long: short jobs are the noisy ones.
 SECONDS_FOR_REPEATS = 8
+MOST_SECONDS = 45
+TIMED_OUT = 124  # the status that `timeout` ends with
 
 
 @dataclass(frozen=True)
@@ -73,11 +75,20 @@ class Bench:
         while len(times) < self.repeats and sum(times) < SECONDS_FOR_REPEATS:
             with output.open("wb") as file:
                 start = time.perf_counter()
-                run = subprocess.run(timed, cwd=self.folder, stdout=file, stderr=subprocess.PIPE)
+                run = subprocess.run(timed, cwd=self.folder, input=b"", stdout=file, stderr=subprocess.PIPE)
                 times.append(time.perf_counter() - start)
+            if run.returncode == TIMED_OUT:
+                raise TimeoutError
             if run.returncode:
                 sys.exit(f"{' '.join(timed[3:])} failed:\n{run.stderr.decode(errors='replace')}")
         return Measure(statistics.median(times), int(memory.read_text()) / 1024, output)
+
+    def measure_within(self, *command: str | Path) -> Measure | str:
+        """The same for a job that may be very long, which is stopped."""
+        try:
+            return self.measure("timeout", str(MOST_SECONDS), *command)
+        except TimeoutError:
+            return f"over {MOST_SECONDS} s"
 
 
 def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
