@@ -1,5 +1,7 @@
 """Sets of cases, a bit for each."""
 
+from __future__ import annotations
+
 import cython
 import numpy as np
 
@@ -23,7 +25,7 @@ class CaseSet:
         self.words: Words = memoryview(bytearray(8 * word_count)).cast("Q")
 
     @staticmethod
-    def of(members: FlagArray) -> "CaseSet":
+    def of(members: FlagArray) -> CaseSet:
         result: CaseSet = CaseSet((len(members) + 63) // 64)
         packed = np.packbits(members, bitorder="little")
         np.asarray(result.words).view(np.uint8)[: len(packed)] = packed
@@ -50,17 +52,17 @@ class CaseSet:
             folded ^= self.words[i]
         return folded >> 1
 
-    def __and__(self, other: "CaseSet") -> "CaseSet":
+    def __and__(self, other: CaseSet) -> CaseSet:
         return self._combined(other, 0, 0)
 
-    def __sub__(self, other: "CaseSet") -> "CaseSet":
+    def __sub__(self, other: CaseSet) -> CaseSet:
         return self._combined(other, ALL, 0)
 
-    def __or__(self, other: "CaseSet") -> "CaseSet":
+    def __or__(self, other: CaseSet) -> CaseSet:
         return self._combined(other, ALL, ALL)
 
     @cython.cfunc
-    def _combined(self, other: "CaseSet", invert_other: Word, invert_rest: Word) -> "CaseSet":
+    def _combined(self, other: CaseSet, invert_other: Word, invert_rest: Word) -> CaseSet:
         """An intersection, which complements make into a difference or a union."""
         result: CaseSet = CaseSet(len(self.words))
         own: Words = self.words
@@ -72,7 +74,7 @@ class CaseSet:
         return result
 
     @cython.ccall
-    def count_common(self, other: "CaseSet") -> Int:
+    def count_common(self, other: CaseSet) -> Int:
         count: Int = 0
         i: Int
         for i in range(len(self.words)):
@@ -82,7 +84,7 @@ class CaseSet:
         return count
 
     @cython.ccall
-    def meets(self, other: "CaseSet") -> Flag:
+    def meets(self, other: CaseSet) -> Flag:
         i: Int
         for i in range(len(self.words)):  # noqa: SIM110 (a generator would not be compiled)
             if self.words[i] & other.words[i]:
@@ -90,7 +92,7 @@ class CaseSet:
         return False
 
     @cython.ccall
-    def within(self, other: "CaseSet") -> Flag:
+    def within(self, other: CaseSet) -> Flag:
         i: Int
         for i in range(len(self.words)):  # noqa: SIM110
             if self.words[i] & ~other.words[i]:

@@ -47,7 +47,7 @@ class CaseIndex:
         self.nominal: Ints = view(slots.nominal)
         self.by_case: IntTable = view(slots.by_case)
         self.order: Ints = view(np.argsort(slots.by_column).astype(np.int32).ravel())
-        sizes = np.bincount(slots.by_column.ravel(), minlength=slots.first[-1])
+        sizes = np.bincount(slots.by_column.ravel(), minlength=slots.count)
         position = np.concatenate([[0], np.cumsum(sizes)])
         self.position: Longs = view(position)
         self.places: ByteTable = view(_places(slots, position))
@@ -71,12 +71,13 @@ class CaseIndex:
         if cases is None:
             cases = CaseSet(len(self.selected))
             self._toggle_range(selector.start, selector.stop)
+            column: Int = selector.column
             if selector.negated:
-                self._toggle_range(self.first[selector.column], self.first[selector.column + 1] - 1)
+                self._toggle_range(self.first[column], self.first[column + 1] - 1)
             i: Int
             for i in range(len(self.selected)):
                 cases.words[i], self.selected[i] = self.selected[i], 0
-            if self.first[selector.column + 1] - self.first[selector.column] <= MARKS_PER_COLUMN:
+            if self.first[column + 1] - self.first[column] <= MARKS_PER_COLUMN:
                 self.remembered[selector] = cases
         return cases
 
@@ -144,7 +145,7 @@ def _slots_to_mark(slots: Slots, position: LongArray) -> AnyArray:
 def _places(slots: Slots, position: LongArray) -> AnyArray:
     """A byte for each value: a nominal one's number, or how far up its attribute a continuous one stands."""
     sizes = np.diff(slots.first)
-    middles = (position[:-1] + position[1:]) // 2 % len(slots.by_case)
+    middles = (position[: slots.count] + position[1:]) // 2 % len(slots.by_case)
     heights = middles * FAR // len(slots.by_case)
     heights[slots.first[1:] - 1] = 2 * FAR
     places = np.where(np.repeat(slots.nominal, sizes), np.arange(len(heights)), heights).astype(np.uint8)

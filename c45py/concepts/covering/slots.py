@@ -43,6 +43,7 @@ class Slots:
                 columns.append((codes + first[-1]).astype(np.int32))
                 first.append(first[-1] + len(self.values[-1]) + 1)
         self.first: IntArray = np.array(first, np.int32)
+        self.count = first[-1]
         self.by_column: IntArray = np.array(columns, np.int32).reshape(len(columns), len(cases))
         self.by_case: IntArray = np.ascontiguousarray(self.by_column.T)
         kinds = [self.schema.attributes[attribute].kind for attribute in self.attributes]

@@ -117,9 +117,9 @@ class Tally:
         self.measure, self.negations = measure, negations
         self.first, self.nominal = view(slots.first), view(slots.nominal)
         self.by_case, self.labels = view(slots.by_case), view(labels)
-        self.counts = scratch((slots.first[-1], len(measure.counts)), np.int32)
-        self.used = CaseSet.of(np.zeros(slots.first[-1], np.bool_))  # of slots, so that few need be read
-        self.used_slots, self.used_count = scratch(slots.first[-1], np.int32), 0
+        self.counts = scratch((slots.count, len(measure.counts)), np.int32)
+        self.used = CaseSet.of(np.zeros(slots.count, np.bool_))  # of slots, so that few need be read
+        self.used_slots, self.used_count = scratch(slots.count, np.int32), 0
         self.counted, self.members = None, scratch(len(labels), np.int32)
         self.totals = scratch(len(measure.counts), np.int64)
         self.known = scratch(len(measure.counts), np.int64)
