@@ -8,7 +8,8 @@ from c45py.baselines.probabilities import in_batches
 from c45py.baselines.shortlists import Box, Shortlists
 from c45py.core.arrays import DoubleArray, IntArray, SingleArray
 from c45py.core.cases import Cases
-from c45py.core.distance import Ruler, fit_metric
+from c45py.core.distance import Ruler
+from c45py.core.metric import fit_metric
 from c45py.model.predictions import Predictions
 
 LEAF_SIZE = 1024
@@ -86,7 +87,7 @@ class Neighbours:
             rows = parts.pop(len(nodes))
             box = Box.around(points, rows)
             if len(rows) <= LEAF_SIZE or not (box.low < box.high).any():
-                nodes.append(Leaf(box, rows, Ruler(self.metric, points[rows])))
+                nodes.append(Leaf(box, rows, self.metric.ruler(points[rows])))
                 continue
             coordinate = self._widest(points[rows[:: len(rows) // POINTS_TO_CHOOSE_A_CUT + 1]], box)
             column = points[rows, coordinate]

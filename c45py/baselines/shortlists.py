@@ -6,7 +6,7 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import AnyArray, IntArray, SingleArray, view
-from c45py.core.distance import Metric
+from c45py.core.metric import Metric
 
 if cython.compiled:
     from cython.cimports.c45py.core.distance import Ruler

@@ -11,7 +11,7 @@ from c45py.clusters.space import Space
 from c45py.core.arrays import IntArray, scratch, view
 
 if cython.compiled:
-    from cython.cimports.c45py.clusters.centres import Tally
+    from cython.cimports.c45py.clusters.tally import Tally
     from cython.cimports.c45py.core.distance import Ruler
     from cython.cimports.c45py.core.machine import (
         Double,
@@ -28,7 +28,7 @@ if cython.compiled:
         trunc,
     )
 else:
-    from c45py.clusters.centres import Tally
+    from c45py.clusters.tally import Tally
     from c45py.core.distance import Ruler
     from c45py.core.machine import (
         Double,

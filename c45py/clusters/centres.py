@@ -1,63 +1,14 @@
 """A cluster's centre: the mean, median or mode of each attribute's known values."""
 
-import cython
 import numpy as np
 
 from c45py.clusters.space import Space
+from c45py.clusters.tally import Tally, column_starts
 from c45py.core.arrays import DoubleArray, IntArray, LongArray, SingleArray, view
 from c45py.core.workers import parallel_map, spans
 
-if cython.compiled:
-    from cython.cimports.c45py.core.machine import Double, DoubleTable, Int, Ints, Longs, Single, SingleTable, trunc
-else:
-    from c45py.core.machine import Double, DoubleTable, Int, Ints, Longs, Single, SingleTable, trunc
-
 # Work is shared out in parts of a fixed size, so that sums do not depend on the number of threads.
 CASES_PER_PART = 1 << 17
-
-
-@cython.final
-@cython.cclass
-class Tally:
-    """Each cluster's running totals over a table of cases.
-
-    A continuous column has two totals, the sum and the count of its known values. A nominal one has a count
-    for each value.
-    """
-
-    def __init__(self, table: SingleArray, value_counts: LongArray, k: int) -> None:
-        starts = _starts(value_counts)
-        self.totals: DoubleArray = np.zeros((k, starts[-1]))
-        self.cells: DoubleTable = view(self.totals)
-        self.table: SingleTable = view(table)
-        self.starts: Longs = view(starts)
-        self.value_counts: Longs = view(value_counts)
-
-    def add_all(self, labels: Ints) -> DoubleArray:
-        case: Int
-        with cython.nogil:
-            for case in range(len(labels)):
-                self.add(case, labels[case], 1)
-        return self.totals
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def add(self, case: Int, cluster: Int, weight: Double) -> cython.void:
-        j: Int
-        for j in range(len(self.value_counts)):
-            value: Single = self.table[case, j]
-            if value != value:
-                continue
-            if self.value_counts[j]:
-                self.cells[cluster, self.starts[j] + trunc(value)] += weight
-            else:
-                self.cells[cluster, self.starts[j]] += weight * value
-                self.cells[cluster, self.starts[j] + 1] += weight
-
-
-def _starts(value_counts: LongArray) -> LongArray:
-    return np.concatenate([[0], np.where(value_counts, value_counts, 2).cumsum()])
 
 
 def parts(count: int) -> list[slice]:
@@ -79,7 +30,7 @@ def centres_of(
             lambda part: Tally(table[part], value_counts, k).add_all(view(labels[part])), parts(len(table)), jobs
         )
         totals = np.sum(tallies, axis=0)
-    starts = _starts(value_counts)
+    starts = column_starts(value_counts)
     continuous = np.flatnonzero(value_counts == 0)
     centres = np.empty((k, len(value_counts)))
     sums, known = totals[:, starts[continuous]], totals[:, starts[continuous] + 1]

@@ -4,7 +4,7 @@ import numpy as np
 
 from c45py.clusters.space import Space
 from c45py.core.arrays import DoubleArray, SingleArray
-from c45py.core.distance import Metric
+from c45py.core.metric import Metric
 
 # A run ends when the centres' squared shifts add up to less than this share of the attributes' mean variance.
 TOLERANCE = 5e-5

@@ -7,7 +7,8 @@ import numpy as np
 
 from c45py.core.arrays import AnyArray, LongArray, SingleArray
 from c45py.core.cases import Cases
-from c45py.core.distance import Metric, Ruler, fit_metric
+from c45py.core.distance import Ruler
+from c45py.core.metric import Metric, fit_metric
 from c45py.core.workers import spans
 
 # A table of separations with this many cells stays in the cache.
@@ -28,11 +29,11 @@ class Space(NamedTuple):
         return self._replace(points=self.points[rows])
 
     def ruler(self) -> Ruler:
-        return Ruler(self.metric, self.points)
+        return self.metric.ruler(self.points)
 
     def centre_ruler(self, points: SingleArray) -> Ruler:
         """A ruler that leaves unknowns out. They would add the same to a case's distance from every centre."""
-        return Ruler(self.metric._replace(unknown_terms=np.zeros_like(self.metric.unknown_terms)), points)
+        return self.metric._replace(unknown_terms=np.zeros_like(self.metric.unknown_terms)).ruler(points)
 
     def distinct(self, enough: int) -> int:
         """How many different points there are, counting no further than `enough`."""

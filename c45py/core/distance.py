@@ -1,23 +1,9 @@
-"""The one distance between cases, over continuous and nominal attributes with unknowns.
-
-    metric = fit_metric(training)
-    ruler = Ruler(metric, metric.points(training.values))
-    ruler.table(metric.points(test.values))  # a row for each test case, a column for each training case
-
-A `Ruler` gives *separations*: the sum of the attributes' terms, which is the Manhattan distance or the
-square of the Euclidean one. They rank as distances do, and `Metric.distances` converts them.
-"""
-
-from typing import NamedTuple
+"""The loops that scale points and measure between them, for a `Metric`."""
 
 import cython
 import numpy as np
 
-from c45py.core.arrays import AnyArray, DoubleArray, IntArray, LongArray, SingleArray, view
-from c45py.core.cases import Cases
-from c45py.core.errors import InputError
-from c45py.core.schema import Kind
-from c45py.core.workers import parallel_map, spans
+from c45py.core.arrays import SingleArray, view
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import (
@@ -36,96 +22,10 @@ if cython.compiled:
 else:
     from c45py.core.machine import Double, Doubles, Flag, Int, Ints, Longs, Single, Singles, SingleTable, f32, fabs
 
-# Coordinates stay within this, and unscaled ranges above its inverse, so that float32 holds their squares.
-FARTHEST = cython.declare(Double, 1e16)
-CASES_FOR_TYPICAL_TERMS = 20_000
-CASES_PER_THREAD = 1 << 16
 TILE = cython.declare(Int, 1024)  # so many running sums stay in the nearest cache
 
 
-class Metric(NamedTuple):
-    """How cases become *points*, and how far apart those are. Each array has an entry for each coordinate."""
-
-    attributes: LongArray
-    """The attributes that vary, continuous ones first. The others have no say."""
-    continuous: int
-    origin: DoubleArray
-    unit: DoubleArray
-    unknown_terms: SingleArray
-    """What a pair adds when either value is unknown: the mean term between two known values.
-
-    An unknown thus draws a case towards no other, and does not make it look near to all.
-    """
-    manhattan: bool
-
-    def points(self, values: SingleArray, jobs: int = 1) -> SingleArray:
-        """These rows of `Cases.values`, scaled. A nominal value keeps its number, and an unknown is NaN."""
-        points = np.empty((len(values), len(self.attributes)), np.float32)
-        layout = view(self.attributes), view(self.origin), view(1 / self.unit)
-        parts = [slice(*span) for span in spans(len(values), CASES_PER_THREAD)]
-        parallel_map(lambda part: _scale(view(values[part]), view(points[part]), *layout), parts, jobs)
-        return points
-
-    def paired(self, points: SingleArray, others: SingleArray, partners: IntArray) -> DoubleArray:
-        """Each point's separation from the one of `others` that is its partner, leaving unknowns out."""
-        separations = np.zeros(len(points))
-        _pair(
-            view(points),
-            view(others),
-            view(partners),
-            view(separations),
-            self.continuous,
-            self.manhattan,
-            len(self.attributes),
-        )
-        return separations
-
-    def distances(self, separations: AnyArray) -> AnyArray:
-        return separations if self.manhattan else np.sqrt(separations)
-
-
-def fit_metric(cases: Cases, *, manhattan: bool = False, scale: bool = True, jobs: int = 1) -> Metric:
-    """The metric under which these cases' continuous values run from 0 to 1, unless `scale` is off."""
-    low, high = _extremes(cases.values, jobs)
-    numbers, names = (
-        [n for n in cases.schema.numbers_of(kind) if low[n] < high[n]] for kind in (Kind.CONTINUOUS, Kind.NOMINAL)
-    )
-    attributes = np.array(numbers + names, np.int64)
-    origin, unit = np.zeros(len(attributes)), np.ones(len(attributes))
-    if scale:
-        origin[: len(numbers)], unit[: len(numbers)] = low[numbers], (high - low)[numbers]
-    for n in [] if scale else numbers:
-        if max(-low[n], high[n], 1 / (high[n] - low[n])) > FARTHEST:
-            name = cases.schema.attributes[n].name
-            raise InputError(f"{name} runs from {low[n]:g} to {high[n]:g}, which is too extreme to leave unscaled")
-    metric = Metric(attributes, len(numbers), origin, unit, np.zeros(len(attributes), np.float32), manhattan)
-    step = len(cases) // CASES_FOR_TYPICAL_TERMS + 1
-    for j, column in enumerate(metric.points(cases.values[::step].copy()).T):
-        known = column[~np.isnan(column)].astype(np.float64)
-        metric.unknown_terms[j] = _mean_term(known, j >= len(numbers), manhattan) if len(known) else 0
-    return metric
-
-
-def _mean_term(known: DoubleArray, nominal: bool, manhattan: bool) -> float:
-    """The mean over all ordered pairs of these values, without forming the pairs."""
-    count = len(known)
-    if nominal:
-        return float(1 - np.square(np.bincount(known.astype(np.int64)) / count).sum())
-    if manhattan:
-        return float(2 * (np.sort(known) * np.arange(1 - count, count, 2)).sum() / count**2)
-    return float(2 * known.var())
-
-
-def _extremes(values: SingleArray, jobs: int) -> tuple[DoubleArray, DoubleArray]:
-    """Each column's least and greatest known value; ∞ and −∞ if it has none."""
-    parts = [values[start:stop] for start, stop in spans(len(values), CASES_PER_THREAD)]
-    lows = np.full((len(parts), values.shape[1]), np.inf, np.float32)
-    highs = -lows
-    parallel_map(lambda n: _widen(view(parts[n]), view(lows[n]), view(highs[n])), range(len(parts)), jobs)
-    return lows.min(0, initial=np.inf).astype(np.float64), highs.max(0, initial=-np.inf).astype(np.float64)
-
-
-def _widen(values: SingleTable, low: Singles, high: Singles) -> None:
+def widen_extremes(values: SingleTable, low: Singles, high: Singles) -> None:
     i: Int
     j: Int
     with cython.nogil:
@@ -135,17 +35,19 @@ def _widen(values: SingleTable, low: Singles, high: Singles) -> None:
                 low[j], high[j] = min(low[j], value), max(high[j], value)  # a NaN in second place never wins
 
 
-def _scale(values: SingleTable, points: SingleTable, attributes: Longs, origin: Doubles, factor: Doubles) -> None:
+def scale_points(
+    values: SingleTable, points: SingleTable, attributes: Longs, origin: Doubles, factor: Doubles, bound: Double
+) -> None:
     i: Int
     j: Int
     with cython.nogil:
         for i in range(len(values)):
             for j in range(len(attributes)):
                 scaled: Double = (values[i, attributes[j]] - origin[j]) * factor[j]
-                points[i, j] = f32(FARTHEST if fabs(scaled) > FARTHEST else scaled)
+                points[i, j] = f32(bound if fabs(scaled) > bound else scaled)
 
 
-def _pair(
+def pair_points(
     points: SingleTable, others: SingleTable, partners: Ints, out: Doubles, continuous: Int, manhattan: Flag, width: Int
 ) -> None:
     i: Int
@@ -165,13 +67,13 @@ class Ruler:
     Threads may share a ruler as long as none of them calls `put`.
     """
 
-    def __init__(self, metric: Metric, points: SingleArray) -> None:
+    def __init__(self, points: SingleArray, continuous: int, unknown_terms: SingleArray, manhattan: bool) -> None:
         self.columns: SingleTable = view(points.T.copy())
-        self.unknown_terms: Singles = view(metric.unknown_terms)
+        self.unknown_terms: Singles = view(unknown_terms)
         self.size = len(points)
-        self.continuous = metric.continuous
-        self.manhattan: Flag = metric.manhattan
-        self.holds_unknowns: Flag = bool(np.isnan(points[:, : metric.continuous]).any())
+        self.continuous = continuous
+        self.manhattan: Flag = manhattan
+        self.holds_unknowns: Flag = bool(np.isnan(points[:, :continuous]).any())
 
     def table(self, points: SingleArray) -> SingleArray:
         """The separation of each of these points (rows) from each that is held (columns)."""

@@ -13,9 +13,8 @@ from c45py.export.matching import UNKNOWN_NUMBERS, Matcher
 from c45py.export.outline import Node, leaf_shares, outline
 from c45py.export.wording import condition_text, printable, six_places
 from c45py.model.conditions import Condition, TestKind
-from c45py.model.firing import MOST_ERROR
 from c45py.model.predictions import rule_confidence
-from c45py.model.ruleset import Ruleset
+from c45py.model.ruleset import MOST_ERROR, Ruleset
 from c45py.model.tree import Tree
 
 # Before version 3.46 SQLite's parser has room for about 16 nested CASEs, and the user's own query needs some.

@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from c45py.model.conditions import Condition
 
+MOST_ERROR = 0.7
+"""A rule with a greater error never fires."""
+
 
 class Rule(NamedTuple):
     number: int

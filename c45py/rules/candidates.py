@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from c45py.core.arrays import IntArray
-from c45py.model.firing import MOST_ERROR
-from c45py.model.ruleset import Rule
+from c45py.model.ruleset import MOST_ERROR, Rule
 from c45py.rules.bitsets import Cover
 from c45py.rules.events import RuleAdded, RuleObserver, RuleRepeated
 from c45py.rules.forest import Forest

@@ -1,18 +1,11 @@
 """The trees that rules are drawn from, as one set of nodes. Each node but a root stands for a condition."""
 
-import cython
 import numpy as np
 
-from c45py.core.arrays import IntArray, LongArray, SingleArray, scratch, view
+from c45py.core.arrays import IntArray, LongArray, SingleArray, view
 from c45py.model.conditions import Condition, Test, TestKind
 from c45py.model.tree import Tree
-
-if cython.compiled:
-    from cython.cimports.c45py.core.machine import Bytes, Int, Ints, SingleTable
-    from cython.cimports.c45py.model.nodes import Nodes
-else:
-    from c45py.core.machine import Bytes, Int, Ints, SingleTable
-    from c45py.model.nodes import Nodes
+from c45py.rules.walks import depth_first, descend
 
 
 class Forest:
@@ -23,7 +16,7 @@ class Forest:
         self.roots = np.cumsum([0, *[tree.size for tree in trees]]).tolist()[: len(trees)]
         self.parent, self.depth = np.zeros((2, nodes.size), np.int32)
         self.parent[self.roots] = self.roots
-        self.walks = [_walk(Nodes(nodes), root, view(self.parent), view(self.depth)) for root in self.roots]
+        self.walks = [depth_first(nodes, root, view(self.parent), view(self.depth)) for root in self.roots]
         """Each tree's nodes, depth first."""
         self.kind = np.where(self.depth > 0, nodes.kind[self.parent], 0).astype(np.int32)
         self.attribute = nodes.attribute[self.parent]
@@ -56,52 +49,5 @@ class Forest:
         """The leaf that each case reaches, and how many cases had to guess a branch on the way."""
         leaves = np.full(len(values), self.roots[tree], np.int32)
         guessed = np.zeros(len(values), np.uint8)
-        _route(Nodes(self.nodes), view(values), view(leaves), view(guessed))
+        descend(self.nodes, view(values), view(leaves), view(guessed))
         return leaves, int(np.count_nonzero(guessed))
-
-
-def _walk(nodes: Nodes, root: Int, parent: Ints, depth: Ints) -> IntArray:
-    array = np.empty(len(parent), np.int32)
-    visited: Ints = view(array)
-    waiting: Ints = scratch(len(parent), np.int32)
-    waiting[0] = root
-    waiting_count: Int = 1
-    count: Int = 0
-    branch: Int
-    while waiting_count:
-        waiting_count -= 1
-        node: Int = waiting[waiting_count]
-        visited[count] = node
-        count += 1
-        for branch in range(nodes.branches[node] - 1, -1, -1):
-            child: Int = nodes.first_child[node] + branch
-            parent[child] = node
-            depth[child] = depth[node] + 1
-            waiting[waiting_count] = child
-            waiting_count += 1
-    return array[:count].copy()
-
-
-def _route(nodes: Nodes, values: SingleTable, reached: Ints, guessed: Bytes) -> None:
-    moving: Ints = scratch(256, np.int32)  # cases go down side by side, so that none waits for memory alone
-    start: Int = 0
-    i: Int
-    with cython.nogil:
-        while start < len(reached):
-            count: Int = min(len(moving), len(reached) - start) if nodes.branches[reached[start]] else 0
-            for i in range(count):
-                moving[i] = start + i
-            while count:
-                still: Int = 0
-                for i in range(count):
-                    case: Int = moving[i]
-                    node: Int = reached[case]
-                    branch: Int = nodes.branch_of(node, values[case, nodes.attribute[node]])
-                    if branch < 0:
-                        guessed[case] = True
-                        branch = 0
-                    reached[case] = nodes.first_child[node] + branch
-                    moving[still] = case
-                    still += nodes.branches[reached[case]] > 0
-                count = still
-            start += len(moving)

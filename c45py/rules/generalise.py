@@ -6,7 +6,7 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import DoubleArray, IntArray, LongArray, SingleArray, scratch, view
-from c45py.model.firing import MOST_ERROR
+from c45py.model.ruleset import MOST_ERROR
 from c45py.rules.bitsets import Covers
 from c45py.rules.events import LeafStarted, Rating, RoundEnded, RuleEvent, RuleInaccurate
 from c45py.rules.forest import Forest

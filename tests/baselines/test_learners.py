@@ -14,7 +14,6 @@ from sklearn.svm import SVC
 from c45py.baselines import neighbours, probabilities, scikit
 from c45py.cli.learners import BASELINES, named_learner
 from c45py.core.cases import Cases
-from c45py.core.distance import Ruler
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind, Schema
 
@@ -94,7 +93,7 @@ def test_the_search_finds_the_earliest_of_the_nearest(seed, count, wanted, nomin
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(neighbours, "LEAF_SIZE", 3)
         model = neighbours.Neighbours(training, wanted, manhattan, scale=True)
-    table = Ruler(model.metric, model.metric.points(training.values)).table(model.metric.points(test.values))
+    table = model.metric.ruler(model.metric.points(training.values)).table(model.metric.points(test.values))
     assert model.nearest(test.values).tolist() == table.argsort(axis=1, kind="stable")[:, :wanted].tolist()
 
 

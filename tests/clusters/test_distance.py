@@ -3,14 +3,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from c45py.core.distance import Ruler, fit_metric
 from c45py.core.errors import InputError
+from c45py.core.metric import fit_metric
 from tests.clusters.problems import blobs, brute_distances, cases_from
 
 
 def distances(training, others, **options):
     metric = fit_metric(training, **options)
-    return metric.distances(Ruler(metric, metric.points(training.values)).table(metric.points(others.values)))
+    return metric.distances(metric.ruler(metric.points(training.values)).table(metric.points(others.values)))
 
 
 @given(

@@ -18,8 +18,7 @@ from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.events import Progress, ProgressObserver, ignore
 from c45py.core.machine import f32
-from c45py.model.firing import MOST_ERROR
-from c45py.model.ruleset import Rule, Ruleset
+from c45py.model.ruleset import MOST_ERROR, Rule, Ruleset
 
 MOST_RULES = 32767  # as many as a .rules file holds
 
