@@ -4,9 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+import cython
 import numpy as np
 
-from c45py.core.arrays import FlagArray, IntArray, LongArray, WordArray
+from c45py.core.arrays import FlagArray, IntArray, LongArray, WordArray, view
+
+if cython.compiled:
+    from cython.cimports.c45py.core.machine import Int, Ints, Longs, Word, Words, WordTable
+else:
+    from c45py.core.machine import Int, Ints, Longs, Word, Words, WordTable
 
 
 def packed(members: FlagArray) -> WordArray:
@@ -41,3 +47,42 @@ class Covers(NamedTuple):
     def each(self) -> Iterator[Cover]:
         for start, stop in pairwise(self.starts.tolist()):
             yield Cover(self.places[start:stop], self.words[start:stop])
+
+
+def transposed(covers: Covers, width: int) -> Covers:
+    """For each of `width` words of cases: the covers that hold some of them, and which."""
+    result = Covers(np.zeros(width + 1, np.int64), np.empty_like(covers.places), np.empty_like(covers.words))
+    starts: Longs = view(covers.starts)
+    places: Ints = view(covers.places)
+    words: Words = view(covers.words)
+    free: Longs = view(result.starts)
+    rules: Ints = view(result.places)
+    rule_words: Words = view(result.words)
+    rule: Int
+    i: Int
+    with cython.nogil:
+        for i in range(len(places)):
+            free[places[i]] += 1
+        for i in range(1, len(free)):
+            free[i] += free[i - 1]
+        for rule in range(len(starts) - 1):  # each word's run fills from its end, and so `free` ends as its start
+            for i in range(starts[rule], starts[rule + 1]):
+                free[places[i]] -= 1
+                rules[free[places[i]]] = rule
+                rule_words[free[places[i]]] = words[i]
+    return result
+
+
+def fill_prefixes(sorted_cases: IntArray, lengths: IntArray, prefixes: WordArray) -> None:
+    """Make each row of `prefixes`, which starts empty, the set of so many of the first cases."""
+    cases: Ints = view(sorted_cases)
+    stops: Ints = view(lengths)
+    sets: WordTable = view(prefixes)
+    bit: Word = 1
+    row: Int
+    place: Int
+    with cython.nogil:
+        for row in range(len(stops)):
+            for place in range(stops[row - 1] if row else 0, stops[row]):
+                sets[row, cases[place] >> 6] |= bit << (cases[place] & 63)
+    np.bitwise_or.accumulate(prefixes, out=prefixes)

@@ -6,7 +6,7 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import WordArray, scratch, view
-from c45py.rules.bitsets import Covers
+from c45py.rules.bitsets import Covers, transposed
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Bytes, Flag, Int, Ints, Longs, Word, Words, WordTable, count_ones
@@ -23,7 +23,7 @@ class ClassCovers(NamedTuple):
 
     @staticmethod
     def of(covers: Covers, positives: WordArray) -> "ClassCovers":
-        return ClassCovers(covers, _transposed(covers, len(positives)), positives)
+        return ClassCovers(covers, transposed(covers, len(positives)), positives)
 
 
 @cython.final
@@ -166,26 +166,3 @@ class Coverage:
                     self.right[other] += change * right
                     self.wrong[other] += change * (count_ones(own) - right)
                     self._note_change(other)
-
-
-def _transposed(covers: Covers, width: int) -> Covers:
-    result = Covers(np.zeros(width + 1, np.int64), np.empty_like(covers.places), np.empty_like(covers.words))
-    starts: Longs = view(covers.starts)
-    places: Ints = view(covers.places)
-    words: Words = view(covers.words)
-    free: Longs = view(result.starts)
-    rules: Ints = view(result.places)
-    rule_words: Words = view(result.words)
-    rule: Int
-    i: Int
-    with cython.nogil:
-        for i in range(len(places)):
-            free[places[i]] += 1
-        for i in range(1, len(free)):
-            free[i] += free[i - 1]
-        for rule in range(len(starts) - 1):  # each word's run fills from its end, and so `free` ends as its start
-            for i in range(starts[rule], starts[rule + 1]):
-                free[places[i]] -= 1
-                rules[free[places[i]]] = rule
-                rule_words[free[places[i]]] = words[i]
-    return result

@@ -12,11 +12,10 @@ from c45py.core.arrays import IntArray, LongArray, SingleArray, WordArray
 from c45py.core.cases import Cases
 from c45py.core.workers import parallel_map
 from c45py.model.conditions import TestKind
-from c45py.rules.bitsets import packed
+from c45py.rules.bitsets import fill_prefixes, packed
 from c45py.rules.coding import value_bits
 from c45py.rules.fit import MismatchError, check_counts
 from c45py.rules.forest import Forest
-from c45py.rules.path import fill_prefixes
 
 MOST_PREFIXES = 32
 LEAST_CELLS_FOR_THREADS = 500_000

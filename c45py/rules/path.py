@@ -1,16 +1,12 @@
 """The conditions from a root down to a leaf, each with the set of cases that fail it."""
 
-from typing import TYPE_CHECKING
-
 import cython
 import numpy as np
 
-from c45py.core.arrays import IntArray, WordArray, scratch, view
+from c45py.core.arrays import IntArray, scratch, view
 from c45py.model.conditions import TestKind
 from c45py.rules.forest import Forest
-
-if TYPE_CHECKING:
-    from c45py.rules.index import CaseIndex
+from c45py.rules.index import CaseIndex
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Bytes, Int, Ints, IntTable, Longs, Singles, Word, WordTable
@@ -33,7 +29,7 @@ class Path:
     `looser` is the nearest earlier step that every case which passes this one passes too, or -1.
     """
 
-    def __init__(self, forest: Forest, index: "CaseIndex") -> None:
+    def __init__(self, forest: Forest, index: CaseIndex) -> None:
         self.parent: Ints = view(forest.parent)
         self.depth: Ints = view(forest.depth)
         self.kind: Ints = view(forest.kind)
@@ -157,18 +153,3 @@ def _own_rows(forest: Forest, first: int) -> IntArray:
     rows = np.zeros(forest.nodes.size, np.int32)
     rows[nodes] = row_of_value[values]
     return rows
-
-
-def fill_prefixes(sorted_cases: IntArray, lengths: IntArray, prefixes: WordArray) -> None:
-    """Make each row of `prefixes`, which starts empty, the set of so many of the first cases."""
-    cases: Ints = view(sorted_cases)
-    stops: Ints = view(lengths)
-    sets: WordTable = view(prefixes)
-    bit: Word = 1
-    row: Int
-    place: Int
-    with cython.nogil:
-        for row in range(len(stops)):
-            for place in range(stops[row - 1] if row else 0, stops[row]):
-                sets[row, cases[place] >> 6] |= bit << (cases[place] & 63)
-    np.bitwise_or.accumulate(prefixes, out=prefixes)
