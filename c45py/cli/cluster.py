@@ -13,7 +13,7 @@ from c45py.cli.console import note, progress_bar
 from c45py.cli.options import example, format_option, jobs_option
 from c45py.cli.pictures import picture_format
 from c45py.cli.source import source_options
-from c45py.clusters.dendrogram import Dendrogram
+from c45py.clusters.hierarchy.dendrogram import Dendrogram
 from c45py.clusters.learn import Clustering, learn_clusters
 from c45py.clusters.settings import ClusterSettings
 from c45py.core.errors import InputError

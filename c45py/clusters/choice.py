@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from c45py.clusters.dendrogram import Dendrogram
-from c45py.clusters.em import fit_mixture
-from c45py.clusters.kmeans import CASES_IN_SAMPLE, kmeans, sample_of
+from c45py.clusters.hierarchy.dendrogram import Dendrogram
+from c45py.clusters.kmeans.starts import CASES_IN_SAMPLE, kmeans, sample_of
+from c45py.clusters.mixture.em import fit_mixture
 from c45py.clusters.scores import Silhouettes
 from c45py.clusters.settings import ClusterSettings
 from c45py.clusters.space import Space

@@ -6,11 +6,11 @@ import numpy as np
 
 from c45py.clusters.centres import case_errors, centres_of
 from c45py.clusters.choice import Choice, choose_k
-from c45py.clusters.dendrogram import Dendrogram
-from c45py.clusters.em import Fit, fit_mixture, probabilities
-from c45py.clusters.expectation import Mixture
-from c45py.clusters.kmeans import kmeans
-from c45py.clusters.lloyd import Run
+from c45py.clusters.hierarchy.dendrogram import Dendrogram
+from c45py.clusters.kmeans.lloyd import Run
+from c45py.clusters.kmeans.starts import kmeans
+from c45py.clusters.mixture.em import Fit, fit_mixture, probabilities
+from c45py.clusters.mixture.expectation import Mixture
 from c45py.clusters.scores import Silhouettes
 from c45py.clusters.settings import HIERARCHIES, ClusterSettings
 from c45py.clusters.space import Space, blocks, space_of, value_counts
@@ -66,7 +66,7 @@ def learn_clusters(
     silhouettes = Silhouettes(space, settings.seed)
     dendrogram = choice = None
     if settings.method in HIERARCHIES:
-        from c45py.clusters.hierarchy import hierarchy
+        from c45py.clusters.hierarchy.build import hierarchy
 
         dendrogram = hierarchy(space, settings.method, jobs, progress)
         k = k if settings.height is None else dendrogram.clusters_at(settings.height)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from c45py.clusters.expectation import Mixture, value_starts
+from c45py.clusters.mixture.expectation import Mixture, value_starts
 from c45py.clusters.space import Space
 from c45py.core.arrays import AnyArray
 from c45py.core.schema import Kind, Schema

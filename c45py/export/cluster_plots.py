@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from c45py.clusters.dendrogram import Dendrogram
+from c45py.clusters.hierarchy.dendrogram import Dendrogram
 from c45py.clusters.learn import Clustering
 from c45py.clusters.projection import project
 from c45py.clusters.settings import METHODS

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from c45py.clusters.dendrogram import Dendrogram
-from c45py.clusters.em import Fit
+from c45py.clusters.hierarchy.dendrogram import Dendrogram
 from c45py.clusters.learn import Clustering, Membership
+from c45py.clusters.mixture.em import Fit
 from c45py.clusters.profiles import Normal, named_centre, named_component
 from c45py.clusters.scores import adjusted_rand, class_matrix
 from c45py.core.arrays import IntArray

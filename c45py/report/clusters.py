@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from c45py.clusters.choice import Choice
-from c45py.clusters.dendrogram import Dendrogram
-from c45py.clusters.em import Fit
+from c45py.clusters.hierarchy.dendrogram import Dendrogram
+from c45py.clusters.kmeans.lloyd import Run
 from c45py.clusters.learn import Clustering, Membership
-from c45py.clusters.lloyd import Run
+from c45py.clusters.mixture.em import Fit
 from c45py.clusters.profiles import Distribution, Normal, Value, named_centre, named_component, named_point
 from c45py.clusters.scores import adjusted_rand, class_matrix
 from c45py.clusters.settings import METHODS, ClusterSettings

@@ -1,6 +1,6 @@
 """The top of a hierarchy, drawn in text."""
 
-from c45py.clusters.dendrogram import Dendrogram
+from c45py.clusters.hierarchy.dendrogram import Dendrogram
 from c45py.core.arrays import IntArray
 from c45py.report.layout import table
 

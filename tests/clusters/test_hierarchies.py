@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy.cluster.hierarchy import fcluster, is_valid_linkage, linkage
 from scipy.spatial.distance import squareform
 
-from c45py.clusters.hierarchy import hierarchy
+from c45py.clusters.hierarchy.build import hierarchy
 from c45py.clusters.settings import HIERARCHIES
 from c45py.clusters.space import space_of
 from tests.clusters.problems import blobs, brute_distances, cases_from

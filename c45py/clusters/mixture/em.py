@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.clusters.expectation import Evidence, Expectation, Mixture, value_starts
-from c45py.clusters.kmeans import CASES_IN_SAMPLE, kmeans, sample_of, seeds
-from c45py.clusters.lloyd import Run, lloyd
+from c45py.clusters.kmeans.lloyd import Run, lloyd
+from c45py.clusters.kmeans.starts import CASES_IN_SAMPLE, kmeans, sample_of, seeds
+from c45py.clusters.mixture.expectation import Evidence, Expectation, Mixture, value_starts
 from c45py.clusters.settings import ClusterSettings
 from c45py.clusters.space import Space
 from c45py.core.arrays import DoubleArray, view

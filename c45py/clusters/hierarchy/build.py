@@ -5,13 +5,13 @@ import resource
 from contextlib import suppress
 from pathlib import Path
 
-from c45py.clusters.chain import chain_joins, most_bytes
-from c45py.clusters.dendrogram import Dendrogram, dendrogram_of
-from c45py.clusters.divisive import divisive_joins
+from c45py.clusters.hierarchy.chain import chain_joins, most_bytes
+from c45py.clusters.hierarchy.dendrogram import Dendrogram, dendrogram_of
+from c45py.clusters.hierarchy.divisive import divisive_joins
+from c45py.clusters.hierarchy.single import single_joins
+from c45py.clusters.hierarchy.ward import ward_joins
 from c45py.clusters.settings import METHODS
-from c45py.clusters.single import single_joins
 from c45py.clusters.space import Space
-from c45py.clusters.ward import ward_joins
 from c45py.core.errors import InputError
 from c45py.core.events import ProgressObserver, ignore
 

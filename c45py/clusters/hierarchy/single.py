@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from c45py.clusters.dendrogram import Join
+from c45py.clusters.hierarchy.dendrogram import Join
 from c45py.clusters.space import Space
 from c45py.core.arrays import view
 from c45py.core.events import Progress, ProgressObserver

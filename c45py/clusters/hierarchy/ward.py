@@ -7,10 +7,10 @@ out nearly all the candidates, and the rest are measured in double precision.
 
 import numpy as np
 
-from c45py.clusters.dendrogram import Join
-from c45py.clusters.embedding import Embedding, embed
+from c45py.clusters.hierarchy.dendrogram import Join
+from c45py.clusters.hierarchy.embedding import Embedding, embed
+from c45py.clusters.hierarchy.ward_search import WardSearch
 from c45py.clusters.space import Space, blocks
-from c45py.clusters.ward_search import WardSearch
 from c45py.core.arrays import DoubleArray, LongArray, view
 from c45py.core.events import Progress, ProgressObserver
 from c45py.core.workers import parallel_map

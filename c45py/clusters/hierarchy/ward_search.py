@@ -3,7 +3,7 @@
 import cython
 import numpy as np
 
-from c45py.clusters.embedding import Embedding
+from c45py.clusters.hierarchy.embedding import Embedding
 from c45py.core.arrays import DoubleArray, LongArray, view
 
 if cython.compiled:

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.clusters.assignment import Assigner
 from c45py.clusters.centres import CASES_PER_PART, case_errors, centres_of, parts
-from c45py.clusters.hurry import Hurry, shifts_between
+from c45py.clusters.kmeans.assignment import Assigner
+from c45py.clusters.kmeans.hurry import Hurry, shifts_between
 from c45py.clusters.space import Space
 from c45py.core.arrays import DoubleArray, IntArray, LongArray, SingleArray, view
 from c45py.core.events import Progress, ProgressObserver, ignore

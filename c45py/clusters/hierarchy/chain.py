@@ -6,7 +6,7 @@ which takes half the usual matrix at the very worst, and a small part of it as a
 
 import numpy as np
 
-from c45py.clusters.dendrogram import Join
+from c45py.clusters.hierarchy.dendrogram import Join
 from c45py.clusters.space import Space
 from c45py.core.arrays import SingleArray, view
 from c45py.core.events import Progress, ProgressObserver

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from c45py.clusters.centres import centres_of
-from c45py.clusters.lloyd import Run, lloyd
+from c45py.clusters.kmeans.lloyd import Run, lloyd
 from c45py.clusters.settings import ClusterSettings
 from c45py.clusters.space import Space, blocks, sample_rows
 from c45py.core.arrays import AnyArray, DoubleArray, LongArray, SingleArray

@@ -6,7 +6,7 @@ its distances within its cluster, and its farthest partner.
 
 import numpy as np
 
-from c45py.clusters.dendrogram import Join
+from c45py.clusters.hierarchy.dendrogram import Join
 from c45py.clusters.space import Space, blocks
 from c45py.core.arrays import FlagArray, LongArray, SingleArray
 from c45py.core.distance import Ruler

@@ -1,0 +1,1 @@
+"""k-means: choosing the starts, and Lloyd's iterations from them."""
