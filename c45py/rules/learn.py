@@ -14,13 +14,13 @@ from c45py.model.conditions import TestKind
 from c45py.model.ruleset import Ruleset
 from c45py.model.tree import Tree
 from c45py.rules.candidates import Candidate, Pool
+from c45py.rules.choosing.search import Chooser
 from c45py.rules.coding import attribute_choice_bits, log_factorials, rule_bits
 from c45py.rules.events import ClassStarted, RuleObserver, RulesetMade, TreeStarted
 from c45py.rules.forest import Forest
-from c45py.rules.generalise import Drafts, Generaliser
-from c45py.rules.index import CaseIndex
+from c45py.rules.generalising.generaliser import Drafts, Generaliser
+from c45py.rules.generalising.index import CaseIndex
 from c45py.rules.placing import place
-from c45py.rules.search import Chooser
 from c45py.rules.settings import RuleSettings
 
 # A thread takes so many leaves at once, or fewer if their covers might take more than so many words.

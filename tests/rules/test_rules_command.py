@@ -11,11 +11,11 @@ from c45py.core.schema import Attribute, Kind, Schema
 from c45py.model.conditions import TestKind
 from c45py.model.tree import Tree
 from c45py.rules import events
+from c45py.rules.choosing.search import Chooser, Search
 from c45py.rules.coding import log_factorials
+from c45py.rules.generalising.significance import significance
 from c45py.rules.learn import learn_rules
-from c45py.rules.search import Chooser, Search
 from c45py.rules.settings import RuleSettings
-from c45py.rules.significance import significance
 
 NAMES = "y, n.\nx: continuous.\nv: a, b."
 

@@ -14,13 +14,13 @@ from c45py.model.conditions import TestKind
 from c45py.model.firing import classify_by_rules, first_firing
 from c45py.rules import events
 from c45py.rules.bitsets import Cover, Covers, packed
+from c45py.rules.choosing.coverage import ClassCovers
+from c45py.rules.choosing.subset import Subset
 from c45py.rules.coding import log_factorials
-from c45py.rules.coverage import ClassCovers
 from c45py.rules.evaluation import evaluate
+from c45py.rules.generalising.significance import significance
 from c45py.rules.learn import learn_rules
 from c45py.rules.settings import RuleSettings
-from c45py.rules.significance import significance
-from c45py.rules.subset import Subset
 from c45py.tree.learn import learn_trees
 from c45py.tree.settings import TreeSettings
 
@@ -133,8 +133,8 @@ def test_the_tables_after_each_drop_are_those_of_a_fresh_evaluation():
 
 def test_threads_change_nothing(monkeypatch):
     monkeypatch.setattr("c45py.core.workers.SECONDS_BEFORE_THREADS", 0)
-    monkeypatch.setattr("c45py.rules.index.LEAST_CELLS_FOR_THREADS", 0)
-    monkeypatch.setattr("c45py.rules.search.LEAST_RULES_FOR_THREADS", 0)
+    monkeypatch.setattr("c45py.rules.generalising.index.LEAST_CELLS_FOR_THREADS", 0)
+    monkeypatch.setattr("c45py.rules.choosing.search.LEAST_RULES_FOR_THREADS", 0)
     monkeypatch.setattr("c45py.rules.learn.MOST_LEAVES_AT_ONCE", 7)
     cases = noisy_cases(5, 2000)
     trees = learn_trees(cases, TreeSettings(windowing=True, trials=2)).unpruned

@@ -6,7 +6,7 @@ import numpy as np
 from c45py.core.arrays import IntArray, scratch, view
 from c45py.model.conditions import TestKind
 from c45py.rules.forest import Forest
-from c45py.rules.index import CaseIndex
+from c45py.rules.generalising.index import CaseIndex
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Bytes, Int, Ints, IntTable, Longs, Singles, Word, WordTable

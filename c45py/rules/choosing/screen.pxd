@@ -1,7 +1,7 @@
 cimport cython
 
 from c45py.core.machine cimport Int, Single, Singles
-from c45py.rules.roster cimport Roster
+from c45py.rules.choosing.roster cimport Roster
 
 @cython.final
 cdef class Screen:

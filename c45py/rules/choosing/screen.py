@@ -26,11 +26,11 @@ from c45py.core.arrays import scratch
 if cython.compiled:
     from cython.cimports.c45py.core.information import lg
     from cython.cimports.c45py.core.machine import Double, Flag, Int, Single, Singles, f32, fabs
-    from cython.cimports.c45py.rules.roster import Roster
+    from cython.cimports.c45py.rules.choosing.roster import Roster
 else:
     from c45py.core.information import lg
     from c45py.core.machine import Double, Flag, Int, Single, Singles, f32, fabs
-    from c45py.rules.roster import Roster
+    from c45py.rules.choosing.roster import Roster
 
 ROUNDING = cython.declare(Double, 2.0**-24)
 LG_E = cython.declare(Double, 1.4426950408889634)

@@ -1,7 +1,7 @@
 cimport cython
 
 from c45py.core.machine cimport Bytes, Int, Ints, Longs, Word, Words, WordTable
-from c45py.rules.path cimport Path
+from c45py.rules.generalising.path cimport Path
 
 @cython.final
 cdef class Matches:

@@ -10,21 +10,21 @@ from c45py.model.ruleset import MOST_ERROR
 from c45py.rules.bitsets import Covers
 from c45py.rules.events import LeafStarted, Rating, RoundEnded, RuleEvent, RuleInaccurate
 from c45py.rules.forest import Forest
-from c45py.rules.index import CaseIndex
+from c45py.rules.generalising.index import CaseIndex
 from c45py.rules.settings import RuleSettings
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Double, Doubles, Flag, Int, Ints, Longs, Single, Singles, Words, f32
     from cython.cimports.c45py.core.pessimism import Pessimist
-    from cython.cimports.c45py.rules.matches import Matches
-    from cython.cimports.c45py.rules.path import Path
-    from cython.cimports.c45py.rules.significance import significance
+    from cython.cimports.c45py.rules.generalising.matches import Matches
+    from cython.cimports.c45py.rules.generalising.path import Path
+    from cython.cimports.c45py.rules.generalising.significance import significance
 else:
     from c45py.core.machine import Double, Doubles, Flag, Int, Ints, Longs, Single, Singles, Words, f32
     from c45py.core.pessimism import Pessimist
-    from c45py.rules.matches import Matches
-    from c45py.rules.path import Path
-    from c45py.rules.significance import significance
+    from c45py.rules.generalising.matches import Matches
+    from c45py.rules.generalising.path import Path
+    from c45py.rules.generalising.significance import significance
 
 FIRES_UP_TO = cython.declare(Double, MOST_ERROR)
 

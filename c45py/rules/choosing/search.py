@@ -13,9 +13,9 @@ from c45py.core.workers import parallel_map
 from c45py.rules import events
 from c45py.rules.bitsets import Covers
 from c45py.rules.candidates import Candidate
-from c45py.rules.coverage import ClassCovers
+from c45py.rules.choosing.coverage import ClassCovers
+from c45py.rules.choosing.subset import Subset
 from c45py.rules.settings import RuleSettings
-from c45py.rules.subset import Subset
 
 MOST_TRIED_IN_FULL = 10
 CLIMBS = 11

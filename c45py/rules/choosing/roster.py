@@ -7,10 +7,10 @@ from c45py.core.arrays import SingleArray, scratch, view
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Flag, Int, Ints, Singles, Word, WordTable, trailing_zeros
-    from cython.cimports.c45py.rules.coverage import Coverage
+    from cython.cimports.c45py.rules.choosing.coverage import Coverage
 else:
     from c45py.core.machine import Flag, Int, Ints, Singles, Word, WordTable, trailing_zeros
-    from c45py.rules.coverage import Coverage
+    from c45py.rules.choosing.coverage import Coverage
 
 
 @cython.final

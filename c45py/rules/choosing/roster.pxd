@@ -1,7 +1,7 @@
 cimport cython
 
 from c45py.core.machine cimport Flag, Int, Ints, Singles, WordTable
-from c45py.rules.coverage cimport Coverage
+from c45py.rules.choosing.coverage cimport Coverage
 
 @cython.final
 cdef class Roster:

@@ -5,22 +5,22 @@ import numpy as np
 
 from c45py.core.arrays import DoubleArray, FlagArray, SingleArray, scratch, view
 from c45py.rules.bitsets import size_of
-from c45py.rules.coverage import ClassCovers
+from c45py.rules.choosing.coverage import ClassCovers
 
 if cython.compiled:
     from cython.cimports.c45py.core.information import lg
     from cython.cimports.c45py.core.machine import Bytes, Doubles, Flag, Int, Ints, Longs, Single, Singles, f32
+    from cython.cimports.c45py.rules.choosing.coverage import Coverage
+    from cython.cimports.c45py.rules.choosing.roster import Roster
+    from cython.cimports.c45py.rules.choosing.screen import Screen
     from cython.cimports.c45py.rules.coding import exception_bits
-    from cython.cimports.c45py.rules.coverage import Coverage
-    from cython.cimports.c45py.rules.roster import Roster
-    from cython.cimports.c45py.rules.screen import Screen
 else:
     from c45py.core.information import lg
     from c45py.core.machine import Bytes, Doubles, Flag, Int, Ints, Longs, Single, Singles, f32
+    from c45py.rules.choosing.coverage import Coverage
+    from c45py.rules.choosing.roster import Roster
+    from c45py.rules.choosing.screen import Screen
     from c45py.rules.coding import exception_bits
-    from c45py.rules.coverage import Coverage
-    from c45py.rules.roster import Roster
-    from c45py.rules.screen import Screen
 
 # The same counts of errors come up for many rules and from step to step, so their costs are kept in a hash table.
 REMEMBERED = cython.declare(Int, 4096)

@@ -23,10 +23,10 @@ if cython.compiled:
         count_ones,
         trailing_zeros,
     )
-    from cython.cimports.c45py.rules.path import Path
+    from cython.cimports.c45py.rules.generalising.path import Path
 else:
     from c45py.core.machine import Bytes, Int, Ints, Longs, Word, Words, WordTable, count_ones, trailing_zeros
-    from c45py.rules.path import Path
+    from c45py.rules.generalising.path import Path
 
 EVERYONE = cython.declare(Word, 0xFFFFFFFFFFFFFFFF)
 ODD_BITS = cython.declare(Word, 0x5555555555555555)
