@@ -22,7 +22,7 @@ from c45py.files.baskets import display_name, read_baskets
 from c45py.files.source import Source
 from c45py.itemsets.result import Request, Result, mine
 from c45py.itemsets.settings import DEFAULT_LIMIT, HELD_LIMIT, UNBOUNDED, Listing, RuleSettings, Search
-from c45py.report.itemset_wording import as_options, baskets_read
+from c45py.report.itemsets.wording import as_options, baskets_read
 
 
 class Input(NamedTuple):
@@ -100,13 +100,13 @@ def _rule_settings(read: Input, options: Options) -> RuleSettings:
 
 def _levels(result: Result) -> str:
     from c45py.itemsets.levels import apriori_levels
-    from c45py.report.itemsets import levels_text
+    from c45py.report.itemsets.listing import levels_text
 
     return levels_text(apriori_levels(result.baskets, result.search), result.baskets, result.search.min_count)
 
 
 def _report(read: Input, options: Options, levels: str, result: Result) -> Iterator[bytes | Buffer]:
-    from c45py.report.itemsets import listing
+    from c45py.report.itemsets.listing import listing
     from c45py.report.layout import header
 
     sides = {"Left": options.lhs, "Right": options.rhs}

@@ -18,7 +18,7 @@ from c45py.model.answers import deciding_rule
 from c45py.model.weighing import weigh
 from c45py.report.consultation import class_weights, rule_decision, step_text, tree_decision
 from c45py.report.layout import release8_header
-from c45py.report.rules import rule_text, ruleset_text
+from c45py.report.rules.text import rule_text, ruleset_text
 from c45py.report.tree import tree_text
 
 

@@ -15,7 +15,7 @@ from c45py.files.atomic import as_bytes
 from c45py.model.classify import classify
 from c45py.model.tree import Tree
 from c45py.report.layout import cases_read, release8_header
-from c45py.report.rules_run import RulesReport
+from c45py.report.rules.run import RulesReport
 from c45py.report.tree_run import TreeReport
 from c45py.rules.evaluation import evaluate_rulesets
 from c45py.rules.learn import learn_rules

@@ -20,7 +20,7 @@ from c45py.files.saved_rules import rules_chunks
 from c45py.files.saved_trees import read_unpruned
 from c45py.model.ruleset import Ruleset
 from c45py.report.layout import cases_read, header, release8_header
-from c45py.report.rules_run import RulesReport
+from c45py.report.rules.run import RulesReport
 from c45py.rules.evaluation import evaluate_rulesets
 from c45py.rules.events import RuleEvent, RuleObserver
 from c45py.rules.fit import MismatchError

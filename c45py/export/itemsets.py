@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from c45py.core.buffers import Buffer
 from c45py.itemsets.result import Result
 from c45py.itemsets.rows import MEASURES
-from c45py.report.figures import MOST_DECIMALS
-from c45py.report.itemset_lines import Column, Layout, delimited, lines
+from c45py.report.itemsets.figures import MOST_DECIMALS
+from c45py.report.itemsets.lines import Column, Layout, delimited, lines
 
 
 def csv_chunks(result: Result) -> Iterator[bytes | Buffer]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from c45py.core.schema import Schema
 from c45py.model.ruleset import Ruleset
 from c45py.model.tree import Tree
-from c45py.report import rules, tree
+from c45py.report import tree
+from c45py.report.rules.text import ruleset_text
 
 
 def tree_text(model: Tree, schema: Schema) -> Iterator[str]:
@@ -13,4 +14,4 @@ def tree_text(model: Tree, schema: Schema) -> Iterator[str]:
 
 
 def rules_text(model: Ruleset, schema: Schema) -> list[str]:
-    return [rules.ruleset_text(model, schema).lstrip("\n")]
+    return [ruleset_text(model, schema).lstrip("\n")]

@@ -18,7 +18,7 @@ from c45py.files.saved_trees import read_tree, read_unpruned, tree_chunks
 from c45py.model.classify import classify
 from c45py.model.conditions import Condition, Test, TestKind
 from c45py.model.ruleset import Rule, Ruleset
-from c45py.report.rules import ruleset_text
+from c45py.report.rules.text import ruleset_text
 from c45py.report.tree import tree_text
 
 TOWNS = ("Zürich", "a", "", "ab", "caf\udce9", "x" * 300, "g", "h", "i")

@@ -97,7 +97,7 @@ def test_the_model_is_saved_before_the_report_starts(c45py, folder, monkeypatch)
     c45py("tree", "-f", "data/labor-neg")
     saved = []
     path = folder / "data/labor-neg.rules"
-    monkeypatch.setattr("c45py.report.rules_run.RulesReport.observe", lambda *_: saved.append(path.exists()))
+    monkeypatch.setattr("c45py.report.rules.run.RulesReport.observe", lambda *_: saved.append(path.exists()))
     c45py("rules", "-f", "data/labor-neg")
     assert saved == [True, True]
 

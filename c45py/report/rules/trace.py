@@ -2,7 +2,7 @@
 
 from c45py.core.machine import f32
 from c45py.core.schema import Schema
-from c45py.report.rules import condition_text, rule_text, ruleset_text
+from c45py.report.rules.text import condition_text, rule_text, ruleset_text
 from c45py.rules import events
 
 RULES_IN_A_LINE = 3

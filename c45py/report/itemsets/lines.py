@@ -12,16 +12,16 @@ from c45py.core.workers import streamed_map
 from c45py.files.atomic import as_bytes
 from c45py.itemsets.result import Result
 from c45py.itemsets.rows import Batch
-from c45py.report.figures import FigureWriter
+from c45py.report.itemsets.figures import FigureWriter
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Bytes, Int, Ints, Text, get_word, put_word
     from cython.cimports.c45py.itemsets.rows import ITEMS, LEFT_SIZE, SIZE
-    from cython.cimports.c45py.report.figures import FIGURE_SIZE, FIGURE_START, SLOT_SIZE
+    from cython.cimports.c45py.report.itemsets.figures import FIGURE_SIZE, FIGURE_START, SLOT_SIZE
 else:
     from c45py.core.machine import Bytes, Int, Ints, Text, get_word, put_word
     from c45py.itemsets.rows import ITEMS, LEFT_SIZE, SIZE
-    from c45py.report.figures import FIGURE_SIZE, FIGURE_START, SLOT_SIZE
+    from c45py.report.itemsets.figures import FIGURE_SIZE, FIGURE_START, SLOT_SIZE
 
 LHS = cython.declare(Int, 0)
 RHS = cython.declare(Int, 1)

@@ -43,7 +43,7 @@ def _tables_text(evaluation: Evaluation, training: bool, verbosity: int) -> Iter
     rules = evaluation.ruleset.rules
     classes = evaluation.cases.schema.classes
     if verbosity >= 3:
-        from c45py.report.rules_mistakes import Mistakes
+        from c45py.report.rules.mistakes import Mistakes
 
         mistakes = Mistakes(evaluation.ruleset, evaluation.cases, training)
     rows = [""] * len(rules)

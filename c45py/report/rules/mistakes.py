@@ -11,7 +11,7 @@ from c45py.core.exchange import sorted_by
 from c45py.core.schema import Attribute, Kind
 from c45py.model.firing import RuleIndex, rule_labels
 from c45py.model.ruleset import Ruleset
-from c45py.report.rules import accuracy
+from c45py.report.rules.text import accuracy
 
 RELEASE_8_UNKNOWN = -999
 

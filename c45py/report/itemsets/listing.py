@@ -10,9 +10,9 @@ from c45py.itemsets.levels import MOST_CANDIDATES_SHOWN, Candidate, Level
 from c45py.itemsets.result import Result
 from c45py.itemsets.rows import Batch
 from c45py.itemsets.settings import Listing
-from c45py.report.figures import MOST_DECIMALS
-from c45py.report.itemset_lines import Column, Layout, delimited, lines
-from c45py.report.itemset_wording import counted, thresholds
+from c45py.report.itemsets.figures import MOST_DECIMALS
+from c45py.report.itemsets.lines import Column, Layout, delimited, lines
+from c45py.report.itemsets.wording import counted, thresholds
 from c45py.report.layout import table
 
 
