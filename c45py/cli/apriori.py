@@ -16,8 +16,8 @@ from c45py.core.baskets import Baskets
 from c45py.core.buffers import Buffer
 from c45py.core.errors import InputError
 from c45py.core.events import ProgressObserver
+from c45py.core.text import as_bytes
 from c45py.export.itemsets import csv_chunks, json_chunks
-from c45py.files.atomic import as_bytes
 from c45py.files.baskets import display_name, read_baskets
 from c45py.files.source import Source
 from c45py.itemsets.result import Request, Result, mine

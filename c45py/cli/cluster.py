@@ -18,6 +18,7 @@ from c45py.clusters.learn import Clustering, learn_clusters
 from c45py.clusters.settings import ClusterSettings
 from c45py.core.errors import InputError
 from c45py.core.events import ProgressObserver
+from c45py.core.text import as_text
 from c45py.export.clusters import csv_chunks, json_chunks, label_chunks, linkage_chunks, newick_chunks
 from c45py.files.atomic import write_files
 from c45py.files.problem import Source, load_problem
@@ -86,7 +87,7 @@ def _description(clustering: Clustering, jobs: int, progress: ProgressObserver) 
     tree = learn_trees(replace(cases, schema=schema, labels=labels), settings, jobs, progress=progress).tree
     agreed = int((classify(tree, cases.values, jobs) == labels).sum())
     title = f"\nDescription, right for {agreed} of {len(cases)} cases ({agreed / len(cases):.1%}):\n\n"
-    return title + b"".join(tree_text(tree, schema, whole=True)).decode("utf-8", "surrogateescape")
+    return title + as_text(b"".join(tree_text(tree, schema, whole=True)))
 
 
 def _contents(clustering: Clustering, outputs: Outputs, name: str, leaves: int) -> dict[str, Iterable[bytes]]:

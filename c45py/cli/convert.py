@@ -9,7 +9,8 @@ from c45py.cli.console import note, progress_bar
 from c45py.cli.options import example, jobs_option
 from c45py.cli.source import TABLE_OPTIONS, source_from
 from c45py.core.errors import InputError
-from c45py.files.atomic import as_bytes, write_files
+from c45py.core.text import as_bytes, counted
+from c45py.files.atomic import write_files
 from c45py.files.names import names_text
 from c45py.files.problem import Source, load_problem
 from c45py.files.reading import Manner
@@ -49,4 +50,4 @@ def command(source: Source, output: str | None, force: bool, jobs: int) -> None:
         note(text)
     print(f"Wrote the classes and attributes to {stem}.names")
     for suffix, count in zip(tables, counts, strict=True):
-        print(f"Wrote {count} case{'s' * (count != 1)} to {stem}{suffix}")
+        print(f"Wrote {counted(count, 'case')} to {stem}{suffix}")

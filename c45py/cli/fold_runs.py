@@ -11,7 +11,7 @@ from c45py.cli.covering import covering_settings, rules_by_covering
 from c45py.cli.release8 import Given, echoes
 from c45py.core.cases import Cases
 from c45py.core.events import ignore
-from c45py.files.atomic import as_bytes
+from c45py.core.text import as_bytes
 from c45py.model.classify import classify
 from c45py.model.tree import Tree
 from c45py.report.layout import cases_read, release8_header

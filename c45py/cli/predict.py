@@ -13,9 +13,9 @@ from c45py.cli.source import training_options
 from c45py.core.arrays import IntArray
 from c45py.core.cases import Cases
 from c45py.core.schema import Schema
+from c45py.core.text import as_bytes
 from c45py.core.workers import spans, streamed_map
 from c45py.export.predictions import LAYOUTS, Layout, RuleName
-from c45py.files.atomic import as_bytes
 from c45py.files.problem import load_problem, stream_cases
 from c45py.files.saved_models import load_model
 from c45py.files.source import Source

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from typing import TypeAlias
 
-from c45py.files.atomic import as_bytes, interruptible
+from c45py.core.text import as_bytes
+from c45py.files.atomic import interruptible
 from c45py.files.scanner import escaped
 
 Prompt: TypeAlias = Callable[[str, Sequence[str]], str]

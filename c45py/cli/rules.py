@@ -13,7 +13,7 @@ from c45py.cli.release8 import COMMON_ECHOES, Given, Release8Command, confidence
 from c45py.cli.source import source_options
 from c45py.core.errors import InputError
 from c45py.core.events import ProgressObserver
-from c45py.files.atomic import as_bytes
+from c45py.core.text import as_bytes
 from c45py.files.problem import Problem, Source, load_problem, load_schema
 from c45py.files.saved import check_savable
 from c45py.files.saved_rules import rules_chunks

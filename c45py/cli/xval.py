@@ -18,8 +18,9 @@ from c45py.cli.release8 import Given, Release8Command, confidence_option, echoes
 from c45py.cli.source import TABLE_OPTIONS, source_from, stem_argument
 from c45py.core.cases import Cases
 from c45py.core.events import Progress, ProgressObserver
+from c45py.core.text import as_bytes
 from c45py.core.workers import parallel_map
-from c45py.files.atomic import as_bytes, write_files
+from c45py.files.atomic import write_files
 from c45py.files.problem import Source
 from c45py.report.layout import cases_read, header
 from c45py.report.xval import results_file, summary

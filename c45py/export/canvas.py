@@ -8,7 +8,7 @@ from typing import Any
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from c45py.files.atomic import as_bytes
+from c45py.core.text import as_bytes
 
 GREY = "0.45"
 # Names are not formulas, and the same result gives the same file.

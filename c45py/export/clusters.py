@@ -11,9 +11,9 @@ from c45py.clusters.mixture.em import Fit
 from c45py.clusters.profiles import Normal, named_centre, named_component
 from c45py.clusters.scores import adjusted_rand, class_matrix
 from c45py.core.arrays import IntArray
+from c45py.core.text import as_bytes
 from c45py.core.workers import spans
 from c45py.export.spreadsheet import csv_cell
-from c45py.files.atomic import as_bytes
 
 CASES_PER_CHUNK = 1 << 16
 DECIMALS = 6  # of a probability

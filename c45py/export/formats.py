@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from importlib import import_module
 
 from c45py.core.schema import Schema
-from c45py.files.atomic import as_bytes
+from c45py.core.text import as_bytes
 from c45py.model.ruleset import Ruleset
 from c45py.model.tree import Tree
 

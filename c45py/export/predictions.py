@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
+from c45py.core.text import as_bytes
 from c45py.export.lines import Pieces, join_lines
 from c45py.export.spreadsheet import csv_cell
-from c45py.files.atomic import as_bytes
 from c45py.model.predictions import Predictions
 
 if TYPE_CHECKING:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from c45py.core.schema import Schema
+from c45py.core.text import as_text
 from c45py.model.ruleset import Ruleset
 from c45py.model.tree import Tree
 from c45py.report import tree
@@ -10,7 +11,7 @@ from c45py.report.rules.text import ruleset_text
 
 
 def tree_text(model: Tree, schema: Schema) -> Iterator[str]:
-    return (chunk.decode("utf-8", "surrogateescape") for chunk in tree.tree_text(model, schema, whole=True))
+    return (as_text(chunk) for chunk in tree.tree_text(model, schema, whole=True))
 
 
 def rules_text(model: Ruleset, schema: Schema) -> list[str]:

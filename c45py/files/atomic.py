@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from c45py.core.errors import InputError
+from c45py.core.text import as_bytes as as_bytes
 
 
 def write_files(contents: Mapping[str, Iterable[bytes | memoryview]]) -> None:
@@ -31,11 +32,6 @@ def write_files(contents: Mapping[str, Iterable[bytes | memoryview]]) -> None:
         finally:
             for draft in filter(os.path.exists, drafts):
                 os.unlink(draft)
-
-
-def as_bytes(text: str) -> bytes:
-    """Text is UTF-8, and bytes that were not pass through unchanged."""
-    return text.encode("utf-8", "surrogateescape")
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from c45py.core.baskets import Baskets
 from c45py.core.errors import InputError
-from c45py.files.atomic import as_bytes
+from c45py.core.text import as_bytes, as_text
 from c45py.files.basket_scan import BasketScanner, UnclosedQuoteError
 
 STANDARD_INPUT = "-"
@@ -36,7 +36,7 @@ def read_baskets(path: str, separator: str | None = None, encoding: str | None =
             f"{file}:{_line_at(text, error.args[0])}: a quote opens an item and is not closed on its line; "
             'close it, or write the item in quotes with each " doubled'
         ) from None
-    spelled = normalize("NFC", b"\n".join(spellings).decode("utf-8", "surrogateescape"))
+    spelled = normalize("NFC", as_text(b"\n".join(spellings)))
     items = list(map(_unquoted if '"' in spelled else str.strip, spelled.split("\n")))
     names = _in_order(set(items) - {""})
     if not names:

@@ -8,6 +8,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from c45py.core.machine import f32
+from c45py.core.text import nearest, shown
 
 # The `place` of a column that is no attribute.
 LABEL = -1
@@ -162,19 +163,3 @@ class CollectedColumn(NominalColumn):
         with self.lock:
             code = self.codes.setdefault(text, len(self.codes))
         return code, Topic.PLAIN if code < self.known_count else Topic.COLLECTED
-
-
-def shown(text: str) -> str:
-    """A user's text as a message quotes it: short, and with nothing that a terminal would act on."""
-    short = text if len(text) <= 60 else text[:57] + "..."
-    return "`" + "".join(c if c.isprintable() else repr(c)[1:-1] for c in short) + "`"
-
-
-def nearest(text: str, names: Sequence[str]) -> str:
-    """The end of a message about a name that is not one of `names`."""
-    from difflib import get_close_matches
-
-    folded = {name.casefold(): name for name in reversed(names[:2000])}
-    for match in get_close_matches(text[:100].casefold(), folded, 1, cutoff=0.5):
-        return f"; did you mean {shown(folded[match])}?"
-    return "; choose from " + ", ".join(map(shown, names[:8])) + (", ..." if len(names) > 8 else "") if names else ""

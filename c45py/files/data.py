@@ -9,7 +9,8 @@ from c45py.core.cases import NO_LABEL, Cases
 from c45py.core.errors import InputError
 from c45py.core.events import NoteObserver
 from c45py.core.schema import Attribute, Kind, Schema
-from c45py.files.cells import LABEL, CollectedColumn, Column, NominalColumn, NumberColumn, Topic, shown
+from c45py.core.text import shown
+from c45py.files.cells import LABEL, CollectedColumn, Column, NominalColumn, NumberColumn, Topic
 from c45py.files.dialect import DataDialect
 from c45py.files.feed import Feed
 from c45py.files.reading import Manner, Reading, skim

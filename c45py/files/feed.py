@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from typing import BinaryIO
 
 from c45py.core.errors import InputError
-from c45py.files.atomic import as_bytes
+from c45py.core.text import as_bytes, as_text
 from c45py.files.cutter import PADDING
 from c45py.files.scanner import END_OF_FILE, NOT_TEXT
 
@@ -39,7 +39,7 @@ class Feed:
             last = not self._holds_more_than(start + size)
             lines = self._pending[start : start + size].splitlines(keepends=True)
             for line in lines if last else lines[:-1]:
-                yield line.decode("utf-8", "surrogateescape")
+                yield as_text(line)
                 start += len(line)
             if last:
                 return

@@ -12,7 +12,8 @@ from c45py.core.cases import NO_LABEL, Cases
 from c45py.core.errors import InputError
 from c45py.core.events import NoteObserver
 from c45py.core.schema import Attribute, Kind, Schema
-from c45py.files.cells import UNKNOWN_MARKS, NumberColumn, Topic, nearest, shown
+from c45py.core.text import nearest, shown
+from c45py.files.cells import UNKNOWN_MARKS, NumberColumn, Topic
 from c45py.files.tables import verdicts
 from c45py.files.tables.columns import KnownColumn, TextColumn, UndecidedColumn, in_order, plainest
 from c45py.files.tables.inference import as_declarable

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from c45py.core.errors import InputError
 from c45py.core.events import NoteObserver
 from c45py.core.schema import Schema
-from c45py.files.cells import nearest, shown
+from c45py.core.text import nearest, shown
 from c45py.files.scanner import NOT_TEXT, Name, read_text, scan_names
 
 

@@ -12,8 +12,8 @@ from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.events import NoteObserver, ProgressObserver, ignore
 from c45py.core.schema import Kind, Schema
-from c45py.files.atomic import as_bytes, write_files
-from c45py.files.cells import shown
+from c45py.core.text import as_bytes, shown
+from c45py.files.atomic import write_files
 from c45py.files.data import Purpose, data_reading, labelled_only, read_cases
 from c45py.files.feed import Feed, opened
 from c45py.files.names import names_text, read_names

@@ -9,8 +9,9 @@ import numpy as np
 from c45py.core.arrays import IntArray, SingleArray, with_room
 from c45py.core.errors import InputError
 from c45py.core.events import NoteObserver, Progress, ProgressObserver, ignore
+from c45py.core.text import counted, shown
 from c45py.core.workers import streamed_map
-from c45py.files.cells import LABEL, MOST_FAULTS, TOPIC_COUNT, CollectedColumn, Column, Fault, Sighting, Topic, shown
+from c45py.files.cells import LABEL, MOST_FAULTS, TOPIC_COUNT, CollectedColumn, Column, Fault, Sighting, Topic
 from c45py.files.cutter import PADDING
 from c45py.files.dialect import Dialect
 from c45py.files.feed import Feed
@@ -98,7 +99,7 @@ class Reading:
                 line, column, _, text = min(sightings)
                 count = sum(int(self.tallies[sighting.column, topic]) for sighting in sightings)
                 said = remark.format(text=shown(text), column=shown(self.columns[column].name))
-                note(f"{self.feed.name}:{line}: {said} ({count} such value{'s' * (count != 1)} in all)")
+                note(f"{self.feed.name}:{line}: {said} ({counted(count, 'such value')} in all)")
 
     def _take_findings(self, batch: Batch, line: int) -> None:
         self.tallies += batch.tallies
@@ -125,7 +126,7 @@ class Reading:
             return self.columns[fault.column].complaint(fault.text)
         if not fault.cells:
             return self.dialect.unfinished_row
-        counts = f"{fault.cells} value{'s' * (fault.cells != 1)} where {len(self.columns)} are expected"
+        counts = f"{counted(fault.cells, 'value')} where {len(self.columns)} are expected"
         return f"this row has {counts}{self.dialect.miscount_hint(fault.text, fault.cells, len(self.columns))}"
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from c45py.core.arrays import IntArray, LongArray, SingleArray, scratch, view
 from c45py.core.cases import NO_LABEL
+from c45py.core.text import as_text
 from c45py.files.cells import LABEL, MOST_FAULTS, ONCE_UNKNOWN, TOPIC_COUNT, Column, Fault, Sighting, Topic
 from c45py.files.cutter import PADDING
 from c45py.files.dialect import Dialect, with_plain_line_ends
@@ -303,7 +304,7 @@ class RowReader:
         return 0
 
     def _text(self, start: int, stop: int) -> str:
-        return with_plain_line_ends(self.block[start:stop].decode("utf-8", "surrogateescape"))
+        return with_plain_line_ends(as_text(self.block[start:stop]))
 
 
 def _mode(column: Column) -> int:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind, Schema
-from c45py.files.atomic import as_bytes
+from c45py.core.text import as_bytes, as_text
 from c45py.files.outdated import is_outdated
 
 MOST_COUNTED = 32_767
@@ -112,4 +112,4 @@ def _values_before(content: bytes, end: int, attribute: Attribute) -> tuple[tupl
     if found is None:
         raise Misfit(f"it does not end with the values of `{attribute.name}`")
     count, end = found
-    return tuple(value.decode("utf-8", "surrogateescape") for value in reversed(values[:count])), end
+    return tuple(as_text(value) for value in reversed(values[:count])), end

@@ -6,7 +6,8 @@ from typing import Literal
 
 from c45py.core.errors import InputError
 from c45py.core.schema import Kind, Schema
-from c45py.files.atomic import as_bytes, write_files
+from c45py.core.text import as_bytes
+from c45py.files.atomic import write_files
 from c45py.files.names import CLASS_NAME_COMMENT, names_text, read_names
 from c45py.files.outdated import renewed_names
 from c45py.files.problem import load_schema

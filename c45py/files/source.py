@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from c45py.core.errors import InputError
-from c45py.files.cells import nearest, shown
+from c45py.core.text import nearest, shown
 
 NO_CLASS = ""
 """The target of a table that has no class column."""

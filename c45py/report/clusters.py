@@ -13,6 +13,7 @@ from c45py.clusters.mixture.em import Fit
 from c45py.clusters.profiles import Distribution, Normal, Value, named_centre, named_component, named_point
 from c45py.clusters.scores import adjusted_rand, class_matrix
 from c45py.clusters.settings import METHODS, ClusterSettings
+from c45py.core.text import counted
 from c45py.report.dendrogram import dendrogram_text
 from c45py.report.layout import count_matrix, table
 
@@ -58,7 +59,7 @@ def trace(clustering: Clustering) -> Iterator[str]:
         rows = [(str(number), f"{after:.4f}", f"{after - before:.4f}") for number, (before, after) in steps]
         yield "\n" + table(("Iteration", "Log-likelihood", "Gain"), rows, ">>>")
     for number, step in enumerate(model.trace if isinstance(model, Run) else [], 1):
-        moved = f"{_count(step.moved, 'case')} {'moved' if number > 1 else 'placed'}"
+        moved = f"{counted(step.moved, 'case')} {'moved' if number > 1 else 'placed'}"
         yield f"\nIteration {number}: {moved}, error {step.error:.6g}\n"
         if step.labels is not None:
             yield "\n"
@@ -67,10 +68,6 @@ def trace(clustering: Clustering) -> Iterator[str]:
                 yield f"\t({cluster + 1}): {' '.join(map(str, members))}\n"
         centres = [named_point(point, clustering.space, clustering.training.cases.schema) for point in step.centres]
         yield _centres(centres, ["(cases)", *map(str, step.sizes)])
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _choice(choice: Choice) -> str:
@@ -89,9 +86,9 @@ def _summary(clustering: Clustering) -> str:
             names, sizes, errors, [*clustering.silhouettes, clustering.silhouette], strict=True
         )
     ]
-    title = _count(clustering.k, "cluster")
+    title = counted(clustering.k, "cluster")
     if not isinstance(model, Dendrogram):
-        title += f", after {_count(model.iterations, 'iteration')}"
+        title += f", after {counted(model.iterations, 'iteration')}"
     error = "Absolute error" if clustering.settings.manhattan else "Squared error"
     text = f"\n{title}:\n\n" + table(("Cluster", "Cases", "Share", error, "Silhouette"), rows, ">>>>>")
     if clustering.silhouette_cases < total:

@@ -9,7 +9,7 @@ from c45py.core.arrays import LongArray
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.events import NoteObserver
-from c45py.files.atomic import as_bytes
+from c45py.core.text import as_bytes
 
 MOST_CLASSES_IN_MATRIX = 21
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from c45py.core.arrays import scratch, view
 from c45py.core.buffers import grown
-from c45py.files.atomic import as_bytes
+from c45py.core.text import as_bytes
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import (

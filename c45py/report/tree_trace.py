@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from c45py.core.machine import f32
 from c45py.core.schema import Kind, Schema
-from c45py.files.atomic import as_bytes
+from c45py.core.text import as_bytes
 from c45py.tree import events, steps
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from c45py.core.errors import InputError
 from c45py.core.events import NoteObserver
 from c45py.core.schema import Attribute, Kind
-from c45py.files.cells import shown
+from c45py.core.text import shown
 from c45py.files.dialect import Dialect
 from c45py.files.feed import Feed
 from c45py.files.tables.header import Header

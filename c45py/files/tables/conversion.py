@@ -9,7 +9,7 @@ import numpy as np
 from c45py.core.arrays import LongArray
 from c45py.core.cases import NO_LABEL
 from c45py.core.schema import Schema
-from c45py.files.atomic import as_bytes
+from c45py.core.text import as_bytes, as_text
 from c45py.files.cells import LABEL, NOWHERE
 from c45py.files.data import Purpose
 from c45py.files.dialect import Dialect
@@ -83,5 +83,5 @@ def _trimmed(text: bytes, starts: LongArray, stops: LongArray) -> tuple[LongArra
 
 
 def _ignored_cell(spelling: bytes, dialect: Dialect) -> bytes:
-    text = dialect.text_of(spelling.decode("utf-8", "surrogateescape"))
+    text = dialect.text_of(as_text(spelling))
     return as_bytes(escaped(" ".join(text.splitlines())) or "?")

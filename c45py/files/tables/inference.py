@@ -12,7 +12,8 @@ from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.events import ignore
 from c45py.core.schema import Attribute, Kind, Schema
-from c45py.files.cells import LABEL, NOWHERE, CollectedColumn, Column, NumberColumn, Topic, nearest, shown
+from c45py.core.text import nearest, shown
+from c45py.files.cells import LABEL, NOWHERE, CollectedColumn, Column, NumberColumn, Topic
 from c45py.files.data import labelled_only
 from c45py.files.feed import opened
 from c45py.files.reading import Manner, Reading

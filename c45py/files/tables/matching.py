@@ -5,7 +5,8 @@ from functools import partial
 from c45py.core.errors import InputError
 from c45py.core.events import NoteObserver
 from c45py.core.schema import Kind, Schema
-from c45py.files.cells import LABEL, NOWHERE, Column, NominalColumn, NumberColumn, Topic, nearest, shown
+from c45py.core.text import nearest, shown
+from c45py.files.cells import LABEL, NOWHERE, Column, NominalColumn, NumberColumn, Topic
 from c45py.files.data import ColumnKinds, Purpose, columns_of
 from c45py.files.feed import Feed
 from c45py.files.reading import Manner, Reading

@@ -9,7 +9,8 @@ import numpy as np
 from c45py.core.arrays import SingleArray
 from c45py.core.errors import InputError
 from c45py.core.events import NoteObserver
-from c45py.files.cells import CollectedColumn, shown
+from c45py.core.text import shown
+from c45py.files.cells import CollectedColumn
 from c45py.files.tables.columns import MOST_VALUES, all_numbers
 
 # With fewer rows than this, it is no wonder if every value differs.

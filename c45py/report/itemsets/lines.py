@@ -8,8 +8,8 @@ from typing import NamedTuple
 import cython
 
 from c45py.core.buffers import Buffer, zeros
+from c45py.core.text import as_bytes
 from c45py.core.workers import streamed_map
-from c45py.files.atomic import as_bytes
 from c45py.itemsets.result import Result
 from c45py.itemsets.rows import Batch
 from c45py.report.itemsets.figures import FigureWriter

@@ -5,14 +5,14 @@ from math import ceil, log10
 
 from c45py.core.baskets import Baskets
 from c45py.core.buffers import Buffer
-from c45py.files.atomic import as_bytes
+from c45py.core.text import as_bytes, counted
 from c45py.itemsets.levels import MOST_CANDIDATES_SHOWN, Candidate, Level
 from c45py.itemsets.result import Result
 from c45py.itemsets.rows import Batch
 from c45py.itemsets.settings import Listing
 from c45py.report.itemsets.figures import MOST_DECIMALS
 from c45py.report.itemsets.lines import Column, Layout, delimited, lines
-from c45py.report.itemsets.wording import counted, thresholds
+from c45py.report.itemsets.wording import thresholds
 from c45py.report.layout import table
 
 

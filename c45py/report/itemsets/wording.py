@@ -4,6 +4,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from c45py.core.baskets import Baskets
+from c45py.core.text import counted
 from c45py.itemsets.result import Result
 from c45py.itemsets.settings import UNBOUNDED
 
@@ -34,10 +35,6 @@ def thresholds(result: Result) -> list[str]:
 def as_options(result: Result) -> str:
     support = f"--support {_percent(result.support or Fraction(0))}"
     return f"{support} --confidence {_percent(result.rules.confidence)}" if result.rules else support
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def _percent(share: Fraction) -> str:

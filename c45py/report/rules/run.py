@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from c45py.core.events import NoteObserver, ignore
 from c45py.core.schema import Schema
-from c45py.files.atomic import as_bytes
+from c45py.core.text import as_bytes
 from c45py.report.rules.evaluation import evaluation_report
 from c45py.report.rules.trace import event_text
 from c45py.rules.evaluation import Evaluations
