@@ -13,7 +13,8 @@ from benchmarks.harness import C45PY, PYTHON, Bench, print_table
 from c45py.concepts.covering.learn import learn_by_covering
 from c45py.concepts.covering.settings import CoveringSettings
 from c45py.core.cases import Cases
-from c45py.files.problem import Source, load_problem
+from c45py.files.problem import load_problem
+from c45py.files.source import Source
 from c45py.model.firing import classify_by_rules
 from c45py.validation.folds import folds, pooled
 

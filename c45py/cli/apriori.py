@@ -18,8 +18,8 @@ from c45py.core.errors import InputError
 from c45py.core.events import ProgressObserver
 from c45py.core.text import as_bytes
 from c45py.export.itemsets import csv_chunks, json_chunks
-from c45py.files.baskets import display_name, read_baskets
-from c45py.files.source import Source
+from c45py.files.baskets import read_baskets
+from c45py.files.source import Source, display_name
 from c45py.itemsets.result import Request, Result, mine
 from c45py.itemsets.settings import DEFAULT_LIMIT, HELD_LIMIT, UNBOUNDED, Listing, RuleSettings, Search
 from c45py.report.itemsets.wording import as_options, baskets_read

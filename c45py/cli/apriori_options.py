@@ -4,10 +4,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import click
-from click.core import ParameterSource
 
 from c45py.cli.apriori_values import ExactNumber, Positive, Share, checked_separator
-from c45py.cli.options import format_option, jobs_option, together
+from c45py.cli.options import format_option, given_options, jobs_option, together
 from c45py.itemsets.rows import MEASURES
 from c45py.itemsets.settings import Listing
 
@@ -110,11 +109,7 @@ apriori_options = together(
 
 
 def check_usage(context: click.Context) -> None:
-    given = {
-        option.name: option.opts[-1]
-        for option in context.command.params
-        if context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
-    }
+    given = given_options(context)
     for name, others in CONFLICTS.items():
         for other in others:
             if name in given and other in given:

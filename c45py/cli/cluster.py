@@ -21,7 +21,8 @@ from c45py.core.events import ProgressObserver
 from c45py.core.text import as_text
 from c45py.export.clusters import csv_chunks, json_chunks, label_chunks, linkage_chunks, newick_chunks
 from c45py.files.atomic import write_files
-from c45py.files.problem import Source, load_problem
+from c45py.files.problem import load_problem
+from c45py.files.source import Source
 from c45py.report.clusters import echoes, report, trace
 from c45py.report.layout import cases_read, header
 

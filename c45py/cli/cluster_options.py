@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import click
-from click.core import ParameterSource
 
-from c45py.cli.options import Decorator, NumberRange, together
+from c45py.cli.options import Decorator, NumberRange, given_options, together
 from c45py.cli.pictures import plot_option
 from c45py.clusters.settings import HIERARCHIES, METHODS, ClusterSettings
 from c45py.files.source import Source
@@ -111,11 +110,7 @@ cluster_options = together(
 
 
 def check_usage(context: click.Context, source: Source, settings: ClusterSettings, outputs: Outputs) -> None:
-    given = {
-        option.name: option.opts[-1]
-        for option in context.command.params
-        if context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
-    }
+    given = given_options(context)
     for name, methods in METHODS_TAKING.items():
         if name in given and settings.method not in methods:
             raise click.UsageError(f"{given[name]} needs --method {'|'.join(methods)}.")

@@ -12,9 +12,9 @@ from c45py.core.errors import InputError
 from c45py.core.text import as_bytes, counted
 from c45py.files.atomic import write_files
 from c45py.files.names import names_text
-from c45py.files.problem import Source, load_problem
+from c45py.files.problem import load_problem
 from c45py.files.reading import Manner
-from c45py.files.source import is_table
+from c45py.files.source import Source, is_table
 from c45py.files.tables.conversion import data_chunks
 
 table_argument = click.argument("stem", metavar="FILE")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import click
+from click.core import ParameterSource
 
 from c45py.core.workers import available_cores
 
@@ -41,6 +42,15 @@ def together(*options: Decorator) -> Decorator:
         return callback
 
     return decorate
+
+
+def given_options(context: click.Context) -> dict[str | None, str]:
+    """The options that the user typed: each one's name, and its long form for messages."""
+    return {
+        option.name: option.opts[-1]
+        for option in context.command.params
+        if context.get_parameter_source(option.name or "") is ParameterSource.COMMANDLINE
+    }
 
 
 jobs_option = click.option(

@@ -7,7 +7,8 @@ import click
 from c45py.cli.console import note
 from c45py.core.cases import Cases
 from c45py.core.events import ProgressObserver
-from c45py.files.problem import Source, load_problem
+from c45py.files.problem import load_problem
+from c45py.files.source import Source
 from c45py.validation.folds import pooled
 
 pooled_test_option = click.option(

@@ -13,7 +13,8 @@ from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.schema import Kind, Schema
 from c45py.core.text import nearest, shown
-from c45py.files.problem import NO_CLASS, Source, load_problem
+from c45py.files.problem import load_problem
+from c45py.files.source import NO_CLASS, Source
 from c45py.report.layout import cases_read, header
 from c45py.report.regression import regression_text
 

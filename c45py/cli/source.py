@@ -1,16 +1,13 @@
 """The options that say where a problem is and how to read it. The command gets them as one `source`."""
 
 import codecs
-from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeAlias
+from typing import Any
 
 import click
 
+from c45py.cli.options import Callback, Decorator, together
 from c45py.files.source import Source
-
-Callback: TypeAlias = Callable[..., Any]
-Decorator: TypeAlias = Callable[[Callback], Callback]
 
 
 def _checked_encoding(ctx: click.Context, param: click.Parameter, name: str | None) -> str | None:
@@ -57,10 +54,7 @@ def source_from(*options: Decorator) -> Decorator:
                 source = source._replace(unseen=True)
             return callback(*arguments, source=source, **values)
 
-        decorated: Callback = with_source
-        for option in reversed(options):
-            decorated = option(decorated)
-        return decorated
+        return together(*options)(with_source)
 
     return decorate
 

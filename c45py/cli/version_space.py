@@ -14,7 +14,8 @@ from c45py.concepts.findings import Findings, findings
 from c45py.concepts.language import Groups
 from c45py.concepts.version_space import BEAM_SEARCHES, BOTH, ConceptSettings, learn_concept
 from c45py.core.errors import InputError
-from c45py.files.problem import Problem, Source, load_problem
+from c45py.files.problem import Problem, load_problem
+from c45py.files.source import Source
 from c45py.report.hypotheses import line_of
 from c45py.report.version_space import Report
 

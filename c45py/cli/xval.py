@@ -21,7 +21,7 @@ from c45py.core.events import Progress, ProgressObserver
 from c45py.core.text import as_bytes
 from c45py.core.workers import parallel_map
 from c45py.files.atomic import write_files
-from c45py.files.problem import Source
+from c45py.files.source import Source
 from c45py.report.layout import cases_read, header
 from c45py.report.xval import results_file, summary
 from c45py.validation.estimates import FoldScore

@@ -11,8 +11,8 @@ from c45py.core.baskets import Baskets
 from c45py.core.errors import InputError
 from c45py.core.text import as_bytes, as_text
 from c45py.files.basket_scan import BasketScanner, UnclosedQuoteError
+from c45py.files.source import STANDARD_INPUT, display_name
 
-STANDARD_INPUT = "-"
 MOST_BYTES = 2_000_000_000
 WHITE_SPACE = b" \t"
 SAMPLE_BYTES = 1 << 15
@@ -43,10 +43,6 @@ def read_baskets(path: str, separator: str | None = None, encoding: str | None =
         raise InputError(f"{file}: has no baskets; write one basket a line")
     numbers = {"": -1} | dict(zip(names, range(len(names)), strict=True))
     return Baskets(names, *scanner.baskets(memoryview(array("i", map(numbers.__getitem__, items)))))
-
-
-def display_name(path: str) -> str:
-    return "standard input" if path == STANDARD_INPUT else path
 
 
 def _read(path: str, encoding: str | None) -> bytes:

@@ -11,8 +11,8 @@ from c45py.core.errors import InputError
 from c45py.core.text import as_bytes, as_text
 from c45py.files.cutter import PADDING
 from c45py.files.scanner import END_OF_FILE, NOT_TEXT
+from c45py.files.source import STANDARD_INPUT, display_name
 
-STANDARD_INPUT = "-"
 # Small enough to stay in a core's cache together with the values that come of it.
 BLOCK_SIZE = 1 << 19
 HEAD_SIZE = 1 << 16
@@ -92,10 +92,10 @@ class Feed:
 def opened(path: str, encoding: str | None) -> Iterator[Feed]:
     with ExitStack() as stack:
         file: BinaryIO = sys.stdin.buffer
-        name, size = "standard input", None
+        name, size = display_name(path), None
         if path != STANDARD_INPUT:
             file = stack.enter_context(open(path, "rb"))
-            name, size = path, os.fstat(file.fileno()).st_size or None
+            size = os.fstat(file.fileno()).st_size or None
         if encoding in (None, "utf-8"):
             yield Feed(name, file.read, size)
         else:

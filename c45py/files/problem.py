@@ -19,9 +19,7 @@ from c45py.files.feed import Feed, opened
 from c45py.files.names import names_text, read_names
 from c45py.files.outdated import renewed_names
 from c45py.files.reading import Manner, Reading
-from c45py.files.source import DATA_SUFFIXES, NO_CLASS, Source, named_columns
-
-__all__ = ["NO_CLASS", "Problem", "Source", "load_problem", "load_schema", "stream_cases"]
+from c45py.files.source import DATA_SUFFIXES, Source, named_columns
 
 
 class Problem(NamedTuple):

@@ -8,12 +8,17 @@ from c45py.core.text import nearest, shown
 
 NO_CLASS = ""
 """The target of a table that has no class column."""
+STANDARD_INPUT = "-"
 DATA_SUFFIXES = (".data", ".test")
 TABLE_SUFFIXES = (".csv", ".tsv", ".arff")
 
 
 def is_table(path: str) -> bool:
     return path.lower().endswith(TABLE_SUFFIXES)
+
+
+def display_name(path: str) -> str:
+    return "standard input" if path == STANDARD_INPUT else path
 
 
 def named_columns(given: Sequence[str], names: Sequence[str], option: str, path: str) -> list[int]:

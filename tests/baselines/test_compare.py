@@ -13,7 +13,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
 from c45py.core.errors import InputError
-from c45py.files.problem import Source, load_problem
+from c45py.files.problem import load_problem
+from c45py.files.source import Source
 from c45py.validation.folds import folds, pooled
 from c45py.validation.processes import forked_map
 from c45py.validation.significance import corrected_p_value, t_tails

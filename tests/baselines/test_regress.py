@@ -11,7 +11,8 @@ from sklearn.linear_model import LinearRegression
 from c45py.baselines import encoding, regression
 from c45py.core.cases import Cases
 from c45py.core.schema import Attribute, Kind, Schema
-from c45py.files.problem import Source, load_problem
+from c45py.files.problem import load_problem
+from c45py.files.source import Source
 
 
 def fitted(c45py, *arguments):

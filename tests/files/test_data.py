@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from c45py.core.errors import InputError
-from c45py.files.problem import Source, load_problem, load_schema
+from c45py.files.problem import load_problem, load_schema
+from c45py.files.source import Source
 
 NAMES = "y, n.\nv: a, b.\nx: continuous.\n"
 CLEAN = [["a", 1.0, "y"], ["b", 2.5, "n"]]

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from c45py.core.errors import InputError
 from c45py.core.schema import Kind
-from c45py.files.problem import Source, load_problem
+from c45py.files.problem import load_problem
+from c45py.files.source import Source
 
 SOUND = {
     "names": b"y, n.\nv: a, b\\,c.\nx: continuous.\nw: discrete 9.\nid: ignore.\n",

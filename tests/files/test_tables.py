@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from c45py.core.errors import InputError
 from c45py.core.schema import Kind
-from c45py.files.problem import NO_CLASS, Source, load_problem, load_schema
+from c45py.files.problem import load_problem, load_schema
+from c45py.files.source import NO_CLASS, Source
 
 CLEAN = [["b", 1.5, "y"], ["a", -20.0, "n"], ["b", None, "n"]]
 AWKWARD = ["a,a", "12:30", "a|b", "St. Paul", "what?", "back\\slash", 'say "so"', "two  spaces", "end.", "one\ntwo"]
