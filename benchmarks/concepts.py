@@ -15,7 +15,7 @@ from c45py.concepts.covering.settings import CoveringSettings
 from c45py.core.cases import Cases
 from c45py.files.problem import load_problem
 from c45py.files.source import Source
-from c45py.model.firing import classify_by_rules
+from c45py.model.predictions import predictor
 from c45py.validation.folds import folds, pooled
 
 ELIMINATION_SECONDS, COVERING_SECONDS = 2, 10
@@ -104,7 +104,7 @@ def _ours(cases: Cases, fold_of: np.ndarray) -> tuple[float, float]:
     for fold in range(FOLDS):
         training, test = cases.take(fold_of != fold), cases.take(fold_of == fold)
         ruleset = learn_by_covering(training, CoveringSettings("cn2"))
-        errors += np.count_nonzero(classify_by_rules(ruleset, test.values) != test.labels)
+        errors += np.count_nonzero(predictor(ruleset)(test).labels != test.labels)
     return errors / len(cases), time.process_time() - start
 
 

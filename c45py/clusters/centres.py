@@ -5,14 +5,14 @@ import numpy as np
 from c45py.clusters.space import Space
 from c45py.clusters.tally import Tally, column_starts
 from c45py.core.arrays import DoubleArray, IntArray, LongArray, SingleArray, view
-from c45py.core.workers import parallel_map, spans
+from c45py.core.workers import parallel_map, slices
 
 # Work is shared out in parts of a fixed size, so that sums do not depend on the number of threads.
 CASES_PER_PART = 1 << 17
 
 
 def parts(count: int) -> list[slice]:
-    return [slice(*span) for span in spans(count, CASES_PER_PART)]
+    return slices(count, CASES_PER_PART)
 
 
 def centres_of(

@@ -9,7 +9,7 @@ from c45py.core.arrays import AnyArray, LongArray, SingleArray
 from c45py.core.cases import Cases
 from c45py.core.distance import Ruler
 from c45py.core.metric import Metric, fit_metric
-from c45py.core.workers import spans
+from c45py.core.workers import slices, spans
 
 # A table of separations with this many cells stays in the cache.
 CELLS_PER_BLOCK = 1 << 20
@@ -59,7 +59,7 @@ def value_counts(cases: Cases) -> LongArray:
 
 def blocks(rows: int, columns: int) -> list[slice]:
     """The rows of a large table, a few at a time."""
-    return [slice(*span) for span in spans(rows, max(1, CELLS_PER_BLOCK // columns))]
+    return slices(rows, max(1, CELLS_PER_BLOCK // columns))
 
 
 def sample_rows(count: int, most: int, seed: int) -> LongArray:

@@ -17,7 +17,7 @@ from c45py.core.cases import Cases
 from c45py.core.distance import Ruler, pair_points, scale_points, widen_extremes
 from c45py.core.errors import InputError
 from c45py.core.schema import Kind
-from c45py.core.workers import parallel_map, spans
+from c45py.core.workers import parallel_map, slices, spans
 
 # Coordinates stay within this, and unscaled ranges above its inverse, so that float32 holds their squares.
 FARTHEST = 1e16
@@ -44,7 +44,7 @@ class Metric(NamedTuple):
         """These rows of `Cases.values`, scaled. A nominal value keeps its number, and an unknown is NaN."""
         points = np.empty((len(values), len(self.attributes)), np.float32)
         layout = view(self.attributes), view(self.origin), view(1 / self.unit)
-        parts = [slice(*span) for span in spans(len(values), CASES_PER_THREAD)]
+        parts = slices(len(values), CASES_PER_THREAD)
         parallel_map(lambda part: scale_points(view(values[part]), view(points[part]), *layout, FARTHEST), parts, jobs)
         return points
 

@@ -20,9 +20,12 @@ DISCARDED = 310
 @cython.final
 @cython.cclass
 class RandomStream:
+    recent: Longs
+    oldest: Int
+
     def __init__(self) -> None:
         seeds = [pow(16807, i, 2**31 - 1) for i in range(LONG_LAG)]
-        self.recent: Longs = view(np.array(seeds, np.int64))
+        self.recent = view(np.array(seeds, np.int64))
         self.oldest = SHORT_LAG
         for _ in range(DISCARDED):
             self.draw()

@@ -66,3 +66,7 @@ def in_background(function: Callable[[], Result]) -> Callable[[], Result]:
 def spans(count: int, size: int) -> list[tuple[int, int]]:
     """`range(count)` cut into (start, stop) pieces of at most `size`."""
     return [(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def slices(count: int, size: int) -> list[slice]:
+    return [slice(*span) for span in spans(count, size)]

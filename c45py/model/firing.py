@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from c45py.core.arrays import IntArray, SingleArray, view
-from c45py.core.workers import parallel_map, spans
+from c45py.core.workers import parallel_map, slices, spans
 from c45py.model.bins import PANEL_RULES, bins_of
 from c45py.model.panel import Panel
 from c45py.model.ruleset import Rule, Ruleset
@@ -13,18 +13,9 @@ from c45py.model.ruleset import Rule, Ruleset
 CASES_PER_THREAD = 1 << 14
 
 
-def first_firing(ruleset: Ruleset, values: SingleArray, jobs: int = 1) -> IntArray:
-    """For each row, the position of the first rule that fires, or the number of rules if none does."""
-    return RuleIndex(ruleset.rules).firing(values, np.arange(len(values), dtype=np.int32), 1, jobs)[:, 0]
-
-
 def rule_labels(ruleset: Ruleset) -> IntArray:
-    """The class for each answer of `first_firing`: each rule's, then the default."""
+    """The class for each answer of `RuleIndex.first`: each rule's, then the default."""
     return np.array([*(rule.label for rule in ruleset.rules), ruleset.default], np.int32)
-
-
-def classify_by_rules(ruleset: Ruleset, values: SingleArray, jobs: int = 1) -> IntArray:
-    return rule_labels(ruleset)[first_firing(ruleset, values, jobs)]
 
 
 class RuleIndex:
@@ -34,16 +25,19 @@ class RuleIndex:
             Panel(bins_of(rules[start:stop]), start, len(rules)) for start, stop in spans(len(rules), PANEL_RULES)
         ]
 
+    def first(self, values: SingleArray, jobs: int = 1) -> IntArray:
+        """For each row, the position of the first rule that fires, or the number of rules if none does."""
+        return self.firing(values, np.arange(len(values), dtype=np.int32), 1, jobs)[:, 0]
+
     def firing(self, values: SingleArray, rows: IntArray, most: int, jobs: int = 1) -> IntArray:
         """For each of these rows, the first `most` rules that fire, filled up with the number of rules."""
         found = np.full((len(rows), most), self.count, np.int32)
 
-        def search(span: tuple[int, int]) -> None:
-            part = slice(*span)
+        def search(part: slice) -> None:
             for panel in self.panels:
                 panel.search(view(values), view(rows[part]), view(found[part]), most - 1)
 
-        parallel_map(search, spans(len(rows), CASES_PER_THREAD), jobs if len(rows) > 4 * CASES_PER_THREAD else 1)
+        parallel_map(search, slices(len(rows), CASES_PER_THREAD), jobs if len(rows) > 4 * CASES_PER_THREAD else 1)
         return found
 
     def drop(self, position: int) -> None:

@@ -40,7 +40,7 @@ def predictor(model: Tree | Ruleset, jobs: int = 1) -> Predictor:
     confidence = np.array([*map(rule_confidence, model.rules), np.nan], np.float32)
 
     def by_rules(cases: Cases) -> Predictions:
-        fired = index.firing(cases.values, np.arange(len(cases), dtype=np.int32), 1, jobs)[:, 0]
+        fired = index.first(cases.values, jobs)
         return Predictions(labels[fired], confidence[fired], rules=fired)
 
     return by_rules

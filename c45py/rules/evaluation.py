@@ -34,11 +34,6 @@ class Evaluation(NamedTuple):
     """The class that `kept` gives each case."""
     errors: int
 
-    def confusion(self) -> LongArray:
-        """A row for each true class and a column for each given one."""
-        count = len(self.cases.schema.classes)
-        return np.bincount(self.cases.labels * np.int64(count) + self.given, minlength=count**2).reshape(count, count)
-
 
 class Evaluations(NamedTuple):
     """Of each ruleset of a run."""

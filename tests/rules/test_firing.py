@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from c45py.model.conditions import Condition, Test, TestKind
-from c45py.model.firing import RuleIndex, classify_by_rules, first_firing
+from c45py.model.firing import RuleIndex, rule_labels
 from c45py.model.ruleset import Rule, Ruleset
 
 
@@ -42,8 +42,8 @@ def test_the_first_rules_that_fire_are_those_found_by_trying_each(count, length)
         return np.minimum(np.argsort(~table, axis=0, kind="stable")[:2].T, count)
 
     first = first_two()[:, 0]
-    assert first_firing(Ruleset(rules, 7), values).tolist() == first.tolist()
-    assert classify_by_rules(Ruleset(rules, 7), values).tolist() == np.where(first < count, first % 3, 7).tolist()
+    assert RuleIndex(rules).first(values).tolist() == first.tolist()
+    assert rule_labels(Ruleset(rules, 7))[first].tolist() == np.where(first < count, first % 3, 7).tolist()
     index = RuleIndex(rules)
     for position in range(0, count, 3):
         index.drop(position)

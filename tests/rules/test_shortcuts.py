@@ -11,7 +11,8 @@ from c45py.core.cases import Cases
 from c45py.core.machine import f32
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.model.conditions import TestKind
-from c45py.model.firing import classify_by_rules, first_firing
+from c45py.model.firing import RuleIndex
+from c45py.model.predictions import predictor
 from c45py.rules import events
 from c45py.rules.bitsets import Cover, Covers, packed
 from c45py.rules.choosing.coverage import ClassCovers
@@ -119,16 +120,16 @@ def test_the_tables_after_each_drop_are_those_of_a_fresh_evaluation():
     for table in evaluation.tables:
         counts[table.positions] = table.counts
         rules = [ruleset.rules[position] for position in live]
-        first = first_firing(ruleset._replace(rules=rules), cases.values)
+        first = RuleIndex(rules).first(cases.values)
         for place, rule in enumerate(rules):
             own = cases.take(first == place)
             right = own.labels == rule.label
-            next_right = own.labels == classify_by_rules(ruleset._replace(rules=rules[place + 1 :]), own.values)
+            next_right = own.labels == predictor(ruleset._replace(rules=rules[place + 1 :]))(own).labels
             expected = [len(own), sum(~right), sum(right & ~next_right), sum(next_right & ~right)]
             assert counts[live[place]].tolist() == expected
         assert table.dropped == next((rule for rule in live if counts[rule, 3] > counts[rule, 2]), None)
         live = [position for position in live if position != table.dropped]
-    assert evaluation.errors == sum(classify_by_rules(evaluation.kept, cases.values) != cases.labels)
+    assert evaluation.errors == sum(predictor(evaluation.kept)(cases).labels != cases.labels)
 
 
 def test_threads_change_nothing(monkeypatch):
