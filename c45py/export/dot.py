@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from c45py.core.schema import Attribute, Schema
 from c45py.export.outline import Node, outline
-from c45py.export.wording import condition_text, outcome_text, printable, value_names
+from c45py.export.wording import condition_text, outcome_text, printable
 from c45py.model.conditions import Condition, TestKind
 from c45py.model.predictions import rule_confidence
 from c45py.model.ruleset import Ruleset
@@ -94,7 +94,7 @@ def _outcome(condition: Condition, attribute: Attribute) -> str:
     if condition.test.kind is TestKind.THRESHOLD:
         rows = [_signs(condition, outcome_text(condition, attribute))]
     else:
-        names = value_names(condition, attribute)
+        names = condition.value_names(attribute)
         rows = names if len(names) <= MOST_LINES else [", ".join(names)]
     return _stack("<br/>".join(map(label_text, rows)), padding=2)
 

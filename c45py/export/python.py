@@ -6,9 +6,10 @@ The model is a table of constants inside the function, since Python cannot nest 
 from collections.abc import Iterator
 
 from c45py.core.schema import Schema
+from c45py.core.spelling import short
 from c45py.export.matching import UNKNOWN_NUMBERS, Matcher
 from c45py.export.outline import Node, leaf_shares, outline
-from c45py.export.wording import condition_text, printable, short, six_places
+from c45py.export.wording import condition_text, printable, six_places
 from c45py.model.conditions import Condition, TestKind
 from c45py.model.predictions import rule_confidence
 from c45py.model.ruleset import MOST_ERROR, Ruleset

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from c45py.core.schema import Attribute, Kind, Schema
+from c45py.core.spelling import short
 from c45py.export.outline import Node, outline, path_to
 from c45py.export.spreadsheet import csv_cell
-from c45py.export.wording import conditions_text, short, six_places, value_names
+from c45py.export.wording import conditions_text, six_places
 from c45py.model.conditions import Condition, TestKind
 from c45py.model.predictions import rule_confidence
 from c45py.model.ruleset import Rule, Ruleset
@@ -70,7 +71,7 @@ def _condition(condition: Condition, schema: Schema) -> dict[str, Any]:
     attribute = schema.attributes[test.attribute]
     if test.kind is TestKind.THRESHOLD:
         return {"attribute": attribute.name, "operator": ">" if condition.branch else "<=", "cut": test.cut}
-    return {"attribute": attribute.name, "operator": "in", "values": value_names(condition, attribute)}
+    return {"attribute": attribute.name, "operator": "in", "values": condition.value_names(attribute)}
 
 
 def tree_csv(tree: Tree, schema: Schema) -> Iterator[str]:

@@ -1,21 +1,10 @@
 """Numbers and conditions as every export words them."""
 
 from collections.abc import Iterable
-from functools import lru_cache
-
-import numpy as np
 
 from c45py.core.schema import Attribute, Schema
+from c45py.core.spelling import short
 from c45py.model.conditions import Condition, TestKind
-
-
-@lru_cache(1 << 12)  # a cut is worded again for every leaf below it
-def short(number: float) -> str:
-    """The fewest digits that round to the same float32."""
-    single = np.float32(number)
-    rounded = float(str(single))
-    # Rounding to a double first can tip a number that lies almost halfway between two float32s.
-    return repr(rounded if np.float32(rounded) == single else float(single)).removesuffix(".0")
 
 
 def six_places(share: float) -> float:
@@ -23,15 +12,11 @@ def six_places(share: float) -> float:
     return int(min(share, 1) * 1e6 + 0.5) / 1e6
 
 
-def value_names(condition: Condition, attribute: Attribute) -> list[str]:
-    return [attribute.values[value] for value in condition.values]
-
-
 def outcome_text(condition: Condition, attribute: Attribute) -> str:
     """A condition without its attribute: `<= 2.5`, `= full` or `in {half, full}`."""
     if condition.test.kind is TestKind.THRESHOLD:
         return f"{'>' if condition.branch else '<='} {short(condition.test.cut)}"
-    names = value_names(condition, attribute)
+    names = condition.value_names(attribute)
     return f"= {names[0]}" if len(names) == 1 else "in {" + ", ".join(names) + "}"
 
 

@@ -9,6 +9,7 @@ from c45py.core.arrays import AnyArray, IntArray, SingleArray, view
 from c45py.core.baskets import Baskets
 from c45py.core.cases import NO_LABEL, Cases
 from c45py.core.schema import Attribute, Kind
+from c45py.core.spelling import short
 from c45py.core.workers import parallel_map
 from c45py.itemsets import binning
 from c45py.itemsets.settings import UNBOUNDED
@@ -75,14 +76,9 @@ def _interval_names(name: str, cuts: SingleArray, values: SingleArray) -> list[s
     """`age<=30`, `30<age<=45` and `age>45`; or `age=30`, if every interval holds just one value."""
     tops = np.append(cuts, values.max())
     if np.isin(values[:100], tops).all() and np.isin(values, tops).all():
-        return [f"{name}={_number(value)}" for value in tops]
-    texts = list(map(_number, cuts))
+        return [f"{name}={short(value)}" for value in tops]
+    texts = list(map(short, cuts))
     if not texts:
-        return [f"{_number(values.min())}<={name}<={_number(values.max())}"]
+        return [f"{short(values.min())}<={name}<={short(values.max())}"]
     middles = [f"{low}<{name}<={high}" for low, high in pairwise(texts)]
     return [f"{name}<={texts[0]}", *middles, f"{name}>{texts[-1]}"]
-
-
-def _number(value: np.float32) -> str:
-    """The shortest spelling that reads back as this value."""
-    return repr(float(str(value))).removesuffix(".0")

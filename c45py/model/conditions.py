@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from c45py.core.schema import Attribute
+
 
 class TestKind(IntEnum):
     """Numbered as in release 8's saved models."""
@@ -35,3 +37,6 @@ class Condition(NamedTuple):
     def values(self) -> tuple[int, ...]:
         """The values that satisfy a condition on a nominal attribute."""
         return self.test.groups[self.branch] if self.test.kind is TestKind.GROUPS else (self.branch,)
+
+    def value_names(self, attribute: Attribute) -> list[str]:
+        return [attribute.values[value] for value in self.values]

@@ -29,7 +29,7 @@ def step_text(step: Step, schema: Schema) -> str:
             return "\tClass %s weight %g cases %g\n" % (schema.classes[label], weight, cases)
         case BranchTaken(condition, weight, probability):
             attribute = schema.attributes[condition.test.attribute]
-            names = [attribute.values[value] for value in condition.values]
+            names = condition.value_names(attribute)
             values = names[0] if len(names) == 1 else "{%s}" % ",".join(names)
             return "\tWeight %g: test att %s (val %s = %g)\n" % (weight, attribute.name, values, probability)
         case AreaMeasured():

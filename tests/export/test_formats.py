@@ -14,8 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from c45py.core.errors import InputError
+from c45py.core.spelling import short
 from c45py.export.formats import FORMATS, export_bytes, export_text
-from c45py.export.wording import short
 from tests.export.samples import chain, fan
 
 needs_graphviz = pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")

@@ -12,7 +12,7 @@ def condition_text(condition: Condition, schema: Schema) -> str:
     attribute = schema.attributes[test.attribute]
     if test.kind is TestKind.THRESHOLD:
         return "%s %s %g" % (attribute.name, ">" if condition.branch else "<=", test.cut)
-    names = [attribute.values[value] for value in condition.values]
+    names = condition.value_names(attribute)
     return f"{attribute.name} = {names[0]}" if len(names) == 1 else f"{attribute.name} in {{{', '.join(names)}}}"
 
 

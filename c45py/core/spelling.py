@@ -1,0 +1,14 @@
+"""A float32 as the user wrote it, as near as can be told."""
+
+from functools import lru_cache
+
+import numpy as np
+
+
+@lru_cache(1 << 12)  # a cut is worded again for every leaf below it
+def short(number: float | np.float32) -> str:
+    """The fewest digits that round to the same float32."""
+    single = np.float32(number)
+    rounded = float(str(single))
+    # Rounding to a double first can tip a number that lies almost halfway between two float32s.
+    return repr(rounded if np.float32(rounded) == single else float(single)).removesuffix(".0")
