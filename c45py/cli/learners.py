@@ -59,6 +59,8 @@ def _tree(given: list[Given], **_: Any) -> Learner:
 @confidence_option
 @rule_options
 def _rules(given: list[Given], **_: Any) -> Learner:
+    if settings := covering.covering_settings(given):
+        return partial(learners.covering_rules, settings)
     return partial(learners.tree_rules, tree_settings(given), rule_settings(given))
 
 

@@ -33,6 +33,7 @@ def standings(c45py, *arguments):
         ("data/diabetes", "-c 10 -m 5", "tree -c 10 -m 5,rules -c 10 -m 5"),
         ("data/labor-neg", "-s -t 2 -r 2", "tree -s -t 2,rules -s -t 2 -r 2"),
         ("data/iris", "--method cn2 --beam 2", "tree,cn2 --beam 2"),
+        ("data/labor-neg", "--method nsc", "tree,rules --method nsc"),
     ],
 )
 def test_rows_equal_xvals(c45py, stem, options, learners):
