@@ -42,10 +42,10 @@ RANGES: dict[str, tuple[float, float]] = {
     "increment": (1, 1_000_000),
     "jobs": (1, 1_000_000),
     "confidence": (0.001, 100.0),
-    "redundancy": (0.001, 10_000.0),
-    "significance": (0.0, 100.0),
+    "redundancy": (1e-6, 10_000.0),
+    "fisher": (0.0, 100.0),
 }
-UNSET_BY_DEFAULT = ("trials", "window", "increment", "jobs", "significance")
+UNSET_BY_DEFAULT = ("trials", "window", "increment", "jobs", "fisher")
 
 
 class Model:
@@ -195,16 +195,16 @@ def fit_rules(
     *,
     confidence: float = 25.0,
     redundancy: float = 1.0,
-    significance: float | None = None,
+    fisher: float | None = None,
     annealing: bool = False,
     jobs: int | None = None,
     **tree_options: Any,
 ) -> Model:
     """The rules that `c45py rules` saves after `c45py tree`. Other keywords are those of `fit`."""
-    _check(confidence=confidence, redundancy=redundancy, significance=significance)
+    _check(confidence=confidence, redundancy=redundancy, fisher=fisher)
     trees = fit(cases, jobs=jobs, **tree_options).unpruned
     jobs = jobs or available_cores()
-    rulesets = learn_rules(cases, trees, RuleSettings(confidence, redundancy, significance, annealing), jobs)
+    rulesets = learn_rules(cases, trees, RuleSettings(confidence, redundancy, fisher, annealing), jobs)
     kept = evaluate(rulesets[-1], cases, dropping=True, jobs=jobs).kept
     # Numbered as they will be once saved and loaded.
     rules = tuple(rule._replace(number=number) for number, rule in enumerate(kept.rules, 1))

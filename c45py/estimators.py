@@ -142,7 +142,7 @@ class C45RulesClassifier(_Classifier):
     ----------
     confidence : of a rule's pessimistic error, in percent; lower gives shorter rules.
     redundancy : how many times more attributes there are than the problem needs.
-    significance : in percent; drop conditions that fail Fisher's test at this level.
+    fisher : in percent; drop conditions that fail Fisher's test at this level.
     annealing : choose among rules by simulated annealing.
     min_cases, gain, groups, trials, nominal, n_jobs : as for `C45Classifier`, whose trees the rules come from.
     """
@@ -154,7 +154,7 @@ class C45RulesClassifier(_Classifier):
         *,
         confidence: float = 25.0,
         redundancy: float = 1.0,
-        significance: float | None = None,
+        fisher: float | None = None,
         annealing: bool = False,
         min_cases: int = 2,
         gain: bool = False,
@@ -164,6 +164,6 @@ class C45RulesClassifier(_Classifier):
         n_jobs: int | None = -1,
     ) -> None:
         self.confidence, self.redundancy = confidence, redundancy
-        self.significance, self.annealing = significance, annealing
+        self.fisher, self.annealing = fisher, annealing
         self.min_cases, self.gain, self.groups, self.trials = min_cases, gain, groups, trials
         self.nominal, self.n_jobs = nominal, n_jobs

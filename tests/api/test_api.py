@@ -43,7 +43,7 @@ def test_saved_trees_are_the_commands(c45py, arguments, options):
 def test_saved_rules_are_the_commands(c45py):
     c45py("tree", "-f", "data/diabetes", "-t2", "-m5")
     c45py("rules", "-f", "data/diabetes", "-c10", "-r2", "-F20", "-a")
-    options = {"confidence": 10, "redundancy": 2, "significance": 20, "annealing": True}
+    options = {"confidence": 10, "redundancy": 2, "fisher": 20, "annealing": True}
     model = api.fit_rules(api.load("data/diabetes"), trials=2, min_cases=5, **options)
     model.save("mine")
     assert Path("mine.rules").read_bytes() == Path("data/diabetes.rules").read_bytes()
