@@ -7,6 +7,7 @@ import click
 
 from c45py.cli.apriori_values import ExactNumber, Positive, Share, checked_separator
 from c45py.cli.options import format_option, given_options, jobs_option, together
+from c45py.cli.paths import INPUT_FILE
 from c45py.itemsets.rows import MEASURES
 from c45py.itemsets.settings import Listing
 
@@ -45,7 +46,11 @@ class Options(NamedTuple):
 
 apriori_options = together(
     click.option(
-        "--baskets", "basket_file", metavar="FILE", help="Read one basket a line instead; - is standard input."
+        "--baskets",
+        "basket_file",
+        type=INPUT_FILE,
+        metavar="FILE",
+        help="Read one basket a line instead; - is standard input.",
     ),
     click.option(
         "--separator",

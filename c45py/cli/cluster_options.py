@@ -6,6 +6,7 @@ from typing import NamedTuple
 import click
 
 from c45py.cli.options import Decorator, NumberRange, given_options, together
+from c45py.cli.paths import OUTPUT_FILE
 from c45py.cli.pictures import plot_option
 from c45py.clusters.settings import HIERARCHIES, METHODS, ClusterSettings
 from c45py.files.source import Source
@@ -63,7 +64,7 @@ def _count(flag: str, least: int, default: int, text: str) -> Decorator:
 
 
 def _file(flag: str, text: str) -> Decorator:
-    return click.option(flag, type=click.Path(dir_okay=False, readable=False), metavar="FILE", help=text)
+    return click.option(flag, type=OUTPUT_FILE, metavar="FILE", help=text)
 
 
 cluster_options = together(

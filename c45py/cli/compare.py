@@ -9,7 +9,7 @@ from c45py.cli.console import progress_bar
 from c45py.cli.learners import named_learner
 from c45py.cli.options import example, format_option, jobs_option
 from c45py.cli.pictures import picture_format, plot_option
-from c45py.cli.pool import load_pool, pooled_test_option
+from c45py.cli.pool import DEFAULT_FOLDS, FOLD_COUNT, load_pool, pooled_test_option
 from c45py.cli.source import TABLE_OPTIONS, file_option, source_from
 from c45py.files.atomic import write_files
 from c45py.files.source import Source
@@ -35,7 +35,7 @@ def _learners(ctx: click.Context, param: click.Parameter, lists: tuple[str, ...]
 )
 @source_from(file_option, pooled_test_option, *TABLE_OPTIONS)
 @click.option(
-    "-k", "--folds", type=click.IntRange(2), default=10, show_default=True, metavar="N", help="How many folds."
+    "-k", "--folds", type=FOLD_COUNT, default=DEFAULT_FOLDS, show_default=True, metavar="N", help="How many folds."
 )
 @click.option(
     "--learners",

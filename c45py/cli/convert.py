@@ -7,6 +7,7 @@ import click
 
 from c45py.cli.console import note, progress_bar
 from c45py.cli.options import example, jobs_option
+from c45py.cli.paths import INPUT_FILE
 from c45py.cli.source import TABLE_OPTIONS, source_from
 from c45py.core.errors import InputError
 from c45py.core.text import as_bytes, counted
@@ -17,8 +18,10 @@ from c45py.files.reading import Manner
 from c45py.files.source import Source, is_table
 from c45py.files.tables.conversion import data_chunks
 
-table_argument = click.argument("stem", metavar="FILE")
-test_option = click.option("--test", metavar="FILE", help="A second table, to be written as STEM.test.")
+table_argument = click.argument("stem", type=INPUT_FILE, metavar="FILE")
+test_option = click.option(
+    "--test", type=INPUT_FILE, metavar="FILE", help="A second table, to be written as STEM.test."
+)
 
 
 @click.command("convert", epilog=example("c45py convert data/weather.csv --output weather", "c45py tree -f weather"))

@@ -26,7 +26,13 @@ FORMAT_OF_SUFFIX = {f".{name}": name for name in FORMATS} | {".py": "python", ".
 @model_options
 @click.option("--rules", is_flag=True, help="Export the rules in STEM.rules instead of the tree.")
 @click.option("--unpruned", is_flag=True, help="Export the first tree in STEM.unpruned.")
-@click.option("--to", type=click.Choice(FORMATS), help="The format.  [default: that of --output's suffix, or text]")
+@click.option(
+    "--to",
+    "--format",
+    "to",
+    type=click.Choice(FORMATS),
+    help="The format.  [default: that of --output's suffix, or text]",
+)
 @click.option("--depth", type=click.IntRange(1), metavar="N", help="Draw only N levels of tests, or N rules.")
 @click.option("--table", metavar="NAME", help="The table that the SQL reads.  [default: cases]")
 @click.option("--keep", multiple=True, metavar="COLUMN", help="Repeat this column of the table in the SQL's result.")

@@ -1,17 +1,21 @@
 """The `c45py` command: finds the subcommand, and sees that every run ends politely."""
 
+import errno
 import gc
 import os
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
 from c45py import __version__
 from c45py.core.errors import InputError
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 # Listed here so that `c45py --help` imports none of them.
 COMMANDS = {
@@ -28,6 +32,7 @@ COMMANDS = {
     "compare": "Cross-validate several learners on the same folds.",
     "regress": "Fit least squares for a continuous attribute.",
 }
+OUT_OF_MEMORY = "c45py: out of memory; allow it more, or try fewer --jobs or fewer cases"
 
 
 class LazyGroup(click.Group):
@@ -39,6 +44,22 @@ class LazyGroup(click.Group):
             return None
         command: click.Command = import_module(f"c45py.cli.{cmd_name.replace('-', '_')}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            for match in get_close_matches(args[0], COMMANDS, 1):
+                ctx.fail(f"No such command {args[0]!r}. Did you mean {match!r}?")
+        return super().resolve_command(ctx, args)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        from click.shell_completion import CompletionItem
+
+        names = [CompletionItem(name, help=text) for name, text in COMMANDS.items() if name.startswith(incomplete)]
+        return names + click.Command.shell_complete(self, ctx, incomplete)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
@@ -62,20 +83,36 @@ def run(arguments: Sequence[str]) -> int:
         status = c45py.main(list(arguments), "c45py", standalone_mode=False)
         sys.stdout.flush()
     except click.ClickException as error:
+        if error.message.startswith("Got unexpected extra argument"):
+            error.message += ". A stem or a table is named with -f."
         error.show()
         return error.exit_code
     except click.Abort:
         return 128 + signal.SIGINT
-    except InputError as error:
-        complaint = str(error)
-    except OSError as error:
-        complaint = f"{error.filename or 'c45py'}: {error.strerror or error}"
-    except MemoryError:
-        complaint = "c45py: out of memory"
-    else:
-        return status or 0
-    print(complaint, file=sys.stderr)
-    return 1
+    except Exception as error:
+        if not (complaint := _complaint(error)):
+            raise
+        print(complaint, file=sys.stderr)
+        return 1
+    return status or 0
+
+
+def _complaint(error: Exception) -> str | None:
+    """What to tell the user, unless the error is a fault in c45py."""
+    match error:
+        case InputError():
+            return str(error)
+        case OSError(errno=errno.ENOSPC | errno.EFBIG | errno.EDQUOT, filename=None):
+            return f"standard output: cannot be written: {error.strerror}"  # other outputs are named where written
+        case MemoryError() | OSError(errno=errno.ENOMEM):
+            return OUT_OF_MEMORY
+        case OSError():
+            return f"{error.filename or 'c45py'}: {error.strerror or error}"
+        case ImportError() if "failed to map segment" in str(error):
+            return OUT_OF_MEMORY
+        case RuntimeError() if "can't start new thread" in str(error):
+            return "c45py: a thread cannot be started, for want of memory or of processes; try --jobs 1"
+    return None
 
 
 def main(subcommand: Sequence[str] = ()) -> NoReturn:
@@ -84,9 +121,12 @@ def main(subcommand: Sequence[str] = ()) -> NoReturn:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
+    for name in ("stdin", "stdout", "stderr"):
+        # A daemon may have closed it.
+        stream = getattr(sys, name) or open(os.devnull, "r+")  # noqa: SIM115
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+        setattr(sys, name, stream)
     # Most runs are short: idle BLAS threads, frequent collections and tearing down modules would all show.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(500_000)

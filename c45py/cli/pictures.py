@@ -5,13 +5,14 @@ from importlib.util import find_spec
 import click
 
 from c45py.cli.options import Decorator
+from c45py.cli.paths import OUTPUT_FILE
 from c45py.core.errors import InputError
 
 
 def plot_option(subject: str) -> Decorator:
     return click.option(
         "--plot",
-        type=click.Path(dir_okay=False, readable=False),
+        type=OUTPUT_FILE,
         metavar="FILE",
         callback=_checked,
         help=f"Draw {subject}, as .png, .svg or .pdf.",

@@ -8,6 +8,7 @@ import click
 
 from c45py.cli.console import note
 from c45py.cli.options import example, jobs_option
+from c45py.cli.paths import INPUT_FILE
 from c45py.cli.results import output_option, write_result
 from c45py.cli.source import training_options
 from c45py.core.arrays import IntArray
@@ -52,7 +53,7 @@ class Classifier(NamedTuple):
     ),
 )
 @training_options
-@click.argument("cases", required=False, metavar="[FILE|-]")
+@click.argument("cases", type=INPUT_FILE, required=False, metavar="[FILE|-]")
 @click.option("--rules", is_flag=True, help="Use the rules in STEM.rules instead of the tree.")
 @click.option(
     "--learner",

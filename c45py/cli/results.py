@@ -5,9 +5,12 @@ from collections.abc import Iterable
 
 import click
 
+from c45py.cli.paths import OUTPUT_FILE
 from c45py.files.atomic import write_files
 
-output_option = click.option("-o", "--output", metavar="FILE", help="Write to this file instead of standard output.")
+output_option = click.option(
+    "-o", "--output", type=OUTPUT_FILE, metavar="FILE", help="Write to this file instead of standard output."
+)
 
 
 def write_result(chunks: Iterable[bytes | memoryview], output: str | None, flush: bool = False) -> None:

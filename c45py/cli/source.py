@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from c45py.cli.options import Callback, Decorator, together
+from c45py.cli.paths import INPUT_FILE, complete_stem, protect_inputs
 from c45py.files.source import Source
 
 
@@ -25,11 +26,13 @@ file_option = click.option(
     default="DF",
     show_default=True,
     metavar="STEM",
+    shell_complete=complete_stem,
     help="The stem of the .names and .data files, or a .csv, .tsv or .arff table.",
 )
-stem_argument = click.argument("stem")
 unseen_option = click.option("-u", "--unseen", is_flag=True, help="Evaluate on the cases in STEM.test too.")
-test_option = click.option("--test", metavar="FILE", help="Evaluate on the cases in this file or table too.")
+test_option = click.option(
+    "--test", type=INPUT_FILE, metavar="FILE", help="Evaluate on the cases in this file or table too."
+)
 target_option = click.option("--target", metavar="COLUMN", help="A table's class column.  [default: the last]")
 nominal_option = click.option(
     "--nominal", multiple=True, metavar="COLUMNS", help="Treat these columns of a table as nominal."
@@ -44,7 +47,7 @@ TABLE_OPTIONS = (target_option, nominal_option, ignore_option, encoding_option)
 
 
 def source_from(*options: Decorator) -> Decorator:
-    """Add some of the options above to a command: `@source_from(stem_argument, *TABLE_OPTIONS)`."""
+    """Add some of the options above to a command: `@source_from(file_option, *TABLE_OPTIONS)`."""
 
     def decorate(callback: Callback) -> Callback:
         @wraps(callback)
@@ -52,6 +55,7 @@ def source_from(*options: Decorator) -> Decorator:
             source = Source(**{field: values.pop(field) for field in Source._fields if field in values})
             if source.test is not None:
                 source = source._replace(unseen=True)
+            protect_inputs(click.get_current_context(), source)
             return callback(*arguments, source=source, **values)
 
         return together(*options)(with_source)

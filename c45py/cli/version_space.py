@@ -8,6 +8,7 @@ import click
 
 from c45py.cli.console import note, progress_bar
 from c45py.cli.options import WIDEST_BEAM, example, jobs_option
+from c45py.cli.paths import INPUT_FILE
 from c45py.cli.source import source_options
 from c45py.concepts.events import AfterCase, AfterLevel, Tracer
 from c45py.concepts.findings import Findings, findings
@@ -46,7 +47,9 @@ Learner: TypeAlias = Callable[[Tracer | None], Findings]
     help=f"How many hypotheses hgs and hsg keep.  [default: {DEFAULTS.beam}]",
 )
 @click.option("--disjunctions", is_flag=True, help="Allow a set of values for an attribute.")
-@click.option("--hierarchy", metavar="FILE", help="Allow the groups of values in this file: `warm: red, orange.`")
+@click.option(
+    "--hierarchy", type=INPUT_FILE, metavar="FILE", help="Allow the groups of values in this file: `warm: red, orange.`"
+)
 @click.option("--query", "wants_query", is_flag=True, help="Propose the case whose label would halve the space.")
 @click.option(
     "--limit",

@@ -13,9 +13,10 @@ from c45py.cli.console import progress_bar
 from c45py.cli.covering import COVERING_ECHOES
 from c45py.cli.fold_runs import Run, run_fold
 from c45py.cli.options import example, format_option, jobs_option
-from c45py.cli.pool import load_pool, pooled_test_option
+from c45py.cli.paths import complete_stem
+from c45py.cli.pool import DEFAULT_FOLDS, FOLD_COUNT, load_pool, pooled_test_option
 from c45py.cli.release8 import Given, Release8Command, confidence_option, echoes, verbosity_option
-from c45py.cli.source import TABLE_OPTIONS, source_from, stem_argument
+from c45py.cli.source import TABLE_OPTIONS, source_from
 from c45py.core.cases import Cases
 from c45py.core.events import Progress, ProgressObserver
 from c45py.core.text import as_bytes
@@ -32,10 +33,23 @@ LEAST_CELLS_FOR_THREADS = 20_000
 FILE_LETTERS = {"tree": "t", "rules": "r"}
 
 
-def _checked_suffix(ctx: click.Context, param: click.Parameter, suffix: str) -> str:
-    if suffix and (not suffix.startswith("+") or os.sep in suffix):
-        raise click.BadParameter(f"{suffix!r} must start with + and hold no {os.sep}.")
-    return suffix
+def _operands(words: Sequence[str], stem: str | None, fold_count: int | None) -> tuple[str, int, str]:
+    """STEM, K and +SUFFIX. The words give, in that order, whichever of them no option gave."""
+    rest = list(words)
+    if stem is None:
+        if not rest:
+            raise click.UsageError("Missing argument 'STEM'.")
+        stem = rest.pop(0)
+    if fold_count is None:
+        typed = rest.pop(0) if rest and not rest[0].startswith("+") else DEFAULT_FOLDS
+        try:
+            fold_count = FOLD_COUNT(typed)
+        except click.BadParameter as error:
+            raise click.BadParameter(error.message, param_hint="'K'") from None
+    suffix = " ".join(rest)
+    if rest and (len(rest) > 1 or not suffix.startswith("+") or os.sep in suffix):
+        raise click.UsageError(f"{suffix!r} is no +SUFFIX, which must start with + and hold no {os.sep}.")
+    return stem, fold_count, suffix
 
 
 @click.command(
@@ -43,9 +57,12 @@ def _checked_suffix(ctx: click.Context, param: click.Parameter, suffix: str) -> 
     cls=Release8Command,
     epilog=example("c45py xval data/iris 10", "c45py xval data/iris 10 -m 10 -c 10 +small"),
 )
-@source_from(stem_argument, pooled_test_option, *TABLE_OPTIONS)
-@click.argument("fold_count", metavar="K", type=click.IntRange(2))
-@click.argument("suffix", metavar="[+SUFFIX]", default="", callback=_checked_suffix)
+@click.argument("words", nargs=-1, metavar="STEM [K] [+SUFFIX]", shell_complete=complete_stem)
+@click.option("-f", "--file", metavar="STEM", shell_complete=complete_stem, help="STEM, as other commands take it.")
+@click.option(
+    "-k", "--folds", "k", type=FOLD_COUNT, metavar="N", help=f"K, how many folds.  [default: {DEFAULT_FOLDS}]"
+)
+@source_from(pooled_test_option, *TABLE_OPTIONS)
 @tree.tree_options
 @rules.rule_options
 @confidence_option
@@ -54,13 +71,22 @@ def _checked_suffix(ctx: click.Context, param: click.Parameter, suffix: str) -> 
 @format_option
 @jobs_option
 def command(
-    source: Source, fold_count: int, suffix: str, given: list[Given], output_format: str, jobs: int, **_: Any
+    source: Source,
+    words: Sequence[str],
+    file: str | None,
+    k: int | None,
+    given: list[Given],
+    output_format: str,
+    jobs: int,
+    **_: Any,
 ) -> None:
     """Cross-validate trees and rules on K folds, as C4.5 release 8's xval.sh does.
 
     Pools STEM.data and any STEM.test, or reads a table. Prints a summary, and writes each fold's reports to STEM.to0,
     STEM.ro0, ... and their results to STEM.tres and STEM.rres, each with any +SUFFIX. Saves no model.
     """
+    stem, fold_count, suffix = _operands(words, file, k)
+    source = source._replace(stem=stem)
     heading = header("cross-validation", _echoes(source, fold_count, given))
     with progress_bar() as progress:
         cases, files = load_pool(source, jobs, progress)

@@ -17,5 +17,8 @@ def comparison_json(standings: Sequence[Standing]) -> str:
 
 
 def comparison_csv(standings: Sequence[Standing]) -> str:
-    rows = (f"{csv_cell(each.learner)},{each.error},{each.se},{each.size},{each.seconds:.6f}\n" for each in standings)
-    return "learner,error,se,size,seconds\n" + "".join(rows)
+    rows = (
+        f"{csv_cell(each.learner)},{each.error},{each.standard_error},{each.size},{each.seconds:.6f}\n"
+        for each in standings
+    )
+    return "learner,error,standard_error,size,seconds\n" + "".join(rows)

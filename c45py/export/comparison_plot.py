@@ -20,15 +20,23 @@ def _draw(figure: Figure, ranked: list[Standing], name: str) -> None:
     figure.set_figheight(1.6 + 0.4 * len(ranked))
     axes = figure.add_subplot()
     for among_best, (label, colour, marker) in GROUPS.items():
-        points = [(each.error, row, each.se) for row, each in enumerate(ranked) if each.among_best == among_best]
+        points = [
+            (each.error, row, each.standard_error) for row, each in enumerate(ranked) if each.among_best == among_best
+        ]
         if points:
             errors, rows, spreads = zip(*points, strict=True)
             axes.errorbar(errors, rows, xerr=spreads, fmt=marker, color=colour, capsize=3, label=label, clip_on=False)
     for row, each in enumerate(ranked):
-        axes.annotate(f"{each.error:.1%}", (each.error + each.se, row), (7, 0), textcoords="offset points", va="center")
+        axes.annotate(
+            f"{each.error:.1%}",
+            (each.error + each.standard_error, row),
+            (7, 0),
+            textcoords="offset points",
+            va="center",
+        )
     axes.set_yticks(range(len(ranked)), [legible(each.learner) for each in ranked])
     axes.set_ylim(len(ranked) - 0.5, -0.5)
-    axes.set_xlim(0, 1.12 * max(0.01, *(each.error + each.se for each in ranked)))
+    axes.set_xlim(0, 1.12 * max(0.01, *(each.error + each.standard_error for each in ranked)))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="x", color="0.92")
     axes.set_xlabel("error on unseen cases, ± one standard error")

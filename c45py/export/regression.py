@@ -11,8 +11,12 @@ def regression_json(regression: Regression) -> str:
     intercept, *slopes = regression.coefficients
     content = {
         "target": regression.target,
-        "intercept": {"coefficient": intercept.estimate, "se": intercept.standard_error},
-        "terms": [term._asdict() | {"coefficient": estimate, "se": error} for term, estimate, error in slopes if term],
+        "intercept": {"coefficient": intercept.estimate, "standard_error": intercept.standard_error},
+        "terms": [
+            term._asdict() | {"coefficient": estimate, "standard_error": error}
+            for term, estimate, error in slopes
+            if term
+        ],
         "references": [term._asdict() for term in regression.references],
         "collinear": [
             term._asdict() | {"function_of": [part._asdict() for part in parts]}
@@ -26,7 +30,7 @@ def regression_json(regression: Regression) -> str:
 
 def regression_csv(regression: Regression) -> str:
     """A collinear term has a row with no figures."""
-    lines = ["term,coefficient,se"]
+    lines = ["term,coefficient,standard_error"]
     for term, estimate, error in regression.coefficients:
         lines.append(f"{csv_cell(str(term or INTERCEPT))},{estimate},{'' if error is None else error}")
     lines += [f"{csv_cell(str(term))},," for term in regression.collinear]

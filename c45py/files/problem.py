@@ -47,12 +47,14 @@ def load_problem(
     progress: ProgressObserver = ignore,
     labelled: bool = True,
     schema: Schema | None = None,
+    pooling: bool = False,
 ) -> Problem:
     """Read the training cases, and the test cases if the source has any.
 
     Unless `labelled`, cases may lack a class, and a table may have no class column (then `classes` is empty).
     With the target NO_CLASS it has none, and every column is an attribute.
     A command that works on a saved model passes `schema=load_schema(source)`, so that a table is read as it was then.
+    A test file with no cases is refused, unless the caller is `pooling` them with the training cases.
     """
     manner = Manner(source.encoding, jobs, note, progress)
     if source.unseen and source.test is None and source.is_table and not os.path.exists(source.test_file):
@@ -67,6 +69,8 @@ def load_problem(
     if not len(training):
         raise InputError(f"{source.data_file}: there are no cases")
     test = _read(source.test_file, training.schema, Purpose.TEST, labelled, manner) if source.unseen else None
+    if test is not None and not len(test) and not pooling:
+        raise InputError(f"{source.test_file}: there are no cases; add some, or leave out -u and --test")
     return Problem(source, training, test)
 
 
@@ -127,7 +131,8 @@ def _with_options(schema: Schema, source: Source, labelled: bool) -> Schema:
     """The schema with `source.ignore` applied, once the other options are seen to agree with it."""
     names = [attribute.name for attribute in schema.attributes]
     if labelled and source.target not in (None, schema.class_name):
-        raise InputError(f"{source.names_file}: this file fixes the class, so --target cannot change it")
+        mend = "; `c45py tree` with this --target saves it anew" if source.is_table else ""
+        raise InputError(f"{source.names_file}: this file fixes the class, so --target cannot change it{mend}")
     for place in named_columns(source.nominal, [*names, schema.class_name], "--nominal", source.names_file):
         if place < len(names) and schema.attributes[place].kind is Kind.CONTINUOUS:
             raise InputError(f"{source.names_file}: this file makes {shown(names[place])} continuous, not --nominal")

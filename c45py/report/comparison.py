@@ -17,6 +17,14 @@ def comparison_text(standings: Sequence[Standing]) -> str:
 
 
 def _row(standing: Standing) -> list[str]:
-    learner, error, se, size, seconds, p_value, _ = standing
+    learner, error, standard_error, size, seconds, p_value, _ = standing
     p = "best" if p_value is None else "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
-    return [learner, f"{error:.1%}", f"{se:.1%}", f"{size:.1f}", f"{seconds:.3f}", p, "*" * standing.among_best]
+    return [
+        learner,
+        f"{error:.1%}",
+        f"{standard_error:.1%}",
+        f"{size:.1f}",
+        f"{seconds:.3f}",
+        p,
+        "*" * standing.among_best,
+    ]

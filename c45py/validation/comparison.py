@@ -21,7 +21,7 @@ SIGNIFICANCE = 0.05
 class Standing(NamedTuple):
     learner: str
     error: float
-    se: float
+    standard_error: float
     size: float
     seconds: float
     """Processor time to learn and to classify, over all the folds."""

@@ -16,10 +16,10 @@ class FoldScore(NamedTuple):
 
 
 class Estimate(NamedTuple):
-    mean_error: float
+    error: float
     """Each fold counts equally, as in release 8."""
     standard_error: float
-    mean_size: float
+    size: float
 
 
 def estimate(scores: Sequence[FoldScore]) -> Estimate:

@@ -39,8 +39,8 @@ def standings(c45py, *arguments):
 def test_rows_equal_xvals(c45py, stem, options, learners):
     theirs = json.loads(c45py("xval", stem, 4, *options.split(), "--format", "json").out)
     ours = standings(c45py, "-f", stem, "-k", 4, "--learners", learners)
-    assert [(each["error"], each["se"], each["size"], each["folds"]) for each in ours.values()] == [
-        (each["mean_error"], each["standard_error"], each["mean_size"], each["folds"]) for each in theirs.values()
+    assert [(each["error"], each["standard_error"], each["size"], each["folds"]) for each in ours.values()] == [
+        (each["error"], each["standard_error"], each["size"], each["folds"]) for each in theirs.values()
     ]
 
 
@@ -71,7 +71,7 @@ def test_the_table_marks_the_best_and_its_equals(c45py):
 
 def test_csv_has_the_default_learners(c45py):
     heading, *rows = (line.split(",") for line in c45py("compare", "-f", "data/iris", "--format", "csv").out.split())
-    assert heading == ["learner", "error", "se", "size", "seconds"]
+    assert heading == ["learner", "error", "standard_error", "size", "seconds"]
     assert [row[0] for row in rows] == ["majority", "tree", "rules", "cn2", "knn", "bayes"]
     assert float(rows[0][1]) == pytest.approx(2 / 3)
 

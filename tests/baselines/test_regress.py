@@ -39,7 +39,9 @@ def test_numeric_data_gives_scikit_learns_fit(c45py, monkeypatch, jobs):
         assert result[name] == pytest.approx({"cases": len(rows), "rmse": rmse, "r_squared": r_squared})
     design = np.column_stack([np.ones(len(training)), training[:, :-1]])
     variance = result["training"]["rmse"] ** 2 * len(design) / (len(design) - 8)
-    assert figures(result, "se") == pytest.approx(np.sqrt(variance * np.linalg.inv(design.T @ design).diagonal()))
+    assert figures(result, "standard_error") == pytest.approx(
+        np.sqrt(variance * np.linalg.inv(design.T @ design).diagonal())
+    )
 
 
 def test_indicators_are_measured_from_the_first_value_that_occurs(c45py, write):

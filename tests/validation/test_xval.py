@@ -109,7 +109,7 @@ def test_a_table_gives_the_same_as_its_names_and_data(c45py, folder):
     [
         (["1"], 2, "1 is not in the range"),
         (["62"], 1, "62 folds need at least 62 cases, and there are 61"),
-        (["3", "x"], 2, "'x' must start with +"),
+        (["3", "x"], 2, "'x' is no +SUFFIX"),
         (["3", "+a/b"], 2, "hold no /"),
         (["3", "--test", "absent"], 1, "absent: No such file"),
     ],

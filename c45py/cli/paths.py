@@ -1,0 +1,41 @@
+"""The types of the options that name files: how the shell completes them, and what may be written over."""
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import click
+
+from c45py.files.source import Source, is_table
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+INPUT_FILE = click.Path(readable=False, allow_dash=True)
+OUTPUT_FILE = click.Path(readable=False, allow_dash=True, dir_okay=False)
+
+
+def complete_stem(ctx: click.Context, param: click.Parameter, typed: str) -> "list[CompletionItem]":
+    """The stems and tables that begin with what was typed. With none, the shell is left to complete a folder."""
+    from glob import escape, glob
+
+    from click.shell_completion import CompletionItem
+
+    expanded = os.path.expanduser(typed)
+    paths = [typed + path.removeprefix(expanded) for path in glob(escape(expanded) + "*")]
+    stems = {path.removesuffix(".names") for path in paths if path.endswith(".names") or is_table(path)}
+    return [CompletionItem(stem) for stem in sorted(stems)] or [CompletionItem(typed, "dir")]
+
+
+def protect_inputs(ctx: click.Context, source: Source) -> None:
+    """Refuse to write a result over the problem's files, its models, or any other file that the command reads."""
+
+    def given(kind: click.Path) -> Iterable[tuple[click.Parameter, str]]:
+        values = ((param, ctx.params[str(param.name)]) for param in ctx.command.params if param.type is kind)
+        return ((param, path) for param, path in values if path not in (None, "-"))
+
+    inputs = [source.names_file, source.data_file, source.test_file, *(path for _, path in given(INPUT_FILE))]
+    inputs += [f"{source.stem}.{suffix}" for suffix in ("tree", "unpruned", "rules")]
+    for param, output in given(OUTPUT_FILE):
+        if os.path.isfile(output) and any(os.path.isfile(path) and os.path.samefile(path, output) for path in inputs):
+            raise click.BadParameter(f"{output} is one of the input files; choose another name.", ctx, param)
