@@ -3,14 +3,17 @@
 #   make -j -f path/to/this/Makefile TREE_OPTIONS='-m 5'
 #
 # A problem is a STEM.names and STEM.data pair, or a table. Only what is out of date is learned again.
+# Make cannot handle a space in a file's name.
 
 STEMS := $(basename $(wildcard *.data)) $(wildcard *.csv)
-UNSEEN = $(if $(wildcard $*.test),-u)
+TEST = $(wildcard $*.test)
+UNSEEN = $(if $(TEST),-u)
 
 all: $(STEMS:=.tree) $(STEMS:=.rules)
 
 # One run makes both trees.
-%.tree %.unpruned: %.names %.data
+.SECONDEXPANSION:
+%.tree %.unpruned: %.names %.data $$(TEST)
 	c45py tree -f $* $(UNSEEN) $(TREE_OPTIONS) > $*.tree.txt
 
 %.csv.tree %.csv.unpruned: %.csv

@@ -1,13 +1,14 @@
 """Asking for one line: plainly through pipes, and with editing and completion on a terminal."""
 
 import re
+import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import TypeAlias
 
 from c45py.core.text import as_bytes
-from c45py.files.atomic import interruptible
 from c45py.files.scanner import escaped
 
 Prompt: TypeAlias = Callable[[str, Sequence[str]], str]
@@ -46,13 +47,24 @@ def _edited(question: str, values: Sequence[str]) -> str:
     readline.set_completer_delims("")  # a value may hold any character
     readline.set_completer(complete)
     try:
-        with interruptible():
+        with _interruptible():
             line = input(question)
     except EOFError:
         say("\n")
         raise
     # A value typed just as it is shown needs no backslashes.
     return escaped(line.strip()) if line.strip() in values else line
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """Let Ctrl-C unwind, so that the terminal's settings are restored, where it would end the process at once."""
+    handler = signal.getsignal(signal.SIGINT)
+    signal.signal(signal.SIGINT, handler or signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 def _completions(typed: str, values: Sequence[str]) -> list[str]:

@@ -15,6 +15,8 @@ from c45py.files.dialect import DataDialect
 from c45py.files.feed import Feed
 from c45py.files.reading import Manner, Reading, skim
 
+SUSPICIOUS_SHARE_UNLABELLED = 0.5
+
 
 class Purpose(Enum):
     """What the cases are for, which decides what becomes of a value that the schema lacks."""
@@ -92,7 +94,10 @@ def labelled_only(cases: Cases, path: str, note: NoteObserver) -> Cases:
     missing = cases.labels == NO_LABEL
     if cases.lines is None or not missing.any():
         return cases
-    note(f"{path}:{cases.lines[missing][0]}: rows with no class are left out ({missing.sum()} in all)")
+    text = f"{path}:{cases.lines[missing][0]}: rows with no class are left out ({missing.sum()} in all)"
+    if missing.mean() > SUSPICIOUS_SHARE_UNLABELLED:
+        text += f"; if the class is not {shown(cases.schema.class_name)}, name it with --target"
+    note(text)
     return cases.take(~missing)
 
 

@@ -10,7 +10,7 @@ from typing import BinaryIO
 from c45py.core.errors import InputError
 from c45py.core.text import as_bytes, as_text
 from c45py.files.cutter import PADDING
-from c45py.files.scanner import END_OF_FILE, NOT_TEXT
+from c45py.files.scanner import END_OF_FILE, NOT_TEXT, SNIFFED
 from c45py.files.source import STANDARD_INPUT, display_name
 
 # Small enough to stay in a core's cache together with the values that come of it.
@@ -29,7 +29,7 @@ class Feed:
         self._pending = b""
         self._holds_more_than(HEAD_SIZE)
         self._pending = self._pending.removeprefix(as_bytes("\ufeff"))
-        if b"\0" in self._pending[:100]:
+        if b"\0" in self._pending[:SNIFFED]:
             raise InputError(f"{name}:1: {NOT_TEXT}")
 
     def lines(self) -> Iterator[str]:

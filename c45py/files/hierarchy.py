@@ -37,12 +37,12 @@ def read_hierarchy(
         for line, name in _strangers(groups, known):
             if declared:
                 raise _Fault(line, f"{shown(name)} is no group or value{nearest(name, [*sorted(known), *groups])}")
-            note(f"{path}:{line}: no case has the value `{name}`, so it is left out")
+            note(f"{path}:{line}: no case has the value {shown(name)}, so it is left out")
         by_attribute: dict[int, dict[str, frozenset[int]]] = {}
         for name, values in _values_under(groups, known).items():
             owners = [number for number, own in enumerate(numbers) if values and values <= own.keys()]
             if values and not owners:
-                raise _Fault(groups[name].line, f"no one attribute has all the values of `{name}`")
+                raise _Fault(groups[name].line, f"no one attribute has all the values of {shown(name)}")
             for owner in owners:
                 by_attribute.setdefault(owner, {})[name] = frozenset(numbers[owner][value] for value in values)
         for owner, own_groups in by_attribute.items():
@@ -61,14 +61,14 @@ def _groups(text: str) -> dict[str, _Group]:
         if head.end != ":" or not head.text:
             raise _Fault(head.line, f"{shown(head.text)} is not a group such as `name: a, b.`; comments start with `|`")
         if head.text in groups:
-            raise _Fault(head.line, f"`{head.text}` is a group already, on line {groups[head.text].line}")
+            raise _Fault(head.line, f"{shown(head.text)} is a group already, on line {groups[head.text].line}")
         members = []
         for member in names:
             members.append(member)
             if member.end != ",":
                 break
         if not members or members[-1].end == ":":
-            raise _Fault(head.line, f"`{head.text}` needs a list of members that ends with a period")
+            raise _Fault(head.line, f"{shown(head.text)} needs a list of members that ends with a period")
         groups[head.text] = _Group(head.line, members)
     if not groups:
         raise _Fault(1, "there are no groups; write each as `name: a, b.`")
@@ -86,13 +86,13 @@ def _values_under(groups: dict[str, _Group], known: set[str]) -> dict[str, set[s
     """Inner groups come first."""
     for name in groups:
         if name in known:
-            raise _Fault(groups[name].line, f"`{name}` is a value; give the group another name")
+            raise _Fault(groups[name].line, f"{shown(name)} is a value; give the group another name")
     inner = {name: [m.text for m in group.members if m.text in groups] for name, group in groups.items()}
     try:
         order = list(TopologicalSorter(inner).static_order())
     except CycleError as error:
         name = error.args[1][0]
-        raise _Fault(groups[name].line, f"`{name}` is inside itself") from None
+        raise _Fault(groups[name].line, f"{shown(name)} is inside itself") from None
     values: dict[str, set[str]] = {}
     for name in order:
         own = {member.text for member in groups[name].members} & known
@@ -105,6 +105,6 @@ def _check_nesting(own: dict[str, frozenset[int]], values: tuple[str, ...], grou
         if members & others and not (members <= others or others <= members):
             raise _Fault(
                 max(groups[name].line, groups[other_name].line),
-                f"`{values[min(members & others)]}` is in both `{name}` and `{other_name}`, "
+                f"{shown(values[min(members & others)])} is in both {shown(name)} and {shown(other_name)}, "
                 "but a value has one parent; --disjunctions allows any set of values",
             )

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind, Schema
-from c45py.files.scanner import NOT_TEXT, Name, escaped, read_text, scan_names
+from c45py.files.cells import shown
+from c45py.files.scanner import NOT_TEXT, SNIFFED, Name, escaped, read_text, scan_names
 
 # Release 8 has no name for the class, so a table's is kept where release 8 does not look.
 CLASS_NAME_COMMENT = "| class column: "
@@ -61,14 +62,14 @@ def _type_text(attribute: Attribute) -> str:
 
 
 def _schema(text: str) -> Schema:
-    if "\0" in text[:100]:
+    if "\0" in text[:SNIFFED]:
         raise _Fault(1, NOT_TEXT)
     entries = _entries(scan_names(text))
     classes = next(entries, None)
     if classes is None:
         raise _Fault(1, "there are no names; the file must list the classes, and then the attributes")
     if classes.name is not None:
-        raise _Fault(classes.line, f"the classes must come before `{classes.name[:60]}:`; {COMMENT_HINT}")
+        raise _Fault(classes.line, f"the classes must come before {shown(classes.name + ':')}; {COMMENT_HINT}")
     declared: list[tuple[_Entry, Attribute]] = []
     for entry in entries:
         if entry.name is None:
@@ -80,7 +81,7 @@ def _schema(text: str) -> Schema:
     for column, (entry, attribute) in enumerate(declared):
         if classes.items == [attribute.name]:
             if attribute.kind is not Kind.NOMINAL:
-                raise _Fault(entry.line, f"the class `{attribute.name}` must be nominal; list its values")
+                raise _Fault(entry.line, f"the class {shown(attribute.name)} must be nominal; list its values")
             del attributes[column]
             place = column if column < len(attributes) else None
             return Schema(tuple(attributes), attribute.values, attribute.name, place)
@@ -104,7 +105,9 @@ def _entries(names: Iterator[Name]) -> Iterator[_Entry]:
             continue
         name, item = (first.text, next(names, None)) if first.end == ":" else (None, first)
         if item is None:
-            raise _Fault(first.line, f"`{name}:` has no type; give it `continuous`, `ignore` or a list of values")
+            raise _Fault(
+                first.line, f"{shown(name + ':')} has no type; give it `continuous`, `ignore` or a list of values"
+            )
         items = [item.text]
         while item.end == "," and (following := next(names, None)):
             item = following
@@ -120,7 +123,7 @@ def _misplaced_colon(entry: _Entry, item: Name) -> _Fault:
         return _stray_text(entry)
     return _Fault(
         item.line,
-        f"a colon follows `{item.text}` in a list; end the list before it with a period, "
+        f"a colon follows {shown(item.text)} in a list; end the list before it with a period, "
         f"or write `\\:` for a colon in a value ({COMMENT_HINT})",
     )
 
@@ -133,17 +136,17 @@ def _is_prose(classes: _Entry) -> bool:
 
 def _stray_text(entry: _Entry) -> _Fault:
     start = entry.name or entry.items[0]
-    return _Fault(entry.line, f"`{start[:60]}` is not a declaration such as `name: type.`; {COMMENT_HINT}")
+    return _Fault(entry.line, f"{shown(start)} is not a declaration such as `name: type.`; {COMMENT_HINT}")
 
 
 def _attribute(name: str, entry: _Entry) -> Attribute:
     first, *others = entry.items
     if first.startswith("=") and not others:
-        raise _Fault(entry.line, f"C5.0's `:=` definitions are not supported; compute `{name}` in the data")
+        raise _Fault(entry.line, f"C5.0's `:=` definitions are not supported; compute {shown(name)} in the data")
     if name.startswith((";", "//")):
         raise _stray_text(entry)
     if name in C50_SELECTIONS:
-        raise _Fault(entry.line, f"C5.0's `{name}` is not supported; declare unwanted attributes `ignore`")
+        raise _Fault(entry.line, f"C5.0's {shown(name)} is not supported; declare unwanted attributes `ignore`")
     if others:
         first = first.removeprefix(ORDERED).lstrip() if first.startswith(ORDERED) else first
         return Attribute(name, Kind.NOMINAL, (first, *others))
@@ -152,14 +155,16 @@ def _attribute(name: str, entry: _Entry) -> Attribute:
     if collected := re.fullmatch(r"discrete\s*([0-9]{1,18})?", first):
         limit = int(collected[1]) if collected[1] else None
         if limit == 0:
-            raise _Fault(entry.line, f"`{name}` is `{first}`, which allows no value; raise the number")
+            raise _Fault(entry.line, f"{shown(name)} is {shown(first)}, which allows no value; raise the number")
         return Attribute(name, Kind.NOMINAL, collected=True, limit=limit)
     if first in C50_KINDS:
-        raise _Fault(entry.line, f"C5.0's `{first}` attributes are not supported; make `{name}` a number, or `ignore`")
+        raise _Fault(
+            entry.line, f"C5.0's {shown(first)} attributes are not supported; make {shown(name)} a number, or `ignore`"
+        )
     if name.startswith(FOREIGN_COMMENTS):
         raise _stray_text(entry)
     raise _Fault(
         entry.line,
-        f"`{name[:60]}` is declared `{first[:60]}`, which is not `continuous`, `discrete N`, `ignore` "
+        f"{shown(name)} is declared {shown(first)}, which is not `continuous`, `discrete N`, `ignore` "
         f"or a list of two or more values ({COMMENT_HINT})",
     )

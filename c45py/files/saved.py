@@ -9,6 +9,7 @@ from typing import NamedTuple
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.core.text import as_bytes, as_text
+from c45py.files.cells import shown
 from c45py.files.outdated import is_outdated
 
 MOST_COUNTED = 32_767
@@ -34,7 +35,9 @@ class Saved(NamedTuple):
 def check_savable(schema: Schema, names_file: str) -> None:
     """Refuse a problem whose models the file format cannot hold. Call this before learning."""
     counts = [(len(schema.classes), "classes", "merge some"), (len(schema.attributes), "attributes", "remove some")]
-    counts += [(len(each.values), f"values of `{each.name}`", "merge some, or ignore it") for each in schema.attributes]
+    counts += [
+        (len(each.values), f"values of {shown(each.name)}", "merge some, or ignore it") for each in schema.attributes
+    ]
     for count, things, mend in counts:
         if count > MOST_COUNTED:
             raise InputError(
@@ -87,7 +90,7 @@ def _with_collected_values(content: bytes, schema: Schema) -> Saved:
         if attribute.collected:
             values, end = _values_before(content, end, attribute)
             if values and attribute.values and attribute.values != values:
-                raise Misfit(f"the data now have other values of `{attribute.name}`, or another order of them")
+                raise Misfit(f"the data now have other values of {shown(attribute.name)}, or another order of them")
             attributes[number] = replace(attribute, values=values or attribute.values)
     return Saved(content, end, replace(schema, attributes=tuple(attributes)))
 
@@ -110,6 +113,6 @@ def _values_before(content: bytes, end: int, attribute: Attribute) -> tuple[tupl
         values.append(content[start : end - 1])
         end = start - _LENGTH.size
     if found is None:
-        raise Misfit(f"it does not end with the values of `{attribute.name}`")
+        raise Misfit(f"it does not end with the values of {shown(attribute.name)}")
     count, end = found
     return tuple(as_text(value) for value in reversed(values[:count])), end

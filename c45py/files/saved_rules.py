@@ -9,6 +9,7 @@ import numpy as np
 from c45py.core.arrays import view
 from c45py.core.errors import InputError
 from c45py.core.schema import Schema
+from c45py.files.cells import shown
 from c45py.files.saved import MOST_COUNTED, Misfit, collected_values, opened
 from c45py.model.conditions import Condition, Test, TestKind
 from c45py.model.ruleset import Rule, Ruleset
@@ -71,5 +72,5 @@ def _condition(records: "Records", schema: Schema) -> Condition:
         groups = [np.flatnonzero(branch_of == branch).tolist() for branch in range(records.branches)]
     branch = records.short() - 1
     if not 0 <= branch < records.branches:
-        raise Misfit(f"it asks for a branch that a test of `{attribute.name}` lacks")
+        raise Misfit(f"it asks for a branch that a test of {shown(attribute.name)} lacks")
     return Condition(Test(TestKind(kind), records.attribute, records.branches, cut, tuple(map(tuple, groups))), branch)

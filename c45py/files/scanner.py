@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 BLANKS = " \t\n\r\f\v"
 END_OF_FILE = "\x1a"  # Ctrl-Z, with which DOS ended text files
-NOT_TEXT = "this is not UTF-8 text; save it as such, or if it is UTF-16 give --encoding utf-16"
+NOT_TEXT = "this is not UTF-8 text; unpack it or save it as such, or if it is UTF-16 give --encoding utf-16"
+SNIFFED = 4096
+"""A NUL among so many of its first bytes shows that a file is not text."""
 
 _NAME = re.compile(
     r"""(?: \s | \|.* )*+                                         # blank lines and comments

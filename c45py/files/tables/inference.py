@@ -156,7 +156,7 @@ class _Table:
     def cases(self, manner: Manner) -> Cases:
         """Settle each column's type and the order of its values."""
         self.note = manner.note
-        cases = Cases(Schema((), ()), *self.rows)
+        cases = Cases(Schema((), (), self.target or "class"), *self.rows)
         if self.labelled:
             cases = labelled_only(cases, self.path, self.note)
         censuses = {census.column.name: census for census in self._censuses()}
@@ -189,6 +189,8 @@ class _Table:
         elif not insisted and (reason := verdicts.why_useless(census) if census.words else "has no values"):
             self.note(f"{self.path}: {shown(name)} {reason}, and is ignored")
             return Attribute(name, Kind.IGNORED), {}
+        elif not insisted:
+            verdicts.doubt_variety(census, self.note)
         words = set(column.codes)
         if len(cases) < len(self.rows.labels) and column.place != LABEL:  # some may be only in rows with no class
             used = set(np.unique(cases.values[:, column.place]).tolist())

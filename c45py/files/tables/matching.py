@@ -1,5 +1,6 @@
 """Reading a table against a schema that is already there, with columns matched by name."""
 
+import re
 from functools import partial
 
 from c45py.core.errors import InputError
@@ -62,6 +63,8 @@ def table_reading(feed: Feed, schema: Schema, purpose: Purpose, labelled: bool, 
 def _missing(feed: Feed, header: Header, column: Column, columns: list[Column]) -> InputError:
     spare = [other.name for other in columns if other.place == NOWHERE and other.name]
     hint = nearest(column.name, spare)
-    if not hint.endswith("?"):
+    if re.search("[\udc80-\udcff]", "".join([column.name, *spare])):
+        hint = "; some names are not UTF-8, so give each file's --encoding, such as cp1252"
+    elif not hint.endswith("?"):
         hint = "; a table's first row must name its columns"
     return InputError(f"{feed.name}:{header.line}: there is no column {shown(column.name)}{hint}")

@@ -17,6 +17,7 @@ from c45py.files.tables.columns import MOST_VALUES, all_numbers
 FEWEST_IDS = 5
 # A few rows that were entered twice do not make a column of names any more useful.
 ID_SHARE = 0.95
+MOST_UNREMARKED_VALUES = 50
 # Categories are few, and measurements many.
 MOST_CATEGORIES = 10
 MOST_STRAY_WORDS = 3
@@ -83,6 +84,16 @@ def why_useless(census: Census) -> str | None:
     if distinct < max(FEWEST_IDS, ID_SHARE * census.words):
         return None
     return "differs in every row" if distinct == census.words else "differs in nearly every row"
+
+
+def doubt_variety(census: Census, note: NoteObserver) -> None:
+    """Point out a column of words, such as dates or names, most of which are met only once or twice."""
+    distinct = len(census.column.codes)
+    if distinct > max(MOST_UNREMARKED_VALUES, census.words / 2):
+        note(
+            f"{census.path}: {shown(census.column.name)} has {distinct:,} different values in {census.words:,} rows, "
+            "and is read as nominal; if it holds dates or names, give it to --ignore"
+        )
 
 
 def check_classes(census: Census) -> None:
