@@ -83,9 +83,9 @@ def run(arguments: Sequence[str]) -> int:
         status = c45py.main(list(arguments), "c45py", standalone_mode=False)
         sys.stdout.flush()
     except click.ClickException as error:
-        if error.message.startswith("Got unexpected extra argument"):
-            error.message += ". A stem or a table is named with -f."
         error.show()
+        if error.message.startswith("Got unexpected extra argument"):
+            print("A stem or a table is named with -f.", file=sys.stderr)
         return error.exit_code
     except click.Abort:
         return 128 + signal.SIGINT

@@ -106,7 +106,7 @@ def _entries(names: Iterator[Name]) -> Iterator[_Entry]:
         name, item = (first.text, next(names, None)) if first.end == ":" else (None, first)
         if item is None:
             raise _Fault(
-                first.line, f"{shown(name + ':')} has no type; give it `continuous`, `ignore` or a list of values"
+                first.line, f"{shown(f'{name}:')} has no type; give it `continuous`, `ignore` or a list of values"
             )
         items = [item.text]
         while item.end == "," and (following := next(names, None)):
