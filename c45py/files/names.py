@@ -7,7 +7,7 @@ from typing import NamedTuple
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.files.cells import shown
-from c45py.files.scanner import NOT_TEXT, SNIFFED, Name, escaped, read_text, scan_names
+from c45py.files.scanner import NOT_TEXT, SNIFFED, LineFault, Name, escaped, read_text, scan_names
 
 # Release 8 has no name for the class, so a table's is kept where release 8 does not look.
 CLASS_NAME_COMMENT = "| class column: "
@@ -27,17 +27,12 @@ class _Entry(NamedTuple):
     line: int
 
 
-class _Fault(Exception):
-    def __init__(self, line: int, cause: str) -> None:
-        super().__init__(f"{line}: {cause}")
-
-
 def read_names(path: str, encoding: str | None = None) -> Schema:
     """The schema that a file declares. Its classes are empty if they are to be collected from the data."""
     text = read_text(path, encoding)
     try:
         return _schema(text)
-    except _Fault as fault:
+    except LineFault as fault:
         raise InputError(f"{path}:{fault}") from None
 
 
@@ -63,30 +58,30 @@ def _type_text(attribute: Attribute) -> str:
 
 def _schema(text: str) -> Schema:
     if "\0" in text[:SNIFFED]:
-        raise _Fault(1, NOT_TEXT)
+        raise LineFault(1, NOT_TEXT)
     entries = _entries(scan_names(text))
     classes = next(entries, None)
     if classes is None:
-        raise _Fault(1, "there are no names; the file must list the classes, and then the attributes")
+        raise LineFault(1, "there are no names; the file must list the classes, and then the attributes")
     if classes.name is not None:
-        raise _Fault(classes.line, f"the classes must come before {shown(classes.name + ':')}; {COMMENT_HINT}")
+        raise LineFault(classes.line, f"the classes must come before {shown(classes.name + ':')}; {COMMENT_HINT}")
     declared: list[tuple[_Entry, Attribute]] = []
     for entry in entries:
         if entry.name is None:
             raise _stray_text(classes if not declared and _is_prose(classes) else entry)
         declared.append((entry, _attribute(entry.name, entry)))
     if not declared or [classes.items] == [[entry.name] for entry, _ in declared]:
-        raise _Fault(classes.line, "there is no attribute besides the class; declare each as `name: type.`")
+        raise LineFault(classes.line, "there is no attribute besides the class; declare each as `name: type.`")
     attributes = [attribute for _, attribute in declared]
     for column, (entry, attribute) in enumerate(declared):
         if classes.items == [attribute.name]:
             if attribute.kind is not Kind.NOMINAL:
-                raise _Fault(entry.line, f"the class {shown(attribute.name)} must be nominal; list its values")
+                raise LineFault(entry.line, f"the class {shown(attribute.name)} must be nominal; list its values")
             del attributes[column]
             place = column if column < len(attributes) else None
             return Schema(tuple(attributes), attribute.values, attribute.name, place)
     if classes.items == ["continuous"]:
-        raise _Fault(classes.line, "the class cannot be continuous; list its values")
+        raise LineFault(classes.line, "the class cannot be continuous; list its values")
     return Schema(tuple(attributes), () if classes.items == ["discrete"] else tuple(classes.items), _class_name(text))
 
 
@@ -100,12 +95,12 @@ def _class_name(text: str) -> str:
 def _entries(names: Iterator[Name]) -> Iterator[_Entry]:
     for first in names:
         if first.text.split()[:1] == ["config"] and first.end != "," and first.end != ":":
-            raise _Fault(first.line, "MLC++'s `config` blocks are not supported; remove this one")
+            raise LineFault(first.line, "MLC++'s `config` blocks are not supported; remove this one")
         if not first.text and first.end == ".":
             continue
         name, item = (first.text, next(names, None)) if first.end == ":" else (None, first)
         if item is None:
-            raise _Fault(
+            raise LineFault(
                 first.line, f"{shown(f'{name}:')} has no type; give it `continuous`, `ignore` or a list of values"
             )
         items = [item.text]
@@ -118,10 +113,10 @@ def _entries(names: Iterator[Name]) -> Iterator[_Entry]:
         yield entry
 
 
-def _misplaced_colon(entry: _Entry, item: Name) -> _Fault:
+def _misplaced_colon(entry: _Entry, item: Name) -> LineFault:
     if (entry.name or entry.items[0]).startswith(FOREIGN_COMMENTS):
         return _stray_text(entry)
-    return _Fault(
+    return LineFault(
         item.line,
         f"a colon follows {shown(item.text)} in a list; end the list before it with a period, "
         f"or write `\\:` for a colon in a value ({COMMENT_HINT})",
@@ -134,19 +129,19 @@ def _is_prose(classes: _Entry) -> bool:
     return classes.items[0].startswith(FOREIGN_COMMENTS) or any(item.count(" ") > most_spaces for item in classes.items)
 
 
-def _stray_text(entry: _Entry) -> _Fault:
+def _stray_text(entry: _Entry) -> LineFault:
     start = entry.name or entry.items[0]
-    return _Fault(entry.line, f"{shown(start)} is not a declaration such as `name: type.`; {COMMENT_HINT}")
+    return LineFault(entry.line, f"{shown(start)} is not a declaration such as `name: type.`; {COMMENT_HINT}")
 
 
 def _attribute(name: str, entry: _Entry) -> Attribute:
     first, *others = entry.items
     if first.startswith("=") and not others:
-        raise _Fault(entry.line, f"C5.0's `:=` definitions are not supported; compute {shown(name)} in the data")
+        raise LineFault(entry.line, f"C5.0's `:=` definitions are not supported; compute {shown(name)} in the data")
     if name.startswith((";", "//")):
         raise _stray_text(entry)
     if name in C50_SELECTIONS:
-        raise _Fault(entry.line, f"C5.0's {shown(name)} is not supported; declare unwanted attributes `ignore`")
+        raise LineFault(entry.line, f"C5.0's {shown(name)} is not supported; declare unwanted attributes `ignore`")
     if others:
         first = first.removeprefix(ORDERED).lstrip() if first.startswith(ORDERED) else first
         return Attribute(name, Kind.NOMINAL, (first, *others))
@@ -155,15 +150,15 @@ def _attribute(name: str, entry: _Entry) -> Attribute:
     if collected := re.fullmatch(r"discrete\s*([0-9]{1,18})?", first):
         limit = int(collected[1]) if collected[1] else None
         if limit == 0:
-            raise _Fault(entry.line, f"{shown(name)} is {shown(first)}, which allows no value; raise the number")
+            raise LineFault(entry.line, f"{shown(name)} is {shown(first)}, which allows no value; raise the number")
         return Attribute(name, Kind.NOMINAL, collected=True, limit=limit)
     if first in C50_KINDS:
-        raise _Fault(
+        raise LineFault(
             entry.line, f"C5.0's {shown(first)} attributes are not supported; make {shown(name)} a number, or `ignore`"
         )
     if name.startswith(FOREIGN_COMMENTS):
         raise _stray_text(entry)
-    raise _Fault(
+    raise LineFault(
         entry.line,
         f"{shown(name)} is declared {shown(first)}, which is not `continuous`, `discrete N`, `ignore` "
         f"or a list of two or more values ({COMMENT_HINT})",

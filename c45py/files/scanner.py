@@ -29,6 +29,13 @@ class Name(NamedTuple):
     """The line on which it starts, from 1."""
 
 
+class LineFault(Exception):
+    """A fault at some line. The reader that catches it puts the file's name in front."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(f"{line}: {cause}")
+
+
 def scan_names(text: str) -> Iterator[Name]:
     r"""Each name in a text whose lines end in `\n`.
 

@@ -13,7 +13,7 @@ from c45py.clusters.settings import ClusterSettings
 from c45py.clusters.space import Space
 from c45py.core.arrays import DoubleArray, view
 from c45py.core.events import Progress, ProgressObserver, ignore
-from c45py.core.workers import parallel_map, spans
+from c45py.core.workers import parallel_map, slices
 
 CASES_PER_PART = 1 << 13  # fixed, so that sums do not depend on the number of threads
 SMALL_TOLERANCE, LARGE_TOLERANCE = 1e-6, 1e-4  # up to, and above, CASES_IN_SAMPLE
@@ -144,7 +144,7 @@ def _climb(
 
 
 def _parts(space: Space) -> list[slice]:
-    return [slice(*span) for span in spans(space.size, CASES_PER_PART)]
+    return slices(space.size, CASES_PER_PART)
 
 
 def _expectation(space: Space, part: slice, mixture: Mixture) -> Expectation:
