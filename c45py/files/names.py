@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind, Schema
-from c45py.files.cells import shown
+from c45py.core.text import shown
 from c45py.files.scanner import NOT_TEXT, SNIFFED, LineFault, Name, escaped, read_text, scan_names
 
 # Release 8 has no name for the class, so a table's is kept where release 8 does not look.

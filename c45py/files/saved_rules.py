@@ -9,7 +9,7 @@ import numpy as np
 from c45py.core.arrays import view
 from c45py.core.errors import InputError
 from c45py.core.schema import Schema
-from c45py.files.cells import shown
+from c45py.core.text import shown
 from c45py.files.saved import MOST_COUNTED, Misfit, collected_values, opened
 from c45py.model.conditions import Condition, Test, TestKind
 from c45py.model.ruleset import Rule, Ruleset
