@@ -16,6 +16,7 @@ PLAIN_KINDS = {"continuous": Kind.CONTINUOUS, "ignore": Kind.IGNORED, "label": K
 C50_KINDS = ("date", "time", "timestamp")
 C50_SELECTIONS = ("attributes included", "attributes excluded")
 FOREIGN_COMMENTS = (";", "//", "#", "%", "/*")
+MOST_LISTED = 1_000_000
 COMMENT_HINT = "comments start with `|`"
 
 
@@ -107,6 +108,8 @@ def _entries(names: Iterator[Name]) -> Iterator[_Entry]:
         while item.end == "," and (following := next(names, None)):
             item = following
             items.append(item.text)
+            if len(items) > MOST_LISTED:
+                raise _Fault(first.line, f"this list has over {MOST_LISTED:,} names, which is the limit")
         entry = _Entry(name, items, first.line)
         if item.end == ":":
             raise _misplaced_colon(entry, item)

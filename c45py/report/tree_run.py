@@ -10,8 +10,8 @@ from c45py.core.cases import Cases
 from c45py.core.events import NoteObserver
 from c45py.core.machine import f32
 from c45py.core.schema import Schema
+from c45py.core.text import as_bytes
 from c45py.core.workers import in_background
-from c45py.files.atomic import as_bytes
 from c45py.model.classify import classify
 from c45py.model.tree import Tree
 from c45py.report.layout import confusion_matrix

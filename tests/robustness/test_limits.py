@@ -8,6 +8,17 @@ def test_too_many_lines(c45py, problem, monkeypatch):
     assert c45py("tree", "-f", problem()) == (1, "", "t.data: there are over 5 lines, which is the limit\n")
 
 
+def test_too_many_columns(c45py, write):
+    write(csv="1," * 1_000_001)
+    assert c45py("tree", "-f", "t.csv").err.startswith("t.csv:1: this row has over 1,000,000 columns")
+
+
+def test_too_long_a_list(c45py, problem, monkeypatch):
+    monkeypatch.setattr("c45py.files.names.MOST_LISTED", 2)
+    problem(names="y, n.\nv: a, b, c.")
+    assert c45py("tree", "-f", "t") == (1, "", "t.names:2: this list has over 2 names, which is the limit\n")
+
+
 def test_too_large_a_basket_file(c45py, write, monkeypatch):
     monkeypatch.setattr("c45py.files.baskets.MOST_BYTES", 5)
     write(txt="a b\na c\n")

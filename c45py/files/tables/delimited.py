@@ -17,6 +17,7 @@ SAMPLE_ROWS = 50
 # A very wide table is judged on fewer rows.
 SAMPLE_CELLS = 20_000
 FEWEST_SAMPLE_ROWS = 10
+MOST_COLUMNS = 1_000_000
 
 
 class DelimitedDialect(Dialect):
@@ -69,6 +70,11 @@ def delimited_header(feed: Feed, note: NoteObserver) -> Header:
 
 
 def best_guess(feed: Feed) -> Guess:
+    if max(map(next(feed.lines(), "").count, SEPARATORS)) >= MOST_COLUMNS:
+        raise InputError(
+            f"{feed.name}:{feed.first_line}: this row has over {MOST_COLUMNS:,} columns, which is the limit; "
+            "a table needs a line for each case"
+        )
     return max((_guess(feed, separator) for separator in SEPARATORS), key=Guess.merit)
 
 
