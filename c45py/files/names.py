@@ -109,7 +109,7 @@ def _entries(names: Iterator[Name]) -> Iterator[_Entry]:
             item = following
             items.append(item.text)
             if len(items) > MOST_LISTED:
-                raise _Fault(first.line, f"this list has over {MOST_LISTED:,} names, which is the limit")
+                raise LineFault(first.line, f"this list has over {MOST_LISTED:,} names, which is the limit")
         entry = _Entry(name, items, first.line)
         if item.end == ":":
             raise _misplaced_colon(entry, item)
