@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 from collections.abc import Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, NoReturn
@@ -110,9 +111,17 @@ def _complaint(error: Exception) -> str | None:
             return f"{error.filename or 'c45py'}: {error.strerror or error}"
         case ImportError() if "failed to map segment" in str(error):
             return OUT_OF_MEMORY
-        case RuntimeError() if "can't start new thread" in str(error):
+        case RuntimeError() if "can't start new thread" in f"{error} {error.__context__}":
             return "c45py: a thread cannot be started, for want of memory or of processes; try --jobs 1"
     return None
+
+
+def _end_if_starved(failure: threading.ExceptHookArgs) -> None:
+    """Others may be waiting for a thread that has died for want of resources, and would wait for ever."""
+    if isinstance(failure.exc_value, Exception) and (complaint := _complaint(failure.exc_value)):
+        print(complaint, file=sys.stderr, flush=True)
+        os._exit(1)
+    threading.__excepthook__(failure)
 
 
 def main(subcommand: Sequence[str] = ()) -> NoReturn:
@@ -127,6 +136,7 @@ def main(subcommand: Sequence[str] = ()) -> NoReturn:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")
         setattr(sys, name, stream)
+    threading.excepthook = _end_if_starved
     # Most runs are short: idle BLAS threads, frequent collections and tearing down modules would all show.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(500_000)

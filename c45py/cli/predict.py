@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from c45py.cli.console import note
+from c45py.cli.console import note, progress_bar
 from c45py.cli.options import example, jobs_option
 from c45py.cli.paths import INPUT_FILE
-from c45py.cli.results import output_option, write_result
+from c45py.cli.results import goes_to_file, output_option, write_result
 from c45py.cli.source import training_options
 from c45py.core.arrays import IntArray
 from c45py.core.cases import Cases
+from c45py.core.events import ProgressObserver
 from c45py.core.schema import Schema
 from c45py.core.text import as_bytes
 from c45py.core.workers import spans, streamed_map
@@ -83,21 +84,23 @@ def command(
     """
     if cases is None and sys.stdin.isatty():
         raise click.UsageError(f"Name a file of cases, such as {source.test_file}, or - to type them.")
-    if learner is None:
-        if source.target is not None or source.nominal or source.ignore:
-            raise click.UsageError("--target, --nominal and --ignore need --learner; a saved model has its own.")
-        classifier = _saved_classifier(source, rules, explain)
-    elif rules or explain:
+    if learner is None and (source.target is not None or source.nominal or source.ignore):
+        raise click.UsageError("--target, --nominal and --ignore need --learner; a saved model has its own.")
+    if learner is not None and (rules or explain):
         raise click.UsageError("--rules and --explain are for saved models, and cannot go with --learner.")
-    else:
-        classifier = _learned_classifier(source, learner, jobs)
-    classes = classifier.schema.classes
-    layout = LAYOUTS[output_format](classes, classifier.rules, explain)
-    scores = Scores(len(classes))
-    batches = stream_cases(cases or "-", classifier.schema, encoding=source.encoding, jobs=jobs, note=note)
-    write_result(_chunks(classifier, batches, layout, scores, jobs), output, flush=True)
+    typed = cases == "-" and sys.stdin.isatty()
+    with progress_bar(goes_to_file(output) and not typed) as progress:
+        if learner is None:
+            classifier = _saved_classifier(source, rules, explain)
+        else:
+            classifier = _learned_classifier(source, learner, jobs, progress)
+        schema = classifier.schema
+        layout = LAYOUTS[output_format](schema.classes, classifier.rules, explain)
+        scores = Scores(len(schema.classes))
+        batches = stream_cases(cases or "-", schema, encoding=source.encoding, jobs=jobs, note=note, progress=progress)
+        write_result(_chunks(classifier, batches, layout, scores, jobs), output, flush=True)
     if scores.tested:
-        sys.stderr.write(scores_text(scores, classes))
+        sys.stderr.write(scores_text(scores, schema.classes))
 
 
 def _saved_classifier(source: Source, rules: bool, explain: bool) -> Classifier:
@@ -112,11 +115,11 @@ def _saved_classifier(source: Source, rules: bool, explain: bool) -> Classifier:
     return classifier
 
 
-def _learned_classifier(source: Source, name: str, jobs: int) -> Classifier:
+def _learned_classifier(source: Source, name: str, jobs: int, progress: ProgressObserver) -> Classifier:
     from c45py.cli.learners import BASELINES, named_learner
 
     learner = named_learner(name, "--learner", BASELINES)
-    training = load_problem(source, jobs=jobs, note=note).training
+    training = load_problem(source, jobs=jobs, note=note, progress=progress).training
     return Classifier(training.schema, learner(training).predict, most_cases=CASES_PER_SLOW_BATCH)
 
 

@@ -13,6 +13,11 @@ output_option = click.option(
 )
 
 
+def goes_to_file(output: str | None) -> bool:
+    """Whether the result is sure to stay off the terminal, which a pipe's is not."""
+    return output not in (None, "-") or (sys.stdout.seekable() and not sys.stdout.isatty())
+
+
 def write_result(chunks: Iterable[bytes | memoryview], output: str | None, flush: bool = False) -> None:
     """With `flush`, a pipe gets each chunk as soon as it is made."""
     if output not in (None, "-"):

@@ -83,14 +83,20 @@ def load_schema(source: Source) -> Schema:
 
 
 def stream_cases(
-    path: str, schema: Schema, *, encoding: str | None = None, jobs: int = 1, note: NoteObserver = ignore
+    path: str,
+    schema: Schema,
+    *,
+    encoding: str | None = None,
+    jobs: int = 1,
+    note: NoteObserver = ignore,
+    progress: ProgressObserver = ignore,
 ) -> Iterator[Cases]:
     """New cases for a model, in batches, from a data file, a table or `-` (standard input).
 
     Cases with no class have NO_LABEL, and values that the schema lacks are unknown.
     """
     with opened(path, encoding) as feed:
-        reading = _reading(feed, schema, Purpose.PREDICTION, False, Manner(encoding, jobs, note))
+        reading = _reading(feed, schema, Purpose.PREDICTION, False, Manner(encoding, jobs, note, progress))
         for _, batch in reading.batches():
             if len(batch.labels):
                 yield Cases(schema, batch.values, batch.labels, batch.lines)

@@ -31,7 +31,10 @@ def forked_map(task: Callable[[int], Result], count: int, jobs: int) -> Iterator
 def _start_worker(task: Callable[[int], Any]) -> None:
     global _task
     _task = task
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        threading.Thread(target=_end_with_parent, daemon=True).start()
+    except RuntimeError:  # no memory for a thread; the parent says so, where the pool would print a traceback
+        os._exit(1)
 
 
 def _end_with_parent() -> None:

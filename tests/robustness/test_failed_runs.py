@@ -97,6 +97,33 @@ def test_a_memory_cap(shell, learned):
     assert status == 1 and err.startswith("c45py: out of memory")
 
 
+def test_a_thread_that_runs_out_of_memory_ends_the_run(shell, folder):
+    (folder / "starve.py").write_text(
+        "import threading\n"
+        "from c45py.cli import main\n"
+        "def wait_for_a_thread(arguments):\n"
+        "    threading.Thread(target=bytes, args=[1 << 60]).start()\n"
+        "    threading.Event().wait()\n"
+        "main.run = wait_for_a_thread\n"
+        "main.main()\n"
+    )
+    status, err = shell('exec "$PYTHON" starve.py')
+    assert status == 1 and err.startswith("c45py: out of memory")
+
+
+def test_a_long_run_shows_progress_and_stops_at_ctrl_c(start, learned):
+    screen, terminal = os.openpty()
+    process = start("TERM=xterm c45py predict -f t - -o out.csv", stderr=terminal)
+    os.close(terminal)
+    with open(screen, "rb", buffering=0) as shown:
+        seen = b""
+        while b"0:00:0" not in seen:
+            seen += shown.read(1000)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) == -signal.SIGINT
+    assert learned()
+
+
 def test_a_thread_that_cannot_start(c45py, write, monkeypatch):
     def refuse(thread):
         raise RuntimeError("can't start new thread")
