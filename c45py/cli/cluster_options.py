@@ -1,6 +1,5 @@
 """The options of `c45py cluster`, and which of them go together."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 import click
@@ -126,8 +125,3 @@ def check_usage(context: click.Context, source: Source, settings: ClusterSetting
     for message, found in faults.items():
         if found:
             raise click.UsageError(message)
-    taken = {Path(name).resolve() for name in (source.names_file, source.data_file, source.test_file)}
-    for name in filter(None, outputs):
-        if Path(name).resolve() in taken:
-            raise click.UsageError(f"{name} is already an input or another output.")
-        taken.add(Path(name).resolve())

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from c45py.files.outdated import MODEL_SUFFIXES
 from c45py.files.source import Source, is_table
 
 if TYPE_CHECKING:
@@ -28,14 +29,16 @@ def complete_stem(ctx: click.Context, param: click.Parameter, typed: str) -> "li
 
 
 def protect_inputs(ctx: click.Context, source: Source) -> None:
-    """Refuse to write a result over the problem's files, its models, or any other file that the command reads."""
+    """Refuse to write a result over the problem's files, its models, another input or another result."""
 
     def given(kind: click.Path) -> Iterable[tuple[click.Parameter, str]]:
         values = ((param, ctx.params[str(param.name)]) for param in ctx.command.params if param.type is kind)
         return ((param, path) for param, path in values if path not in (None, "-"))
 
-    inputs = [source.names_file, source.data_file, source.test_file, *(path for _, path in given(INPUT_FILE))]
-    inputs += [f"{source.stem}.{suffix}" for suffix in ("tree", "unpruned", "rules")]
+    taken = [source.names_file, source.data_file, source.test_file, *(path for _, path in given(INPUT_FILE))]
+    taken += [f"{source.stem}.{suffix}" for suffix in MODEL_SUFFIXES]
     for param, output in given(OUTPUT_FILE):
-        if os.path.isfile(output) and any(os.path.isfile(path) and os.path.samefile(path, output) for path in inputs):
-            raise click.BadParameter(f"{output} is one of the input files; choose another name.", ctx, param)
+        is_device = os.path.exists(output) and not os.path.isfile(output)
+        if not is_device and os.path.realpath(output) in map(os.path.realpath, taken):
+            raise click.BadParameter(f"{output} is already an input or another output.", ctx, param)
+        taken.append(output)

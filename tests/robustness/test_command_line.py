@@ -71,11 +71,12 @@ def test_xval_and_compare_name_their_figures_alike(c45py, problem):
         "predict -f t data/iris.test -o data/../data/iris.test",
         "export -f t --to text -o t.tree",
         "cluster -f t --labels t.data",
+        "cluster -f t --method ward --labels out --newick out",
     ],
 )
 def test_a_result_never_replaces_an_input(c45py, learned, line):
     outcome = c45py(*line.split())
-    assert outcome.status == 2 and "is one of the input files" in outcome.err
+    assert outcome.status == 2 and "is already an input or another output" in outcome.err
     assert learned()
 
 
