@@ -1,4 +1,4 @@
-"""Every command and the Python API, with default options, on a tiny problem, a real one, and a large one at two sizes."""
+"""Every command and the Python API on a tiny problem, a real one, and a large one at two sizes."""
 
 from collections.abc import Iterator
 

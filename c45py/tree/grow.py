@@ -12,7 +12,7 @@ from c45py.model.conditions import TestKind
 from c45py.model.tree import Tree
 from c45py.tree.events import TreeObserver
 from c45py.tree.grower import Grower, Seed
-from c45py.tree.training import Training
+from c45py.tree.training.prepared import Training
 
 # The cells (cases times attributes) that a kernel looks at between two reports of progress.
 CELLS_PER_STEP = 1 << 22
@@ -30,7 +30,7 @@ class Nursery:
 
     def __init__(self, training: Training, jobs: int, observer: TreeObserver, progress: ProgressObserver) -> None:
         self.training, self.observer, self.progress = training, observer, progress
-        self.jobs = 1 if training.settings.verbosity else jobs
+        self.jobs = jobs
         self.min_cases = training.settings.min_cases
         """Grouping can lower it, and it then stays low."""
 
@@ -38,7 +38,7 @@ class Nursery:
         """A tree for these cases, and the order in which growing leaves them."""
         training = self.training
         jobs = self.jobs if len(order) * len(training.roles) >= CELLS_FOR_THREADS else 1
-        weights = np.ones(len(training.cases), np.float32)
+        weights = np.ones(len(training.cases) if training.order_matters else 0, np.float32)
         seed = Seed(0, order, np.zeros(len(training.roles), np.int32))
         threads = min(jobs, LARGEST_CREW, available_cores())
         trunk = Grower(training, seed, weights, self.min_cases, threads, self._deferrable(len(order), jobs))
@@ -74,7 +74,7 @@ class Nursery:
             report(grower.weight_placed - before)
 
     def _run_with_crew(self, grower: Grower, report: Callable[[float], None]) -> None:
-        threads = [threading.Thread(target=hand.serve) for hand in grower.survey.helpers]
+        threads = [threading.Thread(target=hand.serve) for hand in grower.survey.other_hands]
         try:
             for thread in threads:
                 thread.start()
@@ -90,7 +90,7 @@ class Nursery:
         """Grow the deferred subtrees, and return the order as if each had been grown in its turn."""
         # The tests above move a subtree's cases without regard to which is which. So a case ends up
         # where the one that started in its place in the subtree now is.
-        successor = np.arange(len(weights), dtype=np.int32)
+        successor = np.arange(len(self.training.cases), dtype=np.int32)
 
         def grow_subtree(seed: Seed) -> Tree:
             grower = Grower(self.training, seed, weights, self.min_cases, 1, range(0))

@@ -8,24 +8,24 @@ import numpy as np
 from c45py.core.arrays import IntArray, SingleArray, view
 from c45py.model.conditions import TestKind
 from c45py.model.tree import Tree
-from c45py.tree.training import Role, Training
+from c45py.tree.training.prepared import Role, Training
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, Single, f32
     from cython.cimports.c45py.model.nodes import Nodes
-    from cython.cimports.c45py.tree.contingency import EPSILON
-    from cython.cimports.c45py.tree.ratings import Ratings
-    from cython.cimports.c45py.tree.sequence import Sequence
-    from cython.cimports.c45py.tree.survey import Survey
-    from cython.cimports.c45py.tree.walk import Walk
+    from cython.cimports.c45py.tree.splits.contingency import EPSILON
+    from cython.cimports.c45py.tree.splits.ratings import Ratings
+    from cython.cimports.c45py.tree.splits.survey import Survey
+    from cython.cimports.c45py.tree.training.sequence import Sequence
+    from cython.cimports.c45py.tree.training.walk import Walk
 else:
     from c45py.core.machine import Double, Flag, Int, Ints, Single, f32
     from c45py.model.nodes import Nodes
-    from c45py.tree.contingency import EPSILON
-    from c45py.tree.ratings import Ratings
-    from c45py.tree.sequence import Sequence
-    from c45py.tree.survey import Survey
-    from c45py.tree.walk import Walk
+    from c45py.tree.splits.contingency import EPSILON
+    from c45py.tree.splits.ratings import Ratings
+    from c45py.tree.splits.survey import Survey
+    from c45py.tree.training.sequence import Sequence
+    from c45py.tree.training.walk import Walk
 
 CONTINUOUS = cython.declare(Int, Role.CONTINUOUS)
 GROUPED = cython.declare(Int, Role.GROUPED)
@@ -74,7 +74,7 @@ class Grower:
         self.sequence = Sequence(training.cases, training.unknown, seed.order, weights, training.order_matters)
         self.nodes = Nodes(Tree.blank(1, training.class_count))
         # Enough for most trees, which spares copying them as they grow. It costs only what is used.
-        self.spare_nodes = 2 * training.most_branches + 500 + 4 * count // (training.class_count + 6)
+        self.spare_nodes = 2 * training.most_branches + 500 + 8 * count // (training.class_count + 6)
         self.size, self.groups_size, self.most_branches = 1, 0, training.most_branches
         self.walk = Walk(self.sequence, self.nodes, count + 2, training.most_branches)
         self.walk.enter(0, 0, 0, count, True)

@@ -11,7 +11,7 @@ from c45py.tree.events import SofteningStarted, TreeGrown, TreeObserver, TreeSof
 from c45py.tree.grow import Nursery
 from c45py.tree.prune import prune
 from c45py.tree.settings import TreeSettings
-from c45py.tree.training import Training
+from c45py.tree.training.prepared import Training
 
 
 class LearnedTrees(NamedTuple):
@@ -35,6 +35,7 @@ def learn_trees(
     progress: ProgressObserver = ignore,
 ) -> LearnedTrees:
     training = Training(cases, settings, jobs)
+    jobs = 1 if settings.verbosity else jobs  # a trace follows one line of work
     nursery = Nursery(training, jobs, observer, progress)
     order = np.arange(len(cases), dtype=np.int32)
     unpruned, pruned = [], []
@@ -49,7 +50,7 @@ def learn_trees(
         else:
             grown, order = nursery.grow(order)
         observer(TreeGrown(grown))
-        tree, order = prune(training, grown, order, observer, progress)
+        tree, order = prune(training, grown, order, jobs, observer, progress)
         unpruned.append(grown)
         pruned.append(tree)
     if settings.windowing:

@@ -3,24 +3,24 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import IntArray, sparse_scratch
+from c45py.core.arrays import IntArray, sparse_scratch, view
 from c45py.model.tree import Tree
-from c45py.tree.training import Training
+from c45py.tree.training.prepared import Training
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, f32
     from cython.cimports.c45py.core.pessimism import Pessimist
     from cython.cimports.c45py.model.nodes import Nodes
     from cython.cimports.c45py.tree.raising import Raiser
-    from cython.cimports.c45py.tree.sequence import Sequence, sums_are_rounded
-    from cython.cimports.c45py.tree.walk import Walk
+    from cython.cimports.c45py.tree.training.sequence import Sequence
+    from cython.cimports.c45py.tree.training.walk import Walk
 else:
     from c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, f32
     from c45py.core.pessimism import Pessimist
     from c45py.model.nodes import Nodes
     from c45py.tree.raising import Raiser
-    from c45py.tree.sequence import Sequence, sums_are_rounded
-    from c45py.tree.walk import Walk
+    from c45py.tree.training.sequence import Sequence
+    from c45py.tree.training.walk import Walk
 
 # The simpler tree wins unless it is expected to make this many more errors.
 SIMPLICITY_BONUS = cython.declare(Double, 0.1)
@@ -38,6 +38,7 @@ class Pruner:
     tracing: Flag
     level: Int
     settled: Ints
+    pruned: Ints
     estimate: Singles
     largest: Ints
     largest_share: Singles
@@ -47,17 +48,19 @@ class Pruner:
     changed = cython.declare(Flag, visibility="readonly")
     weight_done = cython.declare(Double, visibility="readonly")
 
-    def __init__(self, training: Training, tree: Tree, order: IntArray) -> None:
-        weights = np.ones(len(training.cases), np.float32)
+    def __init__(self, training: Training, tree: Tree, root: int, order: IntArray, pruned: IntArray) -> None:
+        """`order` has the cases at `root`. The subtrees marked as `pruned` are done, unless they get more cases."""
+        weights = np.ones(len(training.cases) if training.order_matters else 0, np.float32)
+        self.pruned = view(pruned)
         self.sequence = Sequence(training.cases, training.unknown, order, weights, training.order_matters)
         self.nodes = Nodes(tree)
         levels = tree.size + 2
         self.walk = Walk(self.sequence, self.nodes, levels, training.most_branches)
-        self.walk.enter(0, 0, 0, len(order), True)
+        self.walk.enter(0, root, 0, len(order), True)
         self.raiser = Raiser(self.walk, Pessimist(training.settings.confidence))
         # Where order is free, growing has left each node its cases and their counts, until a subtree is raised.
         self.settled = sparse_scratch(levels, np.int32)
-        self.settled[0] = not training.order_matters and sums_are_rounded(len(order))
+        self.settled[0] = training.counts_are_exact
         # For each level: the sum of its finished branches' estimates, and the largest of those branches.
         self.estimate, self.largest_share = sparse_scratch(levels, np.float32), sparse_scratch(levels, np.float32)
         self.largest = sparse_scratch(levels, np.int32)
@@ -75,13 +78,15 @@ class Pruner:
                 level: Int = self.level
                 node: Int = self.walk.node[level]
                 work -= self.walk.stop[level] - self.walk.start[level]
-                if self.walk.branch[level] < 0:
+                done: Flag = self.settled[level] != 0 and self.pruned[node] != 0
+                if not done and self.walk.branch[level] < 0:
                     self._update(level)
-                if self.nodes.branches[node] and self.walk.next_branch(level, True):
+                done = done or not self.nodes.branches[node]
+                if not done and self.walk.next_branch(level, True):
                     self._keep_if_largest(level)
                     self.settled[level + 1] = self.settled[level]
                     self.level += 1
-                elif not self.nodes.branches[node] or self._decide(level):
+                elif done or self._decide(level):
                     self.level -= 1
                     if level:
                         self.estimate[level - 1] = f32(self.estimate[level - 1] + self.nodes.errors[node])
@@ -127,10 +132,10 @@ class Pruner:
         child: Int = self.nodes.first_child[node] + self.largest[level]
         as_tree: Single = self.estimate[level]
         as_leaf: Single = self.raiser.estimate_as_leaf(self.nodes.weight[node], self.nodes.errors_as_leaf(node))
-        as_branch: Single
+        as_branch: Single = as_leaf
         if self.sequence.order_matters:
             as_branch = self.raiser.estimate_by_walking(level, child)
-        else:
+        elif self.nodes.branches[child]:
             as_branch = self.raiser.estimate_by_adding(
                 level, child, self.largest_start[level], self.largest_stop[level]
             )

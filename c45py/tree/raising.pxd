@@ -3,8 +3,8 @@ cimport cython
 from c45py.core.machine cimport Doubles, Int, Ints, IntTable, Single, Singles
 from c45py.core.pessimism cimport Pessimist
 from c45py.model.nodes cimport Nodes
-from c45py.tree.sequence cimport Sequence
-from c45py.tree.walk cimport Walk
+from c45py.tree.training.sequence cimport Sequence
+from c45py.tree.training.walk cimport Walk
 
 @cython.final
 cdef class Raiser:

@@ -3,18 +3,18 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import scratch
+from c45py.core.arrays import scratch, sparse_scratch, sparse_zeros, view
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import number_of
     from cython.cimports.c45py.core.machine import Double, Int, Ints, IntTable, Single, Singles, f32, prefetch
     from cython.cimports.c45py.core.pessimism import Pessimist
-    from cython.cimports.c45py.tree.walk import Walk
+    from cython.cimports.c45py.tree.training.walk import Walk
 else:
     from c45py.core.entries import number_of
     from c45py.core.machine import Double, Int, Ints, IntTable, Single, Singles, f32, prefetch
     from c45py.core.pessimism import Pessimist
-    from c45py.tree.walk import Walk
+    from c45py.tree.training.walk import Walk
 
 BATCH = cython.declare(Int, 128)
 
@@ -27,10 +27,10 @@ class Raiser:
     def __init__(self, walk: Walk, pessimist: Pessimist) -> None:
         self.walk, self.sequence, self.nodes, self.pessimist = walk, walk.sequence, walk.nodes, pessimist
         size = len(self.nodes.kind)
-        self.estimates: Singles = scratch(size + 2, np.float32)  # of each level of a walk, or of each node
-        self.added: IntTable = scratch((size, self.nodes.class_count), np.int32)
-        self.added_count: Ints = scratch(size, np.int32)
-        self.subtree: Ints = scratch(size, np.int32)
+        self.estimates: Singles = sparse_scratch(size + 2, np.float32)  # of each level of a walk, or of each node
+        self.added: IntTable = view(sparse_zeros((size, self.nodes.class_count), np.int32))
+        self.added_count: Ints = sparse_scratch(size, np.int32)
+        self.subtree: Ints = sparse_scratch(size, np.int32)
         self.batch: Ints = scratch(BATCH, np.int32)
         self.reached: Ints = scratch(BATCH, np.int32)
         self.moving: Ints = scratch(BATCH, np.int32)

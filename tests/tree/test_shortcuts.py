@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from c45py.core.cases import Cases
 from c45py.core.schema import Attribute, Kind, Schema
-from c45py.tree import walk
 from c45py.tree.learn import learn_trees
 from c45py.tree.settings import TreeSettings
+from c45py.tree.training import walk
 
 SEEDS = st.integers(0, 2**32)
 
@@ -94,6 +94,11 @@ def test_any_number_of_threads_gives_the_same_bits(unknown_rates, options):
     cases = problem(2, 12_000, [0, 3, 0, 9, 0, 0, 2, 0, 5, 0], unknown_rates=np.array(unknown_rates))
     alone = bits(learn_trees(cases, options))
     assert all(bits(learn_trees(cases, options, jobs)) == alone for jobs in (2, 5))
+
+
+def test_threads_prune_a_large_tree_alike():
+    cases = problem(4, 60_000, [0, 3, 0, 9, 2, 5], decimals=1)
+    assert bits(learn_trees(cases, TreeSettings(), 3)) == bits(learn_trees(cases, TreeSettings()))
 
 
 def test_indexed_branches_are_those_of_scanning(monkeypatch):

@@ -1,0 +1,116 @@
+"""Each continuous attribute sorted once, over all the training cases."""
+
+import cython
+import numpy as np
+
+from c45py.core.arrays import IntArray, SingleArray, WordArray, scratch, sparse_zeros, view
+from c45py.core.workers import parallel_map, spans
+
+if cython.compiled:
+    from cython.cimports.c45py.core.entries import key_of, key_value, make_entry, sort_key
+    from cython.cimports.c45py.core.machine import Double, Int, Ints, Singles, SingleTable, Word, Words, WordTable
+    from cython.cimports.c45py.tree.training.ranking import rank
+else:
+    from c45py.core.entries import key_of, key_value, make_entry, sort_key
+    from c45py.core.machine import Double, Int, Ints, Singles, SingleTable, Word, Words, WordTable
+    from c45py.tree.training.ranking import rank
+
+# Release 8 takes values this close to be equal.
+CLOSE_VALUES = 1e-5
+# A thread sorts about so many entries at a time.
+ENTRIES_AT_ONCE = 1 << 22
+# So many rows are turned into columns at a time, while they are in the cache.
+TILE = cython.declare(Int, 512)
+
+
+class Presorted:
+    def __init__(self, values: SingleArray, attributes: IntArray, keep: bool, jobs: int) -> None:
+        self.attributes = attributes
+        self.rankings: IntArray | None = np.empty((len(attributes), len(values)), np.int32) if keep else None
+        """A row for each of the attributes. Growing overwrites it."""
+        self.distinct: list[SingleArray] = [np.empty(0, np.float32)] * len(attributes)
+        """For each, its known values, ascending."""
+        self.tolerances = np.zeros(len(attributes))
+        """For each, by how much neighbours must differ to have a threshold between them."""
+        shares = spans(len(attributes), max(1, -(-len(attributes) // jobs)))
+        parallel_map(lambda share: self._sort_share(values, *share), shares, jobs)
+
+    def rankings_from(self, first_slot: int, cases: int) -> Ints:
+        """The rankings, one after another, with these cases first in each and their slots counting from 0."""
+        if self.rankings is None:
+            return scratch(0, np.int32)
+        if first_slot:
+            self.rankings[:, first_slot : first_slot + cases] -= 4 * first_slot
+        return view(self.rankings.reshape(-1)[first_slot:])
+
+    def _sort_share(self, values: SingleArray, start: int, stop: int) -> None:
+        at_once = max(1, min(stop - start, ENTRIES_AT_ONCE // len(values)))
+        room = sparse_zeros((at_once, len(values)), np.uint64)
+        buffer = sparse_zeros(len(values) + 1, np.float32)
+        for first in range(start, stop, at_once):
+            columns = room[: stop - first]
+            _fill(view(values), view(self.attributes[first : first + len(columns)]), view(columns))
+            columns.sort(axis=1)
+            for column, entries in enumerate(columns, first):
+                self._keep(column, view(entries), buffer)
+
+    def _keep(self, column: int, entries: Words, buffer: SingleArray) -> None:
+        self.distinct[column] = buffer[: _list_distinct(entries, view(buffer))].copy()
+        tolerance: Double = _tolerance(view(self.distinct[column]))
+        self.tolerances[column] = tolerance
+        if self.rankings is not None:
+            ranking: Ints = view(self.rankings[column])
+            with cython.nogil:
+                rank(entries, 0, len(entries), tolerance, ranking)
+
+
+def unknown_bits(value_array: SingleArray) -> WordArray:
+    """A row for each attribute, with a bit for each case: whether its value is unknown."""
+    values: SingleTable = view(value_array)
+    bit_array = sparse_zeros((value_array.shape[1], len(values) // 64 + 1), np.uint64)
+    bits: WordTable = view(bit_array)
+    one: Word = 1
+    case: Int
+    attribute: Int
+    with cython.nogil:
+        for case in range(len(values)):
+            unknowns: Int = 0
+            for attribute in range(len(bits)):
+                unknowns += values[case, attribute] != values[case, attribute]
+            for attribute in range(len(bits) if unknowns else 0):
+                bits[attribute, case >> 6] |= one * (values[case, attribute] != values[case, attribute]) << (case & 63)
+    return bit_array
+
+
+def _fill(values: SingleTable, attributes: Ints, entries: WordTable) -> None:
+    tile: Int
+    column: Int
+    case: Int
+    with cython.nogil:
+        for tile in range(len(values) // TILE + 1):
+            for column in range(len(attributes)):
+                for case in range(tile * TILE, min((tile + 1) * TILE, len(values))):
+                    entries[column, case] = make_entry(sort_key(values[case, attributes[column]]), case)
+
+
+def _list_distinct(entries: Words, distinct: Singles) -> int:
+    count: Int = 0
+    last: Word = 0  # the key of an unknown
+    i: Int
+    with cython.nogil:
+        for i in range(len(entries)):
+            key: Word = key_of(entries[i])
+            distinct[count] = key_value(key)
+            count += key != last
+            last = key
+    return count
+
+
+def _tolerance(distinct: Singles) -> float:
+    """0 where the tolerance would change nothing, or would leave the attribute with no threshold at all."""
+    i: Int
+    tolerance: Double = CLOSE_VALUES
+    for i in range(1, len(distinct)):
+        if not distinct[i - 1] < distinct[i] - tolerance:
+            return tolerance if distinct[0] < distinct[len(distinct) - 1] - tolerance else 0.0
+    return 0.0

@@ -1,0 +1,19 @@
+cimport cython
+
+from c45py.core.machine cimport Double, Doubles, Int, Ints, Longs, Words
+from c45py.tree.training.walk cimport Walk
+
+cpdef void rank(Words entries, Int start, Int stop, Double tolerance, Ints ranking) noexcept nogil
+
+@cython.final
+cdef class Divider:
+    cdef Walk walk
+    cdef Ints rankings, attributes, spare, places
+    cdef Longs flags_seen
+    cdef Doubles tolerances
+    cdef Int length
+
+    cdef void divide(self, Int column, Int level) noexcept nogil
+    cdef Int _divide_in_two(self, Int offset, Int start, Int stop) noexcept nogil
+    cdef void _divide_in_many(self, Int offset, Int start, Int stop, Int branches) noexcept nogil
+    cdef void _measure_gaps(self, Int column, Int start, Int stop) noexcept nogil
