@@ -1,7 +1,7 @@
 # Each target sets up what it needs in .venv. Only Python 3.11+, make and a C compiler are assumed.
 PYTHON ?= python3
 BIN := .venv/bin
-KERNELS := $(shell grep -rlx --include='*.py' 'import cython' c45py) $(shell find c45py -name '*.pxd')
+SOURCES := $(shell find c45py -name '*.py' -o -name '*.pxd')
 # The kernels are compiled by the rule below, one edited file at a time, and not by pip.
 INSTALL := C45PY_KERNELS=none $(BIN)/pip install --quiet --no-build-isolation -e
 
@@ -44,6 +44,6 @@ clean:
 	$(BIN)/pip install --quiet -r benchmarks/requirements.txt
 	touch $@
 
-.venv/compiled: .venv/installed setup.py $(KERNELS)
+.venv/compiled: .venv/installed setup.py $(SOURCES)
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@

@@ -25,6 +25,9 @@ def compiled_kernels() -> list[Extension]:
     for path in sorted(Path("c45py").rglob("*.py")):
         if "import cython" in path.read_text(encoding="utf-8").splitlines():
             sources[".".join(path.with_suffix("").parts)] = path
+    for library in Path("c45py").rglob("*.so"):
+        if ".".join([*library.parent.parts, library.name.partition(".")[0]]) not in sources:
+            library.unlink()  # it would hide a module that has stopped being a kernel
     return cythonize(
         [Extension(name, [str(path)], extra_compile_args=FLAGS) for name, path in sources.items()],
         build_dir=str(folder),

@@ -13,7 +13,7 @@ from c45py.core.arrays import AnyArray
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.schema import Schema
-from c45py.core.workers import available_cores
+from c45py.core.workers import MOST_JOBS, available_cores
 from c45py.export.explanations import Explainer, explainer
 from c45py.export.formats import FORMATS, IMAGE_FORMATS, OPTIONS, Option, export_bytes, export_text
 from c45py.files import saved_models
@@ -40,7 +40,7 @@ RANGES: dict[str, tuple[float, float]] = {
     "trials": (1, 10_000),
     "window": (1, 1_000_000),
     "increment": (1, 1_000_000),
-    "jobs": (1, 1_000_000),
+    "jobs": (1, MOST_JOBS),
     "confidence": (0.001, 100.0),
     "redundancy": (1e-6, 10_000.0),
     "fisher": (0.0, 100.0),

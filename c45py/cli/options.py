@@ -7,9 +7,8 @@ from typing import Any, TypeAlias
 import click
 from click.core import ParameterSource
 
-from c45py.core.workers import available_cores
+from c45py.core.workers import MOST_JOBS, available_cores
 
-MOST_JOBS = 256
 WIDEST_BEAM = 1000
 
 Callback: TypeAlias = Callable[..., Any]

@@ -18,7 +18,6 @@ ctypedef float[::1] Singles
 ctypedef double[::1] Doubles
 
 ctypedef unsigned char[:, ::1] ByteTable
-ctypedef unsigned short[:, ::1] ShortTable
 ctypedef int[:, ::1] IntTable
 ctypedef long long[:, ::1] LongTable
 ctypedef unsigned long long[:, ::1] WordTable

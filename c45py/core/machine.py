@@ -26,7 +26,6 @@ Singles: TypeAlias = "memoryview[float]"  # float32
 Doubles: TypeAlias = "memoryview[float]"  # float64
 
 ByteTable: TypeAlias = "memoryview[int]"
-ShortTable: TypeAlias = "memoryview[int]"
 IntTable: TypeAlias = "memoryview[int]"
 LongTable: TypeAlias = "memoryview[int]"
 WordTable: TypeAlias = "memoryview[int]"

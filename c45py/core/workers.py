@@ -9,6 +9,7 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+MOST_JOBS = 256
 SECONDS_BEFORE_THREADS = 0.03
 
 

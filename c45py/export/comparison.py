@@ -21,4 +21,4 @@ def comparison_csv(standings: Sequence[Standing]) -> str:
         f"{csv_cell(each.learner)},{each.error},{each.standard_error},{each.size},{each.seconds:.6f}\n"
         for each in standings
     )
-    return "learner,error,standard_error,size,seconds\n" + "".join(rows)
+    return "learner,error,se,size,seconds\n" + "".join(rows)

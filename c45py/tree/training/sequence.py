@@ -42,7 +42,7 @@ class Sequence:
     def __init__(
         self, cases: Cases, unknown: WordArray, order: IntArray, weights: SingleArray, order_matters: bool
     ) -> None:
-        """`weights` has an entry for each of the cases, in `order` or not. It is empty if order is free, as all are 1."""
+        """`weights` has an entry for every case, in `order` or not, but is empty if order is free."""
         self.values: SingleTable = view(cases.values)
         self.unknown: WordTable = view(unknown)
         self.labels: Ints = view(cases.labels)
