@@ -37,6 +37,7 @@ def compiled_kernels() -> list[Extension]:
             "language_level": 3,
             "boundscheck": MODE == "checked",
             "initializedcheck": MODE == "checked",
+            "show_performance_hints": MODE != "checked",
             "wraparound": False,
             "cdivision": True,
             "auto_pickle": False,

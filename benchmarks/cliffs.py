@@ -56,13 +56,16 @@ SHAPES: dict[str, tuple[Callable[[np.random.Generator, int], Problem], str]] = {
     "-s with 200 values": (lambda r, n: many_values(r, n, 200), "tree -s"),
     "-t 2": (numbers, "tree -t 2"),
     "-p": (numbers, "tree -p"),
-    "-v 2, a long report": (numbers, "tree -v 2"),
+    "-v 3, a long report, 1/25 of the cases": (lambda r, n: numbers(r, n // 25), "tree -v 3"),
     "xval, 10 folds, 1/10 of the cases": (lambda r, n: numbers(r, n // 10), "xval"),
 }
 
 
 def run(bench: Bench) -> None:
     print_table("Awkward shapes", ["shape", *(f"{size:,} cases" for size in SIZES), "last growth"], _rows(bench))
+    if bench.wants("ten million"):
+        _write(bench.folder / "cliff", *numbers(np.random.default_rng(bench.seed), 10_000_000))
+        print_table("Ten million cases", ["4 continuous attributes"], [[bench.measure(C45PY, "tree", "-f", "cliff")]])
 
 
 def _rows(bench: Bench) -> Iterator[list[str]]:
