@@ -11,8 +11,8 @@ from c45py.cli.prompts import chosen_prompt, say
 from c45py.cli.source import encoding_option, file_option, source_from
 from c45py.core.events import ignore
 from c45py.files.problem import load_schema
-from c45py.files.saved_rules import read_rules
-from c45py.files.saved_trees import read_tree
+from c45py.files.saved.rules import read_rules
+from c45py.files.saved.trees import read_tree
 from c45py.files.source import Source
 from c45py.model.answers import deciding_rule
 from c45py.model.weighing import weigh

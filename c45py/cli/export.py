@@ -9,7 +9,7 @@ from c45py.cli.options import example
 from c45py.cli.results import output_option, write_result
 from c45py.cli.source import model_options
 from c45py.export.formats import FORMATS, OPTIONS, Option, export_bytes
-from c45py.files.saved_models import load_model
+from c45py.files.saved.models import load_model
 from c45py.files.source import Source
 
 FORMAT_OF_SUFFIX = {f".{name}": name for name in FORMATS} | {".py": "python", ".gv": "dot", ".txt": "text", "": "text"}

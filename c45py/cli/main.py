@@ -140,6 +140,8 @@ def main(subcommand: Sequence[str] = ()) -> NoReturn:
     # Most runs are short: idle BLAS threads, frequent collections and tearing down modules would all show.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(500_000)
+    # A thread that comes out of a kernel should not wait long for one that is running Python.
+    sys.setswitchinterval(0.0005)
     status = run([*subcommand, *sys.argv[1:]])
     sys.stderr.flush()
     os._exit(status)

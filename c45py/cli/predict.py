@@ -19,7 +19,7 @@ from c45py.core.text import as_bytes
 from c45py.core.workers import spans, streamed_map
 from c45py.export.predictions import LAYOUTS, Layout, RuleName
 from c45py.files.problem import load_problem, stream_cases
-from c45py.files.saved_models import load_model
+from c45py.files.saved.models import load_model
 from c45py.files.source import Source
 from c45py.model.predictions import Predictor, predictor
 from c45py.model.ruleset import Ruleset

@@ -15,9 +15,9 @@ from c45py.core.errors import InputError
 from c45py.core.events import ProgressObserver
 from c45py.core.text import as_bytes
 from c45py.files.problem import Problem, load_problem, load_schema
-from c45py.files.saved import check_savable
-from c45py.files.saved_rules import rules_chunks
-from c45py.files.saved_trees import read_unpruned
+from c45py.files.saved.format import check_savable
+from c45py.files.saved.rules import rules_chunks
+from c45py.files.saved.trees import read_unpruned
 from c45py.files.source import Source
 from c45py.model.ruleset import Ruleset
 from c45py.report.layout import cases_read, header, release8_header

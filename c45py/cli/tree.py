@@ -13,8 +13,8 @@ from c45py.cli.release8 import COMMON_ECHOES, Given, Release8Command, confidence
 from c45py.cli.source import source_options
 from c45py.core.text import as_bytes
 from c45py.files.problem import load_problem
-from c45py.files.saved import check_savable
-from c45py.files.saved_trees import tree_chunks
+from c45py.files.saved.format import check_savable
+from c45py.files.saved.trees import tree_chunks
 from c45py.files.source import Source
 from c45py.report.layout import cases_read, release8_header
 from c45py.report.tree_run import TreeReport

@@ -17,8 +17,8 @@ from c45py.files.atomic import write_files
 from c45py.files.data import Purpose, data_reading, labelled_only, read_cases
 from c45py.files.feed import Feed, opened
 from c45py.files.names import names_text, read_names
-from c45py.files.outdated import renewed_names
 from c45py.files.reading import Manner, Reading
+from c45py.files.saved.outdated import renewed_names
 from c45py.files.source import DATA_SUFFIXES, Source, named_columns
 
 

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind, Schema
-from c45py.files.saved import check_savable
-from c45py.files.saved_rules import read_rules, rules_chunks
-from c45py.files.saved_trees import read_tree, read_unpruned, tree_chunks
+from c45py.files.saved.format import check_savable
+from c45py.files.saved.rules import read_rules, rules_chunks
+from c45py.files.saved.trees import read_tree, read_unpruned, tree_chunks
 from c45py.model.classify import classify
 from c45py.model.conditions import Condition, Test, TestKind
 from c45py.model.ruleset import Rule, Ruleset

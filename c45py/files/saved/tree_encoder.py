@@ -7,7 +7,7 @@ import numpy as np
 
 from c45py.core.arrays import scratch, view
 from c45py.core.schema import Schema
-from c45py.files.saved import value_counts
+from c45py.files.saved.format import value_counts
 from c45py.model import conditions
 from c45py.model.tree import Tree
 

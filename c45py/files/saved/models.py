@@ -9,11 +9,11 @@ from c45py.core.schema import Kind, Schema
 from c45py.core.text import as_bytes
 from c45py.files.atomic import write_files
 from c45py.files.names import CLASS_NAME_COMMENT, names_text, read_names
-from c45py.files.outdated import renewed_names
 from c45py.files.problem import load_schema
-from c45py.files.saved import check_savable
-from c45py.files.saved_rules import read_rules, rules_chunks
-from c45py.files.saved_trees import read_tree, read_unpruned, tree_chunks
+from c45py.files.saved.format import check_savable
+from c45py.files.saved.outdated import renewed_names
+from c45py.files.saved.rules import read_rules, rules_chunks
+from c45py.files.saved.trees import read_tree, read_unpruned, tree_chunks
 from c45py.files.source import Source
 from c45py.model.ruleset import Ruleset
 from c45py.model.tree import Tree

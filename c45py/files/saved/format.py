@@ -9,7 +9,7 @@ from typing import NamedTuple
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.core.text import as_bytes, as_text, shown
-from c45py.files.outdated import is_outdated
+from c45py.files.saved.outdated import is_outdated
 
 MOST_COUNTED = 32_767
 CUT_SHORT = "it ends too soon"

@@ -4,17 +4,17 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import scratch
-from c45py.files.saved import CUT_SHORT, Misfit, Saved
+from c45py.files.saved.format import CUT_SHORT, Misfit, Saved
 from c45py.model import conditions
 from c45py.model.tree import Tree
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Int, Ints
-    from cython.cimports.c45py.files.records import Records
+    from cython.cimports.c45py.files.saved.records import Records
     from cython.cimports.c45py.model.nodes import Nodes
 else:
     from c45py.core.machine import Int, Ints
-    from c45py.files.records import Records
+    from c45py.files.saved.records import Records
     from c45py.model.nodes import Nodes
 
 LEAF = cython.declare(Int, conditions.TestKind.LEAF)

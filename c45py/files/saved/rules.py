@@ -10,12 +10,12 @@ from c45py.core.arrays import view
 from c45py.core.errors import InputError
 from c45py.core.schema import Schema
 from c45py.core.text import shown
-from c45py.files.saved import MOST_COUNTED, Misfit, collected_values, opened
+from c45py.files.saved.format import MOST_COUNTED, Misfit, collected_values, opened
 from c45py.model.conditions import Condition, Test, TestKind
 from c45py.model.ruleset import Rule, Ruleset
 
 if TYPE_CHECKING:
-    from c45py.files.records import Records
+    from c45py.files.saved.records import Records
 
 
 def rules_chunks(ruleset: Ruleset, schema: Schema) -> Iterator[bytes]:
@@ -41,7 +41,7 @@ def _condition_bytes(condition: Condition, schema: Schema) -> bytes:
 
 def read_rules(stem: str, schema: Schema) -> tuple[Ruleset, Schema]:
     """The ruleset in `STEM.rules`, and the schema with the values that were collected for it."""
-    from c45py.files.records import Records
+    from c45py.files.saved.records import Records
 
     with opened(stem, "rules", "rules", schema) as file:
         records = Records(file, 0)

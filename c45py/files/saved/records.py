@@ -5,7 +5,7 @@ import numpy as np
 
 from c45py.core.arrays import view
 from c45py.files import saved
-from c45py.files.saved import CUT_SHORT, Misfit, Saved, value_counts
+from c45py.files.saved.format import CUT_SHORT, Misfit, Saved, value_counts
 from c45py.model import conditions, tree
 
 if cython.compiled:

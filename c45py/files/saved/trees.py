@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from c45py.core.schema import Schema
-from c45py.files.saved import Misfit, collected_values, opened
-from c45py.files.tree_encoder import TreeEncoder
+from c45py.files.saved.format import Misfit, collected_values, opened
+from c45py.files.saved.tree_encoder import TreeEncoder
 from c45py.model.tree import Tree
 
 TREE_MARK = b"\n"
@@ -31,7 +31,7 @@ def read_unpruned(stem: str, schema: Schema) -> tuple[list[Tree], Schema]:
 
 
 def _read(stem: str, suffix: str, schema: Schema) -> tuple[list[Tree], Schema]:
-    from c45py.files.tree_decoder import TreeDecoder
+    from c45py.files.saved.tree_decoder import TreeDecoder
 
     with opened(stem, suffix, "tree", schema) as file:
         collected = file.content[file.end :]
