@@ -16,9 +16,9 @@ from c45py.core.schema import Schema
 from c45py.core.workers import MOST_JOBS, available_cores
 from c45py.export.explanations import Explainer, explainer
 from c45py.export.formats import FORMATS, IMAGE_FORMATS, OPTIONS, Option, export_bytes, export_text
-from c45py.files import saved_models
 from c45py.files.frames import Frame, new_cases, training_cases
 from c45py.files.problem import load_problem, stream_cases
+from c45py.files.saved import models as saved_models
 from c45py.files.source import Source
 from c45py.model.predictions import Predictions, Predictor, predictor
 from c45py.model.ruleset import Ruleset

@@ -4,7 +4,7 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import view
-from c45py.files import saved
+from c45py.files.saved import format as saved
 from c45py.files.saved.format import CUT_SHORT, Misfit, Saved, value_counts
 from c45py.model import conditions, tree
 
