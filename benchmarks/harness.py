@@ -13,7 +13,7 @@ from benchmarks import workloads
 C45PY = str(Path(sys.executable).with_name("c45py"))
 PYTHON = sys.executable
 # Repeats stop once a job has had this long: short jobs are the noisy ones.
-SECONDS_FOR_REPEATS = 8
+SECONDS_FOR_REPEATS = 6
 MOST_SECONDS = 45
 TIMED_OUT = 124  # the status that `timeout` ends with
 

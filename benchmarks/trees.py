@@ -71,7 +71,7 @@ def _shown(c50: Measure | None, name: str) -> str:
 
 
 def _speed_up(peer: Measure | None, seconds: float) -> str:
-    return f"{peer.seconds / seconds:.1f}×" if peer else ""
+    return f"{peer.seconds / seconds:.3g}×" if peer else ""
 
 
 def _target(ratio: float | None) -> str:
