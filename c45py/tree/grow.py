@@ -41,7 +41,8 @@ class Nursery:
         weights = np.ones(len(training.cases) if training.order_matters else 0, np.float32)
         seed = Seed(0, order, np.zeros(len(training.roles), np.int32))
         threads = min(jobs, LARGEST_CREW, available_cores())
-        trunk = Grower(training, seed, weights, self.min_cases, threads, self._deferrable(len(order), jobs))
+        deferring = self._deferrable(len(order), jobs)
+        trunk = Grower(training, seed, weights, self.min_cases, threads, deferring)
         placed = 0.0
 
         def report(weight: float) -> None:
@@ -53,7 +54,7 @@ class Nursery:
         self.min_cases = trunk.survey.min_cases
         order = trunk.order()
         trunk.release()
-        if self._deferrable(len(order), jobs):
+        if deferring:
             order = self._complete(trunk, order, weights, jobs, report)
         return self._with_cuts(trunk.tree()), order
 
