@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from c45py.cli.prompts import Prompt, say
 from c45py.cli.replies import Complaint, parse_reply
@@ -46,7 +47,8 @@ class Dialogue:
             self.answers[number] = None
         elif line.strip():
             try:
-                self.answers[number] = parse_reply(line, attribute, lambda: self.prompt("", attribute.values))
+                more = partial(self.prompt, "", attribute.values)
+                self.answers[number] = parse_reply(line, attribute, more, self.schema.release8)
             except Complaint as complaint:
                 say(str(complaint))
                 self.answers[number] = None

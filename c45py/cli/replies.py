@@ -10,6 +10,8 @@ from c45py.files.scanner import Name, scan_names
 from c45py.model.answers import NEGLIGIBLE, Chances, Span
 
 NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+# In single precision 0.6 and 0.4 come to a little over 1, which release 8 refuses.
+ROUNDING = 1e-5
 NO_SPAN = "Must be a continuous value or range\n"
 NO_CHANCES = "Probability values must sum to 1\n"
 
@@ -18,11 +20,11 @@ class Complaint(Exception):
     """What to tell the user before asking again."""
 
 
-def parse_reply(line: str, attribute: Attribute, next_line: Callable[[], str]) -> Span | Chances:
+def parse_reply(line: str, attribute: Attribute, next_line: Callable[[], str], release8: bool) -> Span | Chances:
     """`next_line` supplies the rest of a list whose line ends in a comma."""
     if attribute.kind is Kind.CONTINUOUS:
         return _span(line)
-    return _filled_up(_probabilities(_listed(line, next_line), attribute))
+    return _filled_up(_probabilities(_listed(line, next_line), attribute), 0 if release8 else ROUNDING)
 
 
 def _span(line: str) -> Span:
@@ -59,13 +61,13 @@ def _probabilities(names: Iterator[Name], attribute: Attribute) -> list[float]:
     return probabilities
 
 
-def _filled_up(probabilities: list[float]) -> Chances:
+def _filled_up(probabilities: list[float], slack: float) -> Chances:
     """The values that were given no probability share what is left."""
     given = [probability for probability in probabilities if probability > NEGLIGIBLE]
     others = len(probabilities) - len(given)
     rest = 1.0
     for probability in given:
-        rest = f32(rest - probability)  # so 0.6 and 0.4 come to a little over 1, as they do in release 8
-    if rest < 0 or (rest > NEGLIGIBLE and not others):
+        rest = f32(rest - probability)
+    if rest < -slack or (rest > NEGLIGIBLE and not others):
         raise Complaint(NO_CHANCES)
-    return Chances(tuple(each if each > NEGLIGIBLE else f32(rest / others) for each in probabilities))
+    return Chances(tuple(each if each > NEGLIGIBLE else f32(max(rest, 0) / others) for each in probabilities))

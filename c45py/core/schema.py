@@ -1,6 +1,6 @@
 """What a names file declares: the classes and the attributes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
 
@@ -28,6 +28,8 @@ class Schema:
     class_name: str = "class"
     class_column: int | None = None
     """Where the class stands in a row of the data file, if not last."""
+    release8: bool = field(default=False, compare=False)
+    """Whether there is a run of release 8 to match, so that its quirks are kept. `Source.keeps_quirks` decides."""
 
     def numbers_of(self, kind: Kind) -> list[int]:
         """The positions of the attributes of one kind."""

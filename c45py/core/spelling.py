@@ -4,6 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from c45py.core.schema import Schema
+
 
 @lru_cache(1 << 12)  # a cut is worded again for every leaf below it
 def short(number: float | np.float32) -> str:
@@ -12,3 +14,8 @@ def short(number: float | np.float32) -> str:
     rounded = float(str(single))
     # Rounding to a double first can tip a number that lies almost halfway between two float32s.
     return repr(rounded if np.float32(rounded) == single else float(single)).removesuffix(".0")
+
+
+def cut_text(cut: float, schema: Schema) -> str:
+    """A cut as a report prints it. Release 8 gives six digits, even if it needs more."""
+    return "%g" % cut if schema.release8 else short(cut)

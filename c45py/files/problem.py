@@ -120,7 +120,8 @@ def _reading(feed: Feed, schema: Schema, purpose: Purpose, labelled: bool, manne
 
 def _read_names(source: Source) -> Schema:
     try:
-        return read_names(source.names_file, None if source.is_table else source.encoding)
+        schema = read_names(source.names_file, None if source.is_table else source.encoding)
+        return replace(schema, release8=source.keeps_quirks)
     except FileNotFoundError as error:
         stem = source.stem
         mend = ""

@@ -10,9 +10,10 @@ NOT_TEXT = "this is not UTF-8 text; unpack it or save it as such, or if it is UT
 SNIFFED = 4096
 """A NUL among so many of its first bytes shows that a file is not text."""
 
+# It matches anywhere, so it never backtracks. Python 3.11.2 mishandles the possessive `*+`.
 _NAME = re.compile(
-    r"""(?: \s | \|.* )*+                                         # blank lines and comments
-        ( (?: [^,:|.\\\n]++ | \\[\s\S]? | \.(?! [\s|] | \Z ) )*+ )
+    r"""(?: \s | \|.* )*                                          # blank lines and comments
+        ( (?: [^,:|.\\\n]+ | \\[\s\S]? | \.(?! [\s|] | \Z ) )* )
         ( [,:.] | )""",
     re.VERBOSE | re.ASCII,
 )

@@ -46,6 +46,12 @@ class Source(NamedTuple):
     ignore: tuple[str, ...] = ()
     """Attributes that are never used."""
     encoding: str | None = None
+    release8: bool = True
+    """Whether the job is one that release 8 does too."""
+
+    @property
+    def keeps_quirks(self) -> bool:
+        return self.release8 and not self.is_table
 
     @property
     def is_table(self) -> bool:

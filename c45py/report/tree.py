@@ -9,15 +9,16 @@ import numpy as np
 from c45py.core.arrays import scratch, view
 from c45py.core.events import NoteObserver, ignore
 from c45py.core.schema import Schema
+from c45py.core.spelling import short
 from c45py.model import conditions
 from c45py.model.tree import Tree
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Flag, Int, Ints, IntTable
+    from cython.cimports.c45py.core.machine import Flag, Int, Ints, IntTable, Single
     from cython.cimports.c45py.model.nodes import Nodes
     from cython.cimports.c45py.report.text_buffer import TextBuffer
 else:
-    from c45py.core.machine import Flag, Int, Ints, IntTable
+    from c45py.core.machine import Flag, Int, Ints, IntTable, Single
     from c45py.model.nodes import Nodes
     from c45py.report.text_buffer import TextBuffer
 
@@ -73,6 +74,7 @@ class Printer:
     subtrees = cython.declare(list[int], visibility="readonly")
     left_out = cython.declare(Flag, visibility="readonly")
     whole: Flag
+    release8: Flag
     nodes: Nodes
     text: TextBuffer
     names: Ints  # each attribute's piece, which its values follow
@@ -89,6 +91,7 @@ class Printer:
         self.nodes = Nodes(tree)
         self.waiting, self.waiting_count = scratch((tree.size, 3), np.int32), 0
         self.subtrees, self.left_out, self.whole = [], False, whole
+        self.release8 = schema.release8
 
     def chunks(self, root: int) -> Iterator[bytes]:
         """The lines from one root down, without the subtrees that are broken off."""
@@ -122,7 +125,7 @@ class Printer:
             # The branches that end in a leaf are printed first.
             self._await(node, depth, False)
             self._await(node, depth, True)
-        elif len(self.subtrees) < MOST_SUBTREES:
+        elif len(self.subtrees) < MOST_SUBTREES or not self.release8:
             self.subtrees.append(node)
             self.text.put_bytes(b"[S%d]" % len(self.subtrees))
         else:
@@ -177,14 +180,21 @@ class Printer:
     @cython.cfunc
     def _threshold(self, test: Int, branch: Int, depth: Int) -> cython.void:
         self._start_line(test, depth, ABOVE if branch else AT_MOST)
-        self.text.put_general(self.nodes.cut[test])
+        self._cut(self.nodes.cut[test])
         self.text.put(SPACE)
         if self.nodes.lower[test] != self.nodes.upper[test]:
             self.text.put(OPEN_BOUNDS)
-            self.text.put_general(self.nodes.lower[test])
+            self._cut(self.nodes.lower[test])
             self.text.put(COMMA)
-            self.text.put_general(self.nodes.upper[test])
+            self._cut(self.nodes.upper[test])
             self.text.put(CLOSE_BOUNDS)
+
+    @cython.cfunc
+    def _cut(self, cut: Single) -> cython.void:
+        if self.release8:
+            self.text.put_general(cut)
+        else:
+            self.text.put_bytes(short(cut).encode())
 
     @cython.cfunc
     def _value(self, test: Int, value: Int, depth: Int) -> cython.void:

@@ -10,6 +10,7 @@ from c45py.core.cases import Cases
 from c45py.core.events import NoteObserver
 from c45py.core.machine import f32
 from c45py.core.schema import Schema
+from c45py.core.spelling import cut_text
 from c45py.core.text import as_bytes
 from c45py.core.workers import in_background
 from c45py.model.classify import classify
@@ -56,12 +57,12 @@ class TreeReport:
                 self._tree("\nSimplified ", tree)
             case events.TrialsEnded():
                 self._print("\n--------\n")
-            case events.SofteningStarted():
-                self._print("Softening thresholds\n")
+            case events.SofteningStarted(trial):
+                self._print(f"Softening thresholds{'' if trial is None else f' for best tree from trial {trial}'}\n")
             case events.ThresholdSoftened(attribute, cut, lower, upper, errors):
-                self._print("\nTest %s <> %g\n" % (self.schema.attributes[attribute].name, cut))
+                self._print(f"\nTest {self.schema.attributes[attribute].name} <> {cut_text(cut, self.schema)}\n")
                 self.observe(errors)
-                self._print("\tLower = %g, Upper = %g\n" % (lower, upper))
+                self._print(f"\tLower = {cut_text(lower, self.schema)}, Upper = {cut_text(upper, self.schema)}\n")
             case _ if self.trace:
                 self._print(self.trace.text(event))
 
@@ -78,7 +79,7 @@ class TreeReport:
         if test is not None:
             self._print(f"\nEvaluation on test data ({len(test)} items):\n\n")
             given = self._evaluate(learned, test, jobs)
-            self._print(confusion_matrix(test.confusion(given), self.schema.classes, self.note))
+            self._print(confusion_matrix(test.confusion(given), self.schema, self.note))
 
     def _evaluate(self, learned: LearnedTrees, cases: Cases, jobs: int) -> IntArray:
         """Print a row for each trial, and return the classes that the saved tree gives."""

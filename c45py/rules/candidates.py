@@ -27,10 +27,10 @@ class Candidate:
 class Pool:
     """Candidates, numbered as they come. One that repeats another only raises that one's error."""
 
-    def __init__(self, forest: Forest, tracer: RuleObserver | None) -> None:
+    def __init__(self, forest: Forest, release8: bool, tracer: RuleObserver | None) -> None:
         self._forest = forest
         self._tracer = tracer
-        self._identities = forest.identities()
+        self._identities = forest.identities(release8)
         self._members: dict[tuple[int, bytes], Candidate] = {}
 
     def __iter__(self) -> Iterator[Candidate]:

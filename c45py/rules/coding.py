@@ -29,6 +29,11 @@ def log_factorials(most: Int) -> DoubleArray:
     return array
 
 
+def fisher_factorials(most: int, release8: bool) -> DoubleArray:
+    """The ln n! that Fisher's test needs. Release 8 takes lg n! for it."""
+    return log_factorials(most) if release8 else np.log(np.arange(most + 1).clip(1)).cumsum()
+
+
 def value_bits(attribute: Attribute, ascending: SingleArray) -> float:
     """What it costs to name a value or a threshold of an attribute with these values, infinite where unknown."""
     last = len(ascending) - 1

@@ -35,14 +35,16 @@ class Forest:
             self._tests[parent] = self.nodes.test(parent)
         return Condition(self._tests[parent], int(self.branch[node]))
 
-    def identities(self) -> LongArray:
+    def identities(self, release8: bool) -> LongArray:
         """Equal for conditions that count as the same when rules are compared.
 
         Release 8 overlooks which side of a threshold, or which group of a test, a condition asks for.
         """
         detail = np.where(self.kind == TestKind.VALUE, self.branch, self.cut.view(np.int32))
-        detail = np.where(self.kind == TestKind.GROUPS, self.parent, detail).astype(np.uint32)
-        identities: LongArray = (self.attribute.astype(np.int64) << 2 | self.kind) << 32 | detail
+        group = self.parent if release8 else np.arange(self.nodes.size)
+        detail = np.where(self.kind == TestKind.GROUPS, group, detail).astype(np.uint32)
+        above = (self.kind == TestKind.THRESHOLD) & (self.branch == 1) & (not release8)
+        identities: LongArray = ((self.attribute.astype(np.int64) << 1 | above) << 2 | self.kind) << 32 | detail
         return identities
 
     def route(self, tree: int, values: SingleArray) -> tuple[IntArray, int]:

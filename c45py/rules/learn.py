@@ -15,7 +15,7 @@ from c45py.model.ruleset import Ruleset
 from c45py.model.tree import Tree
 from c45py.rules.candidates import Candidate, Pool
 from c45py.rules.choosing.search import Chooser
-from c45py.rules.coding import attribute_choice_bits, log_factorials, rule_bits
+from c45py.rules.coding import attribute_choice_bits, fisher_factorials, log_factorials, rule_bits
 from c45py.rules.events import ClassStarted, RuleObserver, RulesetMade, TreeStarted
 from c45py.rules.forest import Forest
 from c45py.rules.generalising.generaliser import Drafts, Generaliser
@@ -72,14 +72,15 @@ class _Run:
         self.tracer = observer if settings.verbosity else None
         self.forest = Forest(trees)
         self.index = CaseIndex(cases, self.forest, jobs)
-        self.factorials = log_factorials(max(self.forest.nodes.size, len(cases) * (settings.fisher is not None)))
+        self.factorials = log_factorials(self.forest.nodes.size)
+        self.fisher_factorials = fisher_factorials(len(cases) * (settings.fisher is not None), cases.schema.release8)
         self.condition_bits = self._condition_bits()
         self.chooser = Chooser(settings, len(cases), RandomStream(), jobs, observer, self._advance)
         self.threads = threading.local()
         self.status = Progress("", 0)
 
     def new_pool(self) -> Pool:
-        return Pool(self.forest, self.tracer)
+        return Pool(self.forest, self.index.cases.schema.release8, self.tracer)
 
     def rules_of_leaves(self, tree: int) -> Pool:
         pool = self.new_pool()
@@ -122,7 +123,7 @@ class _Run:
 
     def _drafts(self, leaves: IntArray) -> Drafts:
         if not hasattr(self.threads, "generaliser"):
-            self.threads.generaliser = Generaliser(self.forest, self.index, self.settings, self.factorials)
+            self.threads.generaliser = Generaliser(self.forest, self.index, self.settings, self.fisher_factorials)
         drafts: Drafts = self.threads.generaliser.drafts(view(leaves))
         return drafts
 

@@ -33,7 +33,8 @@ class TrialsEnded(NamedTuple):
 
 
 class SofteningStarted(NamedTuple):
-    pass
+    trial: int | None
+    """The best one, if there was windowing."""
 
 
 class ThresholdSoftened(NamedTuple):

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 from c45py.core.cases import Cases
 from c45py.core.events import ProgressObserver, ignore
 from c45py.model.tree import Tree
@@ -37,7 +35,7 @@ def learn_trees(
     training = Training(cases, settings, jobs)
     jobs = 1 if settings.verbosity else jobs  # a trace follows one line of work
     nursery = Nursery(training, jobs, observer, progress)
-    order = np.arange(len(cases), dtype=np.int32)
+    order = training.first_order()
     unpruned, pruned = [], []
     if settings.windowing:
         from c45py.tree.windows import Windows
@@ -60,7 +58,7 @@ def learn_trees(
     if settings.soft:
         from c45py.tree.soft import soften
 
-        observer(SofteningStarted())
+        observer(SofteningStarted(best if settings.windowing else None))
         pruned[best] = soften(pruned[best], cases, settings.verbosity > 0, observer, progress)
         observer(TreeSoftened(pruned[best]))
     return LearnedTrees(unpruned, pruned, best)

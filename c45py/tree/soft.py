@@ -13,7 +13,7 @@ from c45py.model.conditions import TestKind
 from c45py.model.tree import Tree
 from c45py.tree.events import ErrorsByCut, ThresholdSoftened, TreeObserver
 
-# A value this little above the cut counts as below it.
+# Release 8 counts a value this little above the cut as below it.
 CUT_SLACK = 1e-6
 
 
@@ -25,6 +25,7 @@ def soften(hard: Tree, cases: Cases, tracing: bool, observer: TreeObserver, prog
     # A case that comes whole to a test gets from its own branch the class that the tree gives it.
     wrong = classifier.labels(everyone) != cases.labels
     waiting = [(0, everyone)] if tree.branches[0] else []
+    slack = CUT_SLACK if cases.schema.release8 else 0
     visited, tests = 0, int(np.count_nonzero(tree.branches))
 
     def wrong_at(child: int, rows: IntArray, strangers: FlagArray) -> FlagArray:
@@ -39,7 +40,7 @@ def soften(hard: Tree, cases: Cases, tracing: bool, observer: TreeObserver, prog
         if tree.kind[node] == TestKind.THRESHOLD and len(rows):
             attribute, (left, right) = int(tree.attribute[node]), tree.children(node)
             sides = wrong_at(left, rows, branches == 1), wrong_at(right, rows, branches == 0)
-            curve = _ErrorCurve(cases.values[rows, attribute], *sides, float(tree.cut[node]))
+            curve = _ErrorCurve(cases.values[rows, attribute], *sides, float(tree.cut[node]), slack)
             tree.lower[node], tree.upper[node] = lower, upper = curve.lower(), curve.upper()
             observer(ThresholdSoftened(attribute, curve.cut, lower, upper, curve.table() if tracing else None))
         children = tree.children(node)
@@ -53,7 +54,9 @@ def soften(hard: Tree, cases: Cases, tracing: bool, observer: TreeObserver, prog
 class _ErrorCurve:
     """The errors that a threshold would make at each distinct value of its cases."""
 
-    def __init__(self, values: SingleArray, wrong_left: FlagArray, wrong_right: FlagArray, cut: float) -> None:
+    def __init__(
+        self, values: SingleArray, wrong_left: FlagArray, wrong_right: FlagArray, cut: float, slack: float
+    ) -> None:
         order = values.argsort()
         values = values[order]
         last_of_its_value = np.append(values[:-1] != values[1:], True)
@@ -63,7 +66,7 @@ class _ErrorCurve:
         self.values = values[last_of_its_value].astype(np.float64)
         self.errors = self.errors_all_right + changes[order].cumsum()[last_of_its_value]
 
-        self.below = int(self.values.searchsorted(cut + CUT_SLACK, "right"))
+        self.below = int(self.values.searchsorted(cut + slack, "right"))
         self.base = int(self.errors[self.below - 1]) if self.below else self.errors_all_right
         self.standard_error = f32(math.sqrt((self.base + 0.5) * (self.cases - self.base + 0.5) / (self.cases + 1)))
         self.limit = f32(self.base + self.standard_error)

@@ -11,7 +11,7 @@ from c45py.files.dialect import Dialect
 from c45py.files.feed import Feed
 from c45py.files.tables.header import Header
 
-QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 ATTRIBUTE = rf"(?i)@attribute\s+({QUOTED}|[^\s{{]+)\s*(.*)"
 CONTROL_ESCAPES = {"n": "\n", "r": "\n", "t": "\t"}
 NUMERIC_TYPES = ("numeric", "real", "integer")

@@ -34,7 +34,7 @@ def _rulesets_text(evaluations: list[Evaluation], training: bool, verbosity: int
         percent = f32(f32(100 * evaluation.errors) / len(cases)) if len(cases) else 0
         yield "\nTested %d, errors %d (%.1f%%)%s\n" % (len(cases), evaluation.errors, percent, "   <<" * last)
         if last or len(evaluation.tables) > 1:
-            yield confusion_matrix(cases.confusion(evaluation.given), cases.schema.classes, note)
+            yield confusion_matrix(cases.confusion(evaluation.given), cases.schema, note)
     if several:
         yield _summary_text(evaluations)
 

@@ -2,6 +2,7 @@
 
 from c45py.core.machine import f32
 from c45py.core.schema import Schema
+from c45py.core.spelling import cut_text
 from c45py.model.conditions import Condition, TestKind
 from c45py.model.ruleset import Rule, Ruleset
 
@@ -11,7 +12,7 @@ def condition_text(condition: Condition, schema: Schema) -> str:
     test = condition.test
     attribute = schema.attributes[test.attribute]
     if test.kind is TestKind.THRESHOLD:
-        return "%s %s %g" % (attribute.name, ">" if condition.branch else "<=", test.cut)
+        return f"{attribute.name} {'>' if condition.branch else '<='} {cut_text(test.cut, schema)}"
     names = condition.value_names(attribute)
     return f"{attribute.name} = {names[0]}" if len(names) == 1 else f"{attribute.name} in {{{', '.join(names)}}}"
 

@@ -17,7 +17,7 @@ LOST_SHARE = cython.declare(Double, 1e-19)
 @cython.nogil
 @cython.exceptval(check=False)
 def significance(factorials: Doubles, matched: Int, errors: Int, barred: Int, barred_errors: Int) -> Single:
-    """For the cases that a rule matches, and those that one condition alone bars; `factorials` has lg n!."""
+    """For the cases that a rule matches, and those that one condition alone bars; `factorials` has ln n!."""
     total: Int = matched + barred
     major: Int = errors + barred_errors
     cell: Int = errors
@@ -36,7 +36,7 @@ def significance(factorials: Doubles, matched: Int, errors: Int, barred: Int, ba
     for a in range(cell, min(column, major) + 1):
         divisor: Double = factorials[a] + factorials[column - a] + factorials[major - a]
         divisor = divisor + factorials[minor - column + a] + factorials[total]
-        term: Double = exp(dividend - divisor)  # release 8 takes these base-2 logarithms for natural ones
+        term: Double = exp(dividend - divisor)
         chance += term
         if a > cell and divisor > last + RISING and term <= chance * LOST_SHARE:
             break

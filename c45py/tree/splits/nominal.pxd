@@ -1,6 +1,6 @@
 cimport cython
 
-from c45py.core.machine cimport Doubles, Int, Ints, Single, Words
+from c45py.core.machine cimport Doubles, Flag, Int, Ints, Single, Words
 from c45py.tree.splits.columns cimport Columns
 from c45py.tree.splits.contingency cimport Contingency
 from c45py.tree.splits.groups cimport GroupSearch
@@ -18,6 +18,7 @@ cdef class NominalRater:
     cdef Doubles sums
     cdef Words seen
     cdef Int stride
+    cdef Flag release8
     cdef Single stretch_weight
 
     cdef Int rate(self, Int first, Int last, Int column, Int min_cases) noexcept nogil

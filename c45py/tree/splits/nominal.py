@@ -61,7 +61,7 @@ class NominalRater:
         self, training: Training, columns: Columns, ratings: Ratings, table: Contingency, attributes: Ints
     ) -> None:
         """`attributes` is where the survey lists the nominal ones that the node may test."""
-        self.roster = columns.roster
+        self.roster, self.release8 = columns.roster, training.cases.schema.release8
         self.columns, self.ratings, self.table, self.attributes = columns, ratings, table, attributes
         self.groups = GroupSearch(table, ratings, training.most_groups)
         self.roles: Ints = view(training.roles)
@@ -87,7 +87,7 @@ class NominalRater:
             usable: Flag = self.table.known >= EPSILON if grouped else self.table.known > 0
             if not usable:
                 self.ratings.gain[attribute] = NONE
-                if grouped:
+                if grouped and self.release8:
                     min_cases = 1  # a quirk: release 8 lowers it while grouping, and here fails to restore it
             elif grouped:
                 self._set_base()

@@ -18,6 +18,7 @@ cdef class ThresholdRater:
     cdef Doubles tolerances
     cdef Int class_count, ranking_length, first, last, best
     cdef Single cost, best_gain
+    cdef Flag release8
 
     cdef void rate(self, Int attribute, Int min_cases) noexcept nogil
     cdef void _begin_table(self, Int column) noexcept nogil

@@ -43,7 +43,7 @@ class ThresholdRater:
         )
         self.ranking_length = len(training.cases)
         self.screen = Screen(self.sweep, table.logarithms)
-        self.class_count = training.class_count
+        self.class_count, self.release8 = training.class_count, training.cases.schema.release8
         self.column_of: Ints = view(training.column_of)
         self.tolerances: Doubles = view(training.presorted.tolerances)
 
@@ -173,8 +173,9 @@ class ThresholdRater:
     def _midpoint(self, position: Int) -> Single:
         below: Single = self.sweep.value(position - 1)
         midpoint: Single = f32(f32(below + self.sweep.value(position)) / 2.0)
-        # Rounding up to the greatest value, or overflow, would send every case one way, for ever.
-        return midpoint if below <= midpoint < self.sweep.value(self.sweep.size - 1) else below
+        # It may overflow, or round up to the next value. Release 8 allows that, which ends unless it is the greatest.
+        limit: Single = self.sweep.value(self.sweep.size - 1 if self.release8 else position)
+        return midpoint if below <= midpoint < limit else below
 
     @cython.cfunc
     @cython.with_gil

@@ -4,12 +4,13 @@ from enum import IntEnum
 
 import numpy as np
 
+from c45py.core.arrays import IntArray
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.information import tabulate_logarithms
 from c45py.core.schema import Attribute, Kind
 from c45py.tree.settings import TreeSettings
-from c45py.tree.training.presort import Presorted, unknown_bits
+from c45py.tree.training.presort import Presorted, row_hashes, unknown_bits
 from c45py.tree.training.sequence import sums_are_rounded
 
 # An attribute with so many values for each case has a gain that would swamp the average.
@@ -57,14 +58,20 @@ class Training:
         """Otherwise every sum is a whole number, and the order of the cases cannot change it."""
         self.counts_are_exact = not self.order_matters and sums_are_rounded(len(cases))
         """Whether a node's weight, a float32, is exactly its number of cases."""
-        self.min_cases_may_fall = bool((incomplete & grouped).any())
+        self.min_cases_may_fall = cases.schema.release8 and bool((incomplete & grouped).any())
 
         continuous = np.flatnonzero(self.roles == Role.CONTINUOUS).astype(np.int32)
         self.column_of = np.cumsum(self.roles == Role.CONTINUOUS, dtype=np.int32) - 1
         """A continuous attribute's place among the continuous ones."""
         jobs = min(jobs, 1 + len(continuous) * len(cases) // ENTRIES_PER_THREAD)
-        self.presorted = Presorted(cases.values, continuous, not self.order_matters, jobs)
+        self.presorted = Presorted(cases.values, continuous, not self.order_matters, cases.schema.release8, jobs)
         self.logarithms = tabulate_logarithms(max(len(cases), self.class_count))
+
+    def first_order(self) -> IntArray:
+        """Release 8 starts from the file's order. Elsewhere, rounding must not depend on how the rows were sorted."""
+        if self.cases.schema.release8 or self.settings.windowing or not self.order_matters:
+            return np.arange(len(self.cases), dtype=np.int32)
+        return row_hashes(self.cases).argsort().astype(np.int32)
 
     def _groups_needed(self, attribute: int) -> int:
         count = int(self.value_counts[attribute])

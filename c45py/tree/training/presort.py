@@ -4,6 +4,7 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import IntArray, SingleArray, WordArray, scratch, sparse_zeros, view
+from c45py.core.cases import Cases
 from c45py.core.workers import parallel_map, spans
 
 if cython.compiled:
@@ -17,6 +18,9 @@ else:
 
 # Release 8 takes values this close to be equal.
 CLOSE_VALUES = 1e-5
+# It could hardly cut an attribute with a run of close values that is longer than this, in number and in share.
+LONGEST_RUN = 100
+LONGEST_RUN_SHARE = 0.99
 # A thread sorts about so many entries at a time.
 ENTRIES_AT_ONCE = 1 << 22
 # So many rows are turned into columns at a time, while they are in the cache.
@@ -24,14 +28,16 @@ TILE = cython.declare(Int, 512)
 
 
 class Presorted:
-    def __init__(self, values: SingleArray, attributes: IntArray, keep: bool, jobs: int) -> None:
-        self.attributes = attributes
+    def __init__(self, values: SingleArray, attributes: IntArray, keep: bool, release8: bool, jobs: int) -> None:
+        self.attributes, self.release8 = attributes, release8
         self.rankings: IntArray | None = np.empty((len(attributes), len(values)), np.int32) if keep else None
         """A row for each of the attributes. Growing overwrites it."""
         self.distinct: list[SingleArray] = [np.empty(0, np.float32)] * len(attributes)
         """For each, its known values, ascending."""
         self.tolerances = np.zeros(len(attributes))
         """For each, by how much neighbours must differ to have a threshold between them."""
+        self.crowded = np.zeros(len(attributes), np.bool_)
+        """For each, whether the tolerance keeps most of its values from being cut apart."""
         shares = spans(len(attributes), max(1, -(-len(attributes) // jobs)))
         parallel_map(lambda share: self._sort_share(values, *share), shares, jobs)
 
@@ -56,12 +62,21 @@ class Presorted:
 
     def _keep(self, column: int, entries: Words, buffer: SingleArray) -> None:
         self.distinct[column] = buffer[: _list_distinct(entries, view(buffer))].copy()
-        tolerance: Double = _tolerance(view(self.distinct[column]))
-        self.tolerances[column] = tolerance
+        if self.release8:
+            self._set_tolerance(column)
+        tolerance: Double = self.tolerances[column]
         if self.rankings is not None:
             ranking: Ints = view(self.rankings[column])
             with cython.nogil:
                 rank(entries, 0, len(entries), tolerance, ranking)
+
+    def _set_tolerance(self, column: int) -> None:
+        """It stays 0 where it would change nothing, or would leave the attribute all but uncut."""
+        distinct, run = self.distinct[column], _longest_close_run(view(self.distinct[column]))
+        if run < 2 or float(distinct[0]) >= float(distinct.max()) - CLOSE_VALUES:
+            return
+        if run <= max(LONGEST_RUN, LONGEST_RUN_SHARE * len(distinct)):
+            self.tolerances[column], self.crowded[column] = CLOSE_VALUES, 2 * run > len(distinct)
 
 
 def unknown_bits(value_array: SingleArray) -> WordArray:
@@ -106,11 +121,30 @@ def _list_distinct(entries: Words, distinct: Singles) -> int:
     return count
 
 
-def _tolerance(distinct: Singles) -> float:
-    """0 where the tolerance would change nothing, or would leave the attribute with no threshold at all."""
-    i: Int
+def _longest_close_run(distinct: Singles) -> int:
     tolerance: Double = CLOSE_VALUES
+    run: Int = 1
+    longest: Int = 1
+    i: Int
     for i in range(1, len(distinct)):
-        if not distinct[i - 1] < distinct[i] - tolerance:
-            return tolerance if distinct[0] < distinct[len(distinct) - 1] - tolerance else 0.0
-    return 0.0
+        run = 1 if distinct[i - 1] < distinct[i] - tolerance else run + 1
+        longest = max(longest, run)
+    return longest
+
+
+def row_hashes(cases: Cases) -> WordArray:
+    """Of each case's values and class."""
+    array = cases.labels.astype(np.uint64)
+    hashes: Words = view(array)
+    values: SingleTable = view(cases.values)
+    width: Int = cases.values.shape[1]
+    golden_ratio: Word = 0x9E3779B97F4A7C15
+    whole_word: Word = 0xFFFFFFFFFFFFFFFF
+    case: Int
+    attribute: Int
+    for case in range(len(hashes)):
+        code: Word = hashes[case] * golden_ratio & whole_word
+        for attribute in range(width):
+            code = (code ^ code >> 32 ^ sort_key(values[case, attribute])) * golden_ratio & whole_word
+        hashes[case] = code
+    return array
