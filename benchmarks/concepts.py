@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.harness import C45PY, PYTHON, Bench, print_table
-from c45py.concepts.covering.learn import learn_by_covering
-from c45py.concepts.covering.settings import CoveringSettings
 from c45py.core.cases import Cases
 from c45py.files.problem import load_problem
 from c45py.files.source import Source
-from c45py.model.predictions import predictor
+from c45py.learners.covering import Cn2
+from c45py.learners.registry import fit
 from c45py.validation.folds import folds, pooled
+from c45py.validation.scores import evaluate
 
 ELIMINATION_SECONDS, COVERING_SECONDS = 2, 10
 SPEED_TARGET, ERROR_TARGET = 10, 2
@@ -103,8 +103,7 @@ def _ours(cases: Cases, fold_of: np.ndarray) -> tuple[float, float]:
     errors, start = 0, time.process_time()
     for fold in range(FOLDS):
         training, test = cases.take(fold_of != fold), cases.take(fold_of == fold)
-        ruleset = learn_by_covering(training, CoveringSettings("cn2"))
-        errors += np.count_nonzero(predictor(ruleset)(test).labels != test.labels)
+        errors += evaluate(fit(Cn2(), training), test).errors
     return errors / len(cases), time.process_time() - start
 
 

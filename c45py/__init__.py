@@ -4,7 +4,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from c45py.api import Model, fit, fit_rules, load, load_model
+    from c45py.api import FittedModel as Model
+    from c45py.api import fit, fit_rules, load, load_model
     from c45py.core.errors import InputError
     from c45py.estimators import C45Classifier as C45Classifier
     from c45py.estimators import C45RulesClassifier as C45RulesClassifier
@@ -18,7 +19,10 @@ def __getattr__(name: str) -> object:
     """The API loads on first use, so that the command line does not pay for it."""
     if name not in (*__all__, *_ESTIMATORS):
         raise AttributeError(f"module 'c45py' has no attribute {name!r}")
-    return getattr(import_module("c45py.estimators" if name in _ESTIMATORS else "c45py.api"), name)
+    return getattr(
+        import_module("c45py.estimators" if name in _ESTIMATORS else "c45py.api"),
+        "FittedModel" if name == "Model" else name,
+    )
 
 
 def __dir__() -> list[str]:

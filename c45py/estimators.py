@@ -1,7 +1,7 @@
 """C4.5's trees and rules as scikit-learn classifiers."""
 
-from collections.abc import Callable
-from typing import Any, Self
+from dataclasses import field, make_dataclass
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -9,8 +9,8 @@ from c45py import api
 from c45py.core.arrays import AnyArray, DoubleArray
 from c45py.core.cases import Cases
 from c45py.core.workers import available_cores
-from c45py.files.frames import Frame, new_cases
-from c45py.model.predictions import Predictions, predictor
+from c45py.learners.registry import learner_named
+from c45py.model.predictions import Predictions
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin
@@ -19,11 +19,30 @@ try:
 except ImportError as error:
     raise ImportError("c45py's classifiers need scikit-learn; run `pip install 'c45py[sklearn]'`") from error
 
+COMMAND_LINE_ONLY = ("soft", "batch")
+PARAMETERS = """
+Parameters
+----------
+nominal : Names or positions of columns that are nominal even though they hold numbers.
+n_jobs : The number of threads, or -1 for every core. The model is the same for any number.
+"""
 
-class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    _learn: Callable[..., api.Model]
-    nominal: api.Columns | None
+
+class _Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A subclass names a learner, whose options become its parameters."""
+
+    learner: ClassVar[str]
+    nominal: api.ColumnNames | None
     n_jobs: int | None
+
+    def __init_subclass__(cls, learner: str | None = None, **keywords: Any) -> None:
+        if learner:
+            options = [each for each in learner_named(learner).options() if each.name not in COMMAND_LINE_ONLY]
+            defaults = {each.name: each.default for each in options} | {"nominal": None, "n_jobs": -1}
+            parameters = [(name, Any, field(default=default)) for name, default in defaults.items()]
+            cls.learner, cls.__init__ = learner, make_dataclass(cls.__name__, parameters, kw_only=True).__init__  # type: ignore[method-assign, misc]
+            cls.__doc__ = f"{cls.__doc__}\n{PARAMETERS}" + "".join(f"{each.name} : {each.help}\n" for each in options)
+        super().__init_subclass__(**keywords)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -34,7 +53,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Learn from an array or a DataFrame, which may have text, categories and missing values."""
         X, y = validate_data(self, _checked(X, self), y, skip_check_array=True)
         options = {name: value for name, value in self.get_params().items() if name not in ("nominal", "n_jobs")}
-        self.model_ = type(self)._learn(self._training_cases(X, y), jobs=self._jobs(), **options)
+        self.model_ = api.fit(self._training_cases(X, y), self.learner, jobs=self._jobs(), **options)
         return self
 
     def predict(self, X: Any) -> AnyArray:
@@ -85,15 +104,14 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _predictions(self, X: Any) -> Predictions:
         check_is_fitted(self)
         X = validate_data(self, _checked(X, self), reset=False, skip_check_array=True)
-        cases = new_cases(Frame.of(X)._replace(names=None), self.model_.schema)
-        return predictor(self.model_.structure, self._jobs())(cases)
+        return api.FittedModel(self.model_.model, self._jobs()).predictions(X)
 
     def _jobs(self) -> int:
         jobs = 1 if self.n_jobs is None else self.n_jobs
         return max(1, available_cores() + 1 + jobs) if jobs < 0 else jobs
 
 
-def _checked(X: Any, estimator: _Classifier) -> Any:
+def _checked(X: Any, estimator: _Estimator) -> Any:
     """A DataFrame stays one, since its columns have types and names."""
     if hasattr(X, "columns") and all(X.shape):
         return X
@@ -101,69 +119,9 @@ def _checked(X: Any, estimator: _Classifier) -> Any:
     return check_array(X, dtype=kind, ensure_all_finite=False, estimator=estimator)
 
 
-class C45Classifier(_Classifier):
-    """The decision tree of `c45py tree`. After `fit`, `model_` is a `c45py.Model`, to print, save or export.
-
-    Parameters
-    ----------
-    min_cases : a test needs two branches with so many cases.
-    confidence : the pruning confidence, in percent; lower prunes more.
-    gain : choose tests by gain instead of gain ratio.
-    groups : test groups of nominal values.
-    trials, window, increment : any of these turns windowing on.
-    nominal : names or positions of columns that are nominal even though they hold numbers.
-    n_jobs : the number of threads, or -1 for every core. The model is the same for any number.
-    """
-
-    _learn = staticmethod(api.fit)
-
-    def __init__(
-        self,
-        *,
-        min_cases: int = 2,
-        confidence: float = 25.0,
-        gain: bool = False,
-        groups: bool = False,
-        trials: int | None = None,
-        window: int | None = None,
-        increment: int | None = None,
-        nominal: api.Columns | None = None,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.min_cases, self.confidence, self.gain, self.groups = min_cases, confidence, gain, groups
-        self.trials, self.window, self.increment = trials, window, increment
-        self.nominal, self.n_jobs = nominal, n_jobs
+class C45Classifier(_Estimator, learner="tree"):
+    """The decision tree of `c45py tree`. After `fit`, `model_` is a `c45py.Model`, to print, save or export."""
 
 
-class C45RulesClassifier(_Classifier):
-    """The rules of `c45py rules`. In `predict_proba`, the other classes share what a rule's confidence leaves.
-
-    Parameters
-    ----------
-    confidence : of a rule's pessimistic error, in percent; lower gives shorter rules.
-    redundancy : how many times more attributes there are than the problem needs.
-    fisher : in percent; drop conditions that fail Fisher's test at this level.
-    annealing : choose among rules by simulated annealing.
-    min_cases, gain, groups, trials, nominal, n_jobs : as for `C45Classifier`, whose trees the rules come from.
-    """
-
-    _learn = staticmethod(api.fit_rules)
-
-    def __init__(
-        self,
-        *,
-        confidence: float = 25.0,
-        redundancy: float = 1.0,
-        fisher: float | None = None,
-        annealing: bool = False,
-        min_cases: int = 2,
-        gain: bool = False,
-        groups: bool = False,
-        trials: int | None = None,
-        nominal: api.Columns | None = None,
-        n_jobs: int | None = -1,
-    ) -> None:
-        self.confidence, self.redundancy = confidence, redundancy
-        self.fisher, self.annealing = fisher, annealing
-        self.min_cases, self.gain, self.groups, self.trials = min_cases, gain, groups, trials
-        self.nominal, self.n_jobs = nominal, n_jobs
+class C45RulesClassifier(_Estimator, learner="rules"):
+    """The rules of `c45py rules`. In `predict_proba`, the other classes share what a rule's confidence leaves."""

@@ -23,7 +23,8 @@ class Outcome(NamedTuple):
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     """The current folder, new for each test, with the example problems in data/."""
-    shutil.copytree(DATA, tmp_path / "data", ignore=shutil.ignore_patterns("*.tree", "*.unpruned", "*.rules"))
+    saved = shutil.ignore_patterns("*.tree", "*.unpruned", "*.rules", "*.model", ".*.c45py")
+    shutil.copytree(DATA, tmp_path / "data", ignore=saved)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SOURCE_DATE_EPOCH", "0")
     return tmp_path

@@ -1,50 +1,76 @@
 """Naive Bayes, with smoothed counts for nominal attributes and normals for continuous ones. Unknowns have no say."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from c45py.baselines.probabilities import softmax
 from c45py.core.arrays import DoubleArray, IntArray
 from c45py.core.cases import Cases
+from c45py.core.run import QUIET, Run
 from c45py.core.schema import Kind
+from c45py.model.base import Model
 from c45py.model.predictions import Predictions
 
 
-class NaiveBayes:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BayesModel(Model):
     """Its tables have a column for each class."""
 
-    def __init__(self, cases: Cases, smoothing: float, variance_smoothing: float) -> None:
-        counts = cases.class_counts()
-        with np.errstate(divide="ignore"):  # a class with no cases is never given
-            self.log_priors = np.log(counts / len(cases))
-        self.log_chances: dict[int, DoubleArray] = {}
-        self.normals: dict[int, tuple[DoubleArray, DoubleArray]] = {}
-        widest = 0.0
-        for number, attribute in enumerate(cases.schema.attributes):
-            column = cases.values[:, number].astype(np.float64)
-            known = ~np.isnan(column)
-            column, labels = column[known], cases.labels[known]
-            if attribute.kind is Kind.NOMINAL and len(column):
-                table = np.full((len(attribute.values), len(counts)), smoothing)
-                cells = column.astype(np.intp) * len(counts) + labels
-                table += np.bincount(cells, minlength=table.size).reshape(table.shape)
-                self.log_chances[number] = np.log(table / table.sum(axis=0))
-            elif len(column) and np.ptp(column):
-                self.normals[number] = _normals(column, labels, len(counts))
-                widest = max(widest, float(column.var()))
-        for _, variances in self.normals.values():
-            variances += variance_smoothing * widest
-        self.size = len(counts) * (1 + 2 * len(self.normals)) + sum(table.size for table in self.log_chances.values())
+    kind = "bayes"
+    size_unit = "parameter"
+    priors: DoubleArray
+    nominal: list[int]
+    log_chances: DoubleArray
+    """A row for each value of each of the nominal attributes."""
+    continuous: list[int]
+    normals: DoubleArray
+    """The means and the variances of each of the continuous attributes."""
 
-    def predict(self, cases: Cases) -> Predictions:
-        scores = np.tile(self.log_priors, (len(cases), 1))
-        for number, table in self.log_chances.items():
+    @property
+    def size(self) -> int:
+        return self.priors.size + self.log_chances.size + self.normals.size
+
+    def predict(self, cases: Cases, run: Run = QUIET) -> Predictions:
+        with np.errstate(divide="ignore"):  # a class with no cases is never given
+            scores = np.tile(np.log(self.priors), (len(cases), 1))
+        start = 0
+        for number in self.nominal:
+            count = len(self.schema.attributes[number].values)
             # A value that the training cases' schema lacks joins the unknowns, in a row that adds nothing.
-            rows = np.fmin(cases.values[:, number], len(table)).astype(np.intp)
-            scores += np.vstack([table, np.zeros(len(self.log_priors))]).take(rows, axis=0)
-        for number, (means, variances) in self.normals.items():
+            table = np.vstack([self.log_chances[start + np.arange(count)], np.zeros(len(self.priors))])
+            scores += table.take(np.fmin(cases.values[:, number], count).astype(np.intp), axis=0)
+            start += count
+        for number, (means, variances) in zip(self.continuous, self.normals, strict=True):
             terms = np.square(cases.values[:, number, None] - means) / variances + np.log(variances)
             scores -= np.where(np.isnan(terms), 0, terms / 2)
         return Predictions.likeliest(softmax(scores))
+
+
+def fit_bayes(cases: Cases, smoothing: float, variance_smoothing: float) -> BayesModel:
+    class_count = len(cases.schema.classes)
+    log_chances, normals = {}, {}
+    for number, attribute in enumerate(cases.schema.attributes):
+        column = cases.values[:, number].astype(np.float64)
+        known = ~np.isnan(column)
+        column, labels = column[known], cases.labels[known]
+        if attribute.kind is Kind.NOMINAL and len(column):
+            table = np.full((len(attribute.values), class_count), smoothing)
+            table += np.bincount(column.astype(np.intp) * class_count + labels, minlength=table.size).reshape(
+                table.shape
+            )
+            log_chances[number] = np.log(table / table.sum(axis=0))
+        elif len(column) and np.ptp(column):
+            means, variances = _normals(column, labels, class_count)
+            normals[number] = means, variances + variance_smoothing * column.var()
+    return BayesModel(
+        schema=cases.schema,
+        priors=cases.class_counts() / len(cases),
+        nominal=list(log_chances),
+        log_chances=np.vstack([np.empty((0, class_count)), *log_chances.values()]),
+        continuous=list(normals),
+        normals=np.array(list(normals.values())),
+    )
 
 
 def _normals(values: DoubleArray, labels: IntArray, class_count: int) -> tuple[DoubleArray, DoubleArray]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from c45py.core.arrays import DoubleArray, IntArray, SingleArray
 from c45py.core.cases import Cases
-from c45py.core.errors import InputError
+from c45py.core.errors import InputError, setting
 from c45py.core.schema import Kind
 
 MOST_COLUMNS = 3000
@@ -54,6 +54,6 @@ def fit_encoding(cases: Cases, left_out: Sequence[int] = ()) -> Encoding:
         widest = cases.schema.attributes[widths.argmax()].name
         raise InputError(
             f"the attributes make {len(columns):,} columns, and at most {MOST_COLUMNS:,} can be fitted; "
-            f"leave some out with --ignore ({widest} makes {widths.max():,})"
+            f"leave some out with {setting('ignore')} ({widest} makes {widths.max():,})"
         )
     return encoding

@@ -1,16 +1,33 @@
-"""The learner to beat: it gives every case the commonest class."""
+"""The model to beat: it gives every case the commonest class."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
+from c45py.core.arrays import DoubleArray
 from c45py.core.cases import Cases
+from c45py.core.run import QUIET, Run
+from c45py.model.base import Model
 from c45py.model.predictions import Predictions
 
 
-class Majority:
-    size = 1
+@dataclass(frozen=True, eq=False, kw_only=True)
+class MajorityModel(Model):
+    kind = "majority"
+    size_unit = "answer"
+    shares: DoubleArray
 
-    def __init__(self, cases: Cases) -> None:
-        self.shares = cases.class_counts() / len(cases)
+    @property
+    def size(self) -> int:
+        return 1
 
-    def predict(self, cases: Cases) -> Predictions:
+    @property
+    def tested(self) -> set[int]:
+        return set()
+
+    def predict(self, cases: Cases, run: Run = QUIET) -> Predictions:
         return Predictions.likeliest(np.tile(self.shares, (len(cases), 1)))
+
+
+def fit_majority(cases: Cases) -> MajorityModel:
+    return MajorityModel(schema=cases.schema, shares=cases.class_counts() / len(cases))

@@ -1,103 +1,138 @@
 """k nearest neighbours, found exactly with a k-d tree whose leaves are measured by the clustering distance."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from c45py.baselines.probabilities import in_batches
-from c45py.baselines.shortlists import Box, Shortlists
+from c45py.baselines.shortlists import BoundingBox, Shortlists
 from c45py.core.arrays import DoubleArray, IntArray, SingleArray
 from c45py.core.cases import Cases
-from c45py.core.distance import Ruler
-from c45py.core.metric import fit_metric
+from c45py.core.distance import Distance
+from c45py.core.metric import Metric, fit_metric
+from c45py.core.run import QUIET, Run
+from c45py.core.schema import Kind, Schema
+from c45py.model.base import Model, require
 from c45py.model.predictions import Predictions
 
 LEAF_SIZE = 1024
 POINTS_TO_CHOOSE_A_CUT = 64
 
 
-class Leaf(NamedTuple):
-    box: Box
+class KdLeaf(NamedTuple):
+    box: BoundingBox
     rows: IntArray
-    ruler: Ruler
+    distance: Distance
 
 
-class Fork(NamedTuple):
+class KdNode(NamedTuple):
     """Points up to the cut go to the first child. The others, and unknowns, go to the node after it."""
 
-    box: Box
+    box: BoundingBox
     coordinate: int
     cut: float
     first_child: int
 
 
-class Neighbours:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class NeighboursModel(Model):
+    kind = "knn"
+    size_unit = "case"
+    values: SingleArray
+    labels: IntArray
+    neighbours: int
+    manhattan: bool
+    scale: bool
+
+    @property
+    def size(self) -> int:
+        return len(self.labels)
+
+    def predict(self, cases: Cases, run: Run = QUIET) -> Predictions:
+        search, class_count = self.search, len(self.schema.classes)
+
+        def shares_of_votes(values: SingleArray) -> DoubleArray:
+            cells = self.labels[search.nearest(values)] + class_count * np.arange(len(values))[:, None]
+            return (
+                np.bincount(cells.ravel(), minlength=len(values) * class_count).reshape(-1, class_count) / search.count
+            )
+
+        return in_batches(shares_of_votes, cases, search.count)
+
+    @cached_property
+    def search(self) -> "KdTree":
+        cases = Cases(self.schema, self.values, self.labels)
+        return KdTree(cases, self.neighbours, fit_metric(cases, manhattan=self.manhattan, scale=self.scale))
+
+    @classmethod
+    def from_parts(cls, schema: Schema, parts: dict[str, Any]) -> Self:
+        values, labels = parts["values"], parts["labels"]
+        require(values.dtype == np.float32 and values.shape == (len(labels), len(schema.attributes)))
+        require(labels.dtype == np.int32 and 0 <= labels.min() <= labels.max() < len(schema.classes))
+        require(type(parts["neighbours"]) is int and parts["neighbours"] > 0 and not np.isinf(values).any())
+        for number in schema.numbers_of(Kind.NOMINAL):
+            require(not ((values[:, number] < 0) | (values[:, number] >= len(schema.attributes[number].values))).any())
+        return super().from_parts(schema, parts)
+
+
+class KdTree:
     """Of training cases that are equally near, the earlier counts as nearer."""
 
-    def __init__(self, cases: Cases, neighbours: int, manhattan: bool, scale: bool) -> None:
-        self.size = len(cases)
-        self.count = min(neighbours, self.size)
-        self.labels, self.class_count = cases.labels, len(cases.schema.classes)
-        self.metric = fit_metric(cases, manhattan=manhattan, scale=scale)
-        self.nodes = self._grow(self.metric.points(cases.values))
-
-    def predict(self, cases: Cases) -> Predictions:
-        return in_batches(self._shares_of_votes, cases, self.count)
-
-    def _shares_of_votes(self, values: SingleArray) -> DoubleArray:
-        cells = self.labels[self.nearest(values)] + self.class_count * np.arange(len(values))[:, None]
-        votes = np.bincount(cells.ravel(), minlength=len(values) * self.class_count)
-        return votes.reshape(-1, self.class_count) / self.count
+    def __init__(self, cases: Cases, neighbours: int, metric: Metric) -> None:
+        self.count, self.metric = min(neighbours, len(cases)), metric
+        self.nodes = self._grow(metric.points(cases.values))
 
     def nearest(self, values: SingleArray) -> IntArray:
         """For each row, the positions of its neighbours among the training cases, nearest first."""
         points = self.metric.points(values)
         shortlists = Shortlists(self.metric, points, self.count)
         # A point's own leaf comes first, since what it finds there rules out most of the others.
-        homes = self._search_own_leaves(points, shortlists)
+        own_leaves = self._search_own_leaves(points, shortlists)
         waiting = [(0, np.arange(len(points), dtype=np.int32))]
         while waiting:
-            number, seekers = waiting.pop()
+            number, queries = waiting.pop()
             node = self.nodes[number]
-            seekers = shortlists.within_reach(seekers, node.box)
-            if isinstance(node, Leaf):
-                shortlists.offer(seekers[homes[seekers] != number], node.ruler, node.rows)
-            elif len(seekers):
-                waiting += [(node.first_child, seekers), (node.first_child + 1, seekers)]
+            queries = shortlists.within_reach(queries, node.box)
+            if isinstance(node, KdLeaf):
+                shortlists.offer(queries[own_leaves[queries] != number], node.distance, node.rows)
+            elif len(queries):
+                waiting += [(node.first_child, queries), (node.first_child + 1, queries)]
         return shortlists.nearest()
 
     def _search_own_leaves(self, points: SingleArray, shortlists: Shortlists) -> IntArray:
-        homes = np.zeros(len(points), np.int32)
+        own_leaves = np.zeros(len(points), np.int32)
         waiting = [(0, np.arange(len(points), dtype=np.int32))]
         while waiting:
-            number, seekers = waiting.pop()
+            number, queries = waiting.pop()
             node = self.nodes[number]
-            if isinstance(node, Leaf):
-                shortlists.offer(seekers, node.ruler, node.rows)
-                homes[seekers] = number
-            elif len(seekers):
-                low = points[seekers, node.coordinate] <= node.cut
-                waiting += [(node.first_child, seekers[low]), (node.first_child + 1, seekers[~low])]
-        return homes
+            if isinstance(node, KdLeaf):
+                shortlists.offer(queries, node.distance, node.rows)
+                own_leaves[queries] = number
+            elif len(queries):
+                low = points[queries, node.coordinate] <= node.cut
+                waiting += [(node.first_child, queries[low]), (node.first_child + 1, queries[~low])]
+        return own_leaves
 
-    def _grow(self, points: SingleArray) -> list[Leaf | Fork]:
-        nodes: list[Leaf | Fork] = []
+    def _grow(self, points: SingleArray) -> list[KdLeaf | KdNode]:
+        nodes: list[KdLeaf | KdNode] = []
         parts = {0: np.arange(len(points), dtype=np.int32)}
         while parts:
             rows = parts.pop(len(nodes))
-            box = Box.around(points, rows)
+            box = BoundingBox.around(points, rows)
             if len(rows) <= LEAF_SIZE or not (box.low < box.high).any():
-                nodes.append(Leaf(box, rows, self.metric.ruler(points[rows])))
+                nodes.append(KdLeaf(box, rows, self.metric.distance_to(points[rows])))
                 continue
             coordinate = self._widest(points[rows[:: len(rows) // POINTS_TO_CHOOSE_A_CUT + 1]], box)
             column = points[rows, coordinate]
             cut = _middle(column[~np.isnan(column)])
             first_child = len(nodes) + len(parts) + 1
-            nodes.append(Fork(box, coordinate, cut, first_child))
+            nodes.append(KdNode(box, coordinate, cut, first_child))
             parts[first_child], parts[first_child + 1] = rows[column <= cut], rows[~(column <= cut)]
         return nodes
 
-    def _widest(self, sample: SingleArray, box: Box) -> int:
+    def _widest(self, sample: SingleArray, box: BoundingBox) -> int:
         """The coordinate in which these points differ most, of those that can be cut."""
         gaps = np.abs(sample[1:] - sample[:-1])
         nominal = gaps[:, self.metric.continuous :]

@@ -9,7 +9,7 @@ import numpy as np
 from c45py.baselines.encoding import CONTINUOUS, Encoding, fit_encoding
 from c45py.core.arrays import DoubleArray, FlagArray, SingleArray
 from c45py.core.cases import Cases
-from c45py.core.events import Progress, ProgressObserver, ignore
+from c45py.core.run import Progress, ProgressObserver, ignore
 from c45py.core.workers import spans, streamed_map
 
 Result = TypeVar("Result")
@@ -22,7 +22,7 @@ ROUNDING = 2.0**-23
 SMALLEST_PART = 1e-4
 
 
-class Term(NamedTuple):
+class RegressionTerm(NamedTuple):
     attribute: str
     value: str | None
     """The nominal value that the term indicates."""
@@ -32,14 +32,14 @@ class Term(NamedTuple):
 
 
 class Coefficient(NamedTuple):
-    term: Term | None
+    term: RegressionTerm | None
     """None for the intercept."""
     estimate: float
     standard_error: float | None
     """None if there are no more cases than coefficients."""
 
 
-class Fit(NamedTuple):
+class GoodnessOfFit(NamedTuple):
     cases: int
     rmse: float
     r_squared: float | None
@@ -49,12 +49,12 @@ class Fit(NamedTuple):
 class Regression(NamedTuple):
     target: str
     coefficients: list[Coefficient]
-    references: list[Term]
+    references: list[RegressionTerm]
     """Each nominal attribute's first value, which the coefficients of its others are measured from."""
-    collinear: dict[Term, list[Term]]
+    collinear: dict[RegressionTerm, list[RegressionTerm]]
     """Each column that was left out, and the earlier ones that it is a linear function of; none if it is constant."""
-    training: Fit
-    test: Fit | None
+    training: GoodnessOfFit
+    test: GoodnessOfFit | None
 
 
 def regress(
@@ -63,7 +63,7 @@ def regress(
     """Solve the normal equations of the centred columns. Every case must have its target."""
     encoding = fit_encoding(training, [target])
     count, level = len(training), float(training.values[:, target].mean(dtype=np.float64))
-    rows = _Rows(encoding, target, level, jobs, progress)
+    rows = _EncodedRows(encoding, target, level, jobs, progress)
     products, with_target = rows.products(training)
     nominal = encoding.indicated != CONTINUOUS
     is_reference = nominal & (np.diff(encoding.attributes, prepend=-1) != 0)
@@ -87,10 +87,10 @@ def regress(
     return Regression(name, coefficients, references, collinear, fit, rows.fit(test, slopes) if test else None)
 
 
-def _terms(cases: Cases, encoding: Encoding) -> list[Term]:
+def _terms(cases: Cases, encoding: Encoding) -> list[RegressionTerm]:
     attributes = [cases.schema.attributes[number] for number in encoding.attributes]
     return [
-        Term(attribute.name, None if value == CONTINUOUS else attribute.values[value])
+        RegressionTerm(attribute.name, None if value == CONTINUOUS else attribute.values[value])
         for attribute, value in zip(attributes, encoding.indicated.tolist(), strict=True)
     ]
 
@@ -121,7 +121,7 @@ def _orthonormal_basis(
     return basis[:rank], dependent
 
 
-class _Rows(NamedTuple):
+class _EncodedRows(NamedTuple):
     """Passes over the encoded cases, a batch at a time, so that they are never all in memory."""
 
     encoding: Encoding
@@ -140,12 +140,12 @@ class _Rows(NamedTuple):
             with_target += vector
         return products, with_target
 
-    def fit(self, cases: Cases, slopes: DoubleArray) -> Fit:
+    def fit(self, cases: Cases, slopes: DoubleArray) -> GoodnessOfFit:
         squares = sum(self._each(cases, "Evaluating", lambda x, y: float(np.square(y - x @ slopes).sum())))
         targets = cases.values[:, self.target].astype(np.float64)
         mean_square = squares / len(cases)
         r_squared = 1 - mean_square / float(targets.var()) if np.ptp(targets) else None
-        return Fit(len(cases), math.sqrt(mean_square), r_squared)
+        return GoodnessOfFit(len(cases), math.sqrt(mean_square), r_squared)
 
     def _each(self, cases: Cases, task: str, work: Callable[[DoubleArray, DoubleArray], Result]) -> Iterator[Result]:
         def on_batch(values: SingleArray) -> Result:

@@ -9,14 +9,14 @@ from c45py.core.arrays import AnyArray, IntArray, SingleArray, view
 from c45py.core.metric import Metric
 
 if cython.compiled:
-    from cython.cimports.c45py.core.distance import Ruler
+    from cython.cimports.c45py.core.distance import Distance
     from cython.cimports.c45py.core.machine import Bytes, Flag, Int, Ints, IntTable, Single, Singles, SingleTable, f32
 else:
-    from c45py.core.distance import Ruler
+    from c45py.core.distance import Distance
     from c45py.core.machine import Bytes, Flag, Int, Ints, IntTable, Single, Singles, SingleTable, f32
 
 
-class Box(NamedTuple):
+class BoundingBox(NamedTuple):
     """For each coordinate of some points: its least and greatest known value, and whether any is unknown."""
 
     low: SingleArray
@@ -24,9 +24,9 @@ class Box(NamedTuple):
     has_unknowns: AnyArray
 
     @staticmethod
-    def around(points: SingleArray, rows: IntArray) -> "Box":
+    def around(points: SingleArray, rows: IntArray) -> "BoundingBox":
         low = np.full(points.shape[1], np.inf, np.float32)
-        box = Box(low, -low, np.zeros(len(low), np.uint8))
+        box = BoundingBox(low, -low, np.zeros(len(low), np.uint8))
         _enclose(view(points), view(rows), *map(view, box))
         return box
 
@@ -45,7 +45,7 @@ def _enclose(points: SingleTable, rows: Ints, low: Singles, high: Singles, has_u
 @cython.final
 @cython.cclass
 class Shortlists:
-    """Each point's list is in order of separation, and then of training row. A *seeker* is a point's position."""
+    """Each point's list is in order of separation, and then of training row. A query is known by a point's position."""
 
     points: SingleTable
     separations: SingleTable
@@ -66,9 +66,9 @@ class Shortlists:
     def nearest(self) -> IntArray:
         return np.asarray(self.rows)
 
-    def within_reach(self, seekers: IntArray, box: Box) -> IntArray:
-        """The seekers whose lists a point in this box could still enter."""
-        kept = seekers.copy()
+    def within_reach(self, queries: IntArray, box: BoundingBox) -> IntArray:
+        """The queries whose lists a point in this box could still enter."""
+        kept = queries.copy()
         places: Ints = view(kept)
         low: Singles = view(box.low)
         high: Singles = view(box.high)
@@ -78,38 +78,38 @@ class Shortlists:
         j: Int
         with cython.nogil:
             for i in range(len(places)):
-                seeker: Int = places[i]
-                # Summed in a Ruler's order and precision, so that rounding cannot lift it above a true separation.
+                query: Int = places[i]
+                # Summed in a Distance's order and precision, so that rounding cannot lift it above a true separation.
                 least: Single = 0
                 for j in range(len(low)):
-                    least = f32(least + self._least_term(seeker, j, low[j], high[j], has_unknowns[j] != 0))
-                places[count] = seeker
-                count += least <= self.separations[seeker, self.last]
+                    least = f32(least + self._least_term(query, j, low[j], high[j], has_unknowns[j] != 0))
+                places[count] = query
+                count += least <= self.separations[query, self.last]
         return kept[:count]
 
-    def offer(self, seekers: IntArray, ruler: Ruler, rows: IntArray) -> None:
-        """Let these seekers meet the points of a ruler, which are these training rows."""
-        places: Ints = view(seekers)
+    def offer(self, queries: IntArray, distance: Distance, rows: IntArray) -> None:
+        """Let these queries meet the points of a distance, which are these training rows."""
+        places: Ints = view(queries)
         offered: Ints = view(rows)
         measured: SingleTable = view(np.empty((1, len(rows)), np.float32))
         i: Int
         j: Int
         with cython.nogil:
             for i in range(len(places)):
-                seeker: Int = places[i]
-                ruler.measure(self.points, seeker, len(offered), measured, 0)
-                reach: Single = self.separations[seeker, self.last]
+                query: Int = places[i]
+                distance.measure(self.points, query, len(offered), measured, 0)
+                reach: Single = self.separations[query, self.last]
                 for j in range(len(offered)):
                     if measured[0, j] <= reach:
-                        self._insert(seeker, measured[0, j], offered[j])
-                        reach = self.separations[seeker, self.last]
+                        self._insert(query, measured[0, j], offered[j])
+                        reach = self.separations[query, self.last]
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _least_term(self, seeker: Int, j: Int, low: Single, high: Single, has_unknowns: Flag) -> Single:
-        value: Single = self.points[seeker, j]
+    def _least_term(self, query: Int, j: Int, low: Single, high: Single, has_unknowns: Flag) -> Single:
+        value: Single = self.points[query, j]
         if value != value:
             return self.unknown_terms[j]
         term: Single = max(f32(low - value), f32(value - high), f32(0))
@@ -122,14 +122,14 @@ class Shortlists:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _insert(self, seeker: Int, separation: Single, row: Int) -> cython.void:
+    def _insert(self, query: Int, separation: Single, row: Int) -> cython.void:
         place: Int = self.last
         while place >= 0 and (
-            separation < self.separations[seeker, place]
-            or (separation == self.separations[seeker, place] and row < self.rows[seeker, place])
+            separation < self.separations[query, place]
+            or (separation == self.separations[query, place] and row < self.rows[query, place])
         ):
             if place < self.last:
-                self.separations[seeker, place + 1] = self.separations[seeker, place]
-                self.rows[seeker, place + 1] = self.rows[seeker, place]
-            self.separations[seeker, place], self.rows[seeker, place] = separation, row
+                self.separations[query, place + 1] = self.separations[query, place]
+                self.rows[query, place + 1] = self.rows[query, place]
+            self.separations[query, place], self.rows[query, place] = separation, row
             place -= 1

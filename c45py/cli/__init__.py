@@ -1,1 +1,1 @@
-"""The command line: one file a subcommand."""
+"""The command line: the commands, and the options, notes and progress that they share."""

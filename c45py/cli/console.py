@@ -7,7 +7,8 @@ from contextlib import contextmanager
 
 import click
 
-from c45py.core.events import Progress, ProgressObserver, ignore
+from c45py.core.errors import with_flags
+from c45py.core.run import Progress, Run
 
 SECONDS_BEFORE_PROGRESS = 0.5
 SECONDS_BETWEEN_FRAMES = 0.1
@@ -18,22 +19,23 @@ def note(text: str) -> None:
     said = click.get_current_context().meta.setdefault("notes", set())
     if text not in said:
         said.add(text)
-        print(f"note: {text}", file=sys.stderr)
+        print(f"note: {with_flags(text)}", file=sys.stderr)
 
 
 @contextmanager
-def progress_bar(wanted: bool = True) -> Iterator[ProgressObserver]:
-    """Show the latest Progress on a terminal, once the work has taken long enough to wonder about.
+def running(jobs: int, with_bar: bool = True, verbosity: int = 0) -> Iterator[Run]:
+    """A command's Run. A terminal shows its progress, once the work has taken long enough to wonder about.
 
     The bar is wiped at the end. Print nothing while it may be showing.
     """
-    if not (wanted and sys.stderr.isatty()):
-        yield ignore
+    run = Run(jobs, note=note, verbosity=verbosity)
+    if not with_bar or not sys.stderr.isatty() or (verbosity and sys.stdout.isatty()):
+        yield run
         return
     bar = _Bar()
     bar.start()
     try:
-        yield bar.observe
+        yield run._replace(progress=bar.observe)
     finally:
         bar.finished.set()
         bar.join()

@@ -13,13 +13,14 @@ from typing import TYPE_CHECKING, NoReturn
 import click
 
 from c45py import __version__
-from c45py.core.errors import InputError
+from c45py.core.errors import InputError, with_flags
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
 # Listed here so that `c45py --help` imports none of them.
 COMMANDS = {
+    "learn": "Learn a model, estimate its error, and save it.",
     "tree": "Grow and prune a decision tree.",
     "rules": "Learn production rules, from a tree or from the data.",
     "consult": "Classify a case by answering questions.",
@@ -43,7 +44,8 @@ class LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f"c45py.cli.{cmd_name.replace('-', '_')}").command
+        command: click.Command = import_module(f"c45py.cli.commands.{cmd_name.replace('-', '_')}").command
+        command.allow_extra_args = True  # `source_from` refuses them, with a hint
         return command
 
     def resolve_command(
@@ -85,8 +87,6 @@ def run(arguments: Sequence[str]) -> int:
         sys.stdout.flush()
     except click.ClickException as error:
         error.show()
-        if error.message.startswith("Got unexpected extra argument"):
-            print("A stem or a table is named with -f.", file=sys.stderr)
         return error.exit_code
     except click.Abort:
         return 128 + signal.SIGINT
@@ -102,13 +102,14 @@ def _complaint(error: Exception) -> str | None:
     """What to tell the user, unless the error is a fault in c45py."""
     match error:
         case InputError():
-            return str(error)
+            return with_flags(error.message)
         case OSError(errno=errno.ENOSPC | errno.EFBIG | errno.EDQUOT, filename=None):
             return f"standard output: cannot be written: {error.strerror}"  # other outputs are named where written
         case MemoryError() | OSError(errno=errno.ENOMEM):
             return OUT_OF_MEMORY
         case OSError():
             return f"{error.filename or 'c45py'}: {error.strerror or error}"
+        # Python tells these two from other errors of their types only by their words.
         case ImportError() if "failed to map segment" in str(error):
             return OUT_OF_MEMORY
         case RuntimeError() if "can't start new thread" in f"{error} {error.__context__}":

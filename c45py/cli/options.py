@@ -1,15 +1,14 @@
 """Options and help text that several commands share."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
 import click
 from click.core import ParameterSource
 
-from c45py.core.workers import MOST_JOBS, available_cores
-
-WIDEST_BEAM = 1000
+from c45py.core.options import JOBS, Option
+from c45py.core.workers import available_cores
 
 Callback: TypeAlias = Callable[..., Any]
 Decorator: TypeAlias = Callable[[Callback], Callback]
@@ -52,20 +51,42 @@ def given_options(context: click.Context) -> dict[str | None, str]:
     }
 
 
-jobs_option = click.option(
-    "-j",
-    "--jobs",
-    type=click.IntRange(1, MOST_JOBS),
-    default=available_cores,
-    metavar="N",
-    help="Threads to use; the result is the same for any number.  [default: every core]",
-)
+def flags(options: Iterable[Option]) -> Decorator:
+    """Declared options, such as a learner's, on a command."""
+    return together(*(click.option(*_spellings(each), **_details(each)) for each in options))
 
-format_option = click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["text", "json", "csv"]),
-    default="text",
-    show_default=True,
-    help="A report for people, or data for programs.",
-)
+
+def parameters(options: Iterable[Option]) -> list[click.Parameter]:
+    return [click.Option(_spellings(each), **_details(each)) for each in options]
+
+
+def _spellings(option: Option) -> list[str]:
+    return [*filter(None, [option.flag]), "--" + option.name.replace("_", "-")]
+
+
+def _details(option: Option) -> dict[str, Any]:
+    details = {
+        "default": option.default,
+        "help": option.help,
+        "show_default": isinstance(option.default, float | int | str),
+    }
+    if option.choices:
+        return details | {"type": click.Choice(option.choices)}
+    if option.range:
+        kind: Any = click.IntRange if option.is_whole else NumberRange
+        return details | {"type": kind(*option.range), "metavar": option.metavar}
+    return {"is_flag": True, "help": option.help}
+
+
+def format_option(*choices: str) -> Decorator:
+    return click.option(
+        "--format",
+        "output_format",
+        type=click.Choice(["text", *choices]),
+        default="text",
+        show_default=True,
+        help="A report for people, or data for programs.",
+    )
+
+
+jobs_option = flags([JOBS._replace(default=available_cores, help=f"{JOBS.help}  [default: every core]")])

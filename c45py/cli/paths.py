@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from c45py.files.saved.outdated import MODEL_SUFFIXES
-from c45py.files.source import Source, is_table
+from c45py.files.source import MODEL_SUFFIXES, Source, is_table
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem

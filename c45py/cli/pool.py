@@ -4,15 +4,13 @@ import os
 
 import click
 
-from c45py.cli.console import note
 from c45py.cli.paths import INPUT_FILE
 from c45py.core.cases import Cases
-from c45py.core.events import ProgressObserver
+from c45py.core.run import Run
 from c45py.files.problem import load_problem
 from c45py.files.source import Source
 from c45py.validation.folds import pooled
 
-DEFAULT_FOLDS = 10
 FOLD_COUNT = click.IntRange(2)
 
 pooled_test_option = click.option(
@@ -20,8 +18,8 @@ pooled_test_option = click.option(
 )
 
 
-def load_pool(source: Source, jobs: int, progress: ProgressObserver) -> tuple[Cases, str]:
+def load_pool(source: Source, run: Run) -> tuple[Cases, str]:
     """The cases, and the files that they came from as a report names them."""
     source = source._replace(unseen=source.test is not None or os.path.lexists(source.test_file))
-    cases = pooled(*load_problem(source, jobs=jobs, note=note, progress=progress, pooling=True)[1:])
+    cases = pooled(*load_problem(source, run, pooling=True))
     return cases, f"{source.data_file} and {source.test_file}" if source.unseen else source.data_file

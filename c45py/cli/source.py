@@ -1,6 +1,5 @@
 """The options that say where a problem is and how to read it. The command gets them as one `source`."""
 
-import codecs
 from functools import wraps
 from typing import Any
 
@@ -8,16 +7,9 @@ import click
 
 from c45py.cli.options import Callback, Decorator, together
 from c45py.cli.paths import INPUT_FILE, complete_stem, protect_inputs
+from c45py.core.errors import InputError, with_flags
+from c45py.core.read_options import ReadOptions
 from c45py.files.source import Source
-
-
-def _checked_encoding(ctx: click.Context, param: click.Parameter, name: str | None) -> str | None:
-    try:
-        "".encode(name or "utf-8")
-    except (LookupError, UnicodeError):
-        raise click.BadParameter(f"{name!r} is not an encoding; try cp1252, latin-1 or utf-16.") from None
-    return name and codecs.lookup(name).name
-
 
 file_option = click.option(
     "-f",
@@ -38,12 +30,17 @@ nominal_option = click.option(
     "--nominal", multiple=True, metavar="COLUMNS", help="Treat these columns of a table as nominal."
 )
 ignore_option = click.option("--ignore", multiple=True, metavar="COLUMNS", help="Never use these columns.")
-encoding_option = click.option(
-    "--encoding", metavar="NAME", callback=_checked_encoding, help="The input's encoding.  [default: utf-8]"
+encoding_option = click.option("--encoding", metavar="NAME", help="The input's encoding.  [default: utf-8]")
+separator_option = click.option(
+    "--separator", metavar="CHAR", help="Between cells or items: a character, `space` or `tab`.  [default: as found]"
+)
+decimal_option = click.option(
+    "--decimal", metavar="MARK", help="A table's decimal mark, `.` or `,`.  [default: as found]"
 )
 
 TEST_OPTIONS = (unseen_option, test_option)
-TABLE_OPTIONS = (target_option, nominal_option, ignore_option, encoding_option)
+TEXT_OPTIONS = (encoding_option, separator_option, decimal_option)
+TABLE_OPTIONS = (target_option, nominal_option, ignore_option, *TEXT_OPTIONS)
 
 
 def source_from(*options: Decorator) -> Decorator:
@@ -52,10 +49,18 @@ def source_from(*options: Decorator) -> Decorator:
     def decorate(callback: Callback) -> Callback:
         @wraps(callback)
         def with_source(*arguments: Any, **values: Any) -> Any:
-            source = Source(**{field: values.pop(field) for field in Source._fields if field in values})
-            if source.test is not None:
-                source = source._replace(unseen=True)
-            protect_inputs(click.get_current_context(), source)
+            context = click.get_current_context()
+            if context.args:
+                context.fail(f"Got unexpected extra argument ({context.args[0]}). A stem or a table is named with -f.")
+            try:
+                options = ReadOptions(
+                    **{name: values.pop(name) for name in ReadOptions._fields if name in values}
+                ).checked()
+            except InputError as error:
+                context.fail(with_flags(error.message) + ".")
+            source = Source(options=options, **{name: values.pop(name) for name in Source._fields if name in values})
+            source = source._replace(unseen=source.unseen or source.test is not None)
+            protect_inputs(context, source)
             return callback(*arguments, source=source, **values)
 
         return together(*options)(with_source)
@@ -67,5 +72,3 @@ source_options = source_from(file_option, *TEST_OPTIONS, *TABLE_OPTIONS)
 """For a command that learns from training cases and evaluates on test cases."""
 training_options = source_from(file_option, *TABLE_OPTIONS)
 """For a command that has no use for test cases."""
-model_options = source_from(file_option)
-"""For a command that reads only a saved model."""

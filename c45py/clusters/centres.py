@@ -3,7 +3,7 @@
 import numpy as np
 
 from c45py.clusters.space import Space
-from c45py.clusters.tally import Tally, column_starts
+from c45py.clusters.tally import ClusterSums, column_starts
 from c45py.core.arrays import DoubleArray, IntArray, LongArray, SingleArray, view
 from c45py.core.workers import parallel_map, slices
 
@@ -27,7 +27,7 @@ def centres_of(
     """A row for each cluster, with NaN where it has no known value. `totals` saves tallying the cases again."""
     if totals is None:
         tallies = parallel_map(
-            lambda part: Tally(table[part], value_counts, k).add_all(view(labels[part])), parts(len(table)), jobs
+            lambda part: ClusterSums(table[part], value_counts, k).add_all(view(labels[part])), parts(len(table)), jobs
         )
         totals = np.sum(tallies, axis=0)
     starts = column_starts(value_counts)

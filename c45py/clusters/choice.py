@@ -8,7 +8,7 @@ from c45py.clusters.mixture.em import fit_mixture
 from c45py.clusters.scores import Silhouettes
 from c45py.clusters.settings import ClusterSettings
 from c45py.clusters.space import Space
-from c45py.core.events import Progress, ProgressObserver
+from c45py.core.run import Progress, ProgressObserver
 from c45py.core.workers import parallel_map
 
 # Rough fits rank about as well as finished ones.
@@ -49,7 +49,7 @@ def choose_k(
     def score(k: int) -> float:
         progress(Progress("Choosing k", k - tried.start, len(tried)))
         if mixture:
-            return fit_mixture(sample, k, rough, blunt=True).bic
+            return fit_mixture(sample, k, rough, floor_at_gaps=True).bic
         labels = dendrogram.cut(k)[silhouettes.rows] if dendrogram else kmeans(sample, k, rough).labels
         return float(silhouettes.of(labels).mean())
 

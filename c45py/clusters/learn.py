@@ -7,21 +7,21 @@ import numpy as np
 from c45py.clusters.centres import case_errors, centres_of
 from c45py.clusters.choice import Choice, choose_k
 from c45py.clusters.hierarchy.dendrogram import Dendrogram
-from c45py.clusters.kmeans.lloyd import Run
+from c45py.clusters.kmeans.lloyd import KMeansFit
 from c45py.clusters.kmeans.starts import kmeans
-from c45py.clusters.mixture.em import Fit, fit_mixture, probabilities
+from c45py.clusters.mixture.em import MixtureFit, fit_mixture, probabilities
 from c45py.clusters.mixture.expectation import Mixture
 from c45py.clusters.scores import Silhouettes
 from c45py.clusters.settings import HIERARCHIES, ClusterSettings
 from c45py.clusters.space import Space, blocks, space_of, value_counts
 from c45py.core.arrays import DoubleArray, IntArray, LongArray, SingleArray
 from c45py.core.cases import Cases
-from c45py.core.distance import Ruler
+from c45py.core.distance import Distance
 from c45py.core.errors import InputError
-from c45py.core.events import ProgressObserver, ignore
+from c45py.core.run import ProgressObserver, ignore
 from c45py.core.workers import parallel_map
 
-Model = Run | Dendrogram | Fit
+Model = KMeansFit | Dendrogram | MixtureFit
 
 
 class Membership(NamedTuple):
@@ -111,7 +111,7 @@ def _check(space: Space, k: int | None, settings: ClusterSettings) -> None:
 
 def _kmeans(
     cases: Cases, space: Space, k: int, settings: ClusterSettings, jobs: int, progress: ProgressObserver
-) -> tuple[Run, Membership]:
+) -> tuple[KMeansFit, Membership]:
     run = kmeans(space, k, settings, jobs, progress)
     if not settings.start:
         order = _first_seen(run.labels, k)
@@ -129,7 +129,7 @@ def _kmeans(
 
 def _mixture(
     cases: Cases, space: Space, k: int, settings: ClusterSettings, jobs: int, progress: ProgressObserver
-) -> tuple[Fit, Membership]:
+) -> tuple[MixtureFit, Membership]:
     fit = fit_mixture(space, k, settings, jobs, progress)
     table = probabilities(space, fit.mixture, jobs)
     labels = table.argmax(axis=1).astype(np.int32)
@@ -150,7 +150,7 @@ def _renumbered(labels: IntArray, order: LongArray) -> IntArray:
 
 
 def _errors(space: Space, model: Model, labels: IntArray, k: int, jobs: int) -> DoubleArray:
-    if isinstance(model, Run):
+    if isinstance(model, KMeansFit):
         return model.errors
     centres = centres_of(space.points, space.value_counts, labels, k, space.metric.manhattan, jobs)
     return case_errors(space, centres.astype(np.float32), labels, jobs)
@@ -159,14 +159,14 @@ def _errors(space: Space, model: Model, labels: IntArray, k: int, jobs: int) -> 
 def _assigned(test: Cases, space: Space, model: Model, labels: IntArray, jobs: int) -> Membership:
     """A new case goes to the likeliest component, the nearest centre, or the nearest case of a hierarchy."""
     points = space.metric.points(test.values, jobs)
-    if isinstance(model, Fit):
+    if isinstance(model, MixtureFit):
         table = probabilities(space._replace(points=points), model.mixture, jobs)
         return Membership(test, table.argmax(axis=1).astype(np.int32), table)
-    if isinstance(model, Run):
-        return Membership(test, _nearest(space.centre_ruler(model.centres), len(model.centres), points, jobs))
-    return Membership(test, labels[_nearest(space.ruler(), space.size, points, jobs)])
+    if isinstance(model, KMeansFit):
+        return Membership(test, _nearest(space.centre_distance(model.centres), len(model.centres), points, jobs))
+    return Membership(test, labels[_nearest(space.distance_to(), space.size, points, jobs)])
 
 
-def _nearest(ruler: Ruler, held: int, points: SingleArray, jobs: int) -> IntArray:
-    found = parallel_map(lambda block: ruler.table(points[block]).argmin(axis=1), blocks(len(points), held), jobs)
+def _nearest(distance: Distance, held: int, points: SingleArray, jobs: int) -> IntArray:
+    found = parallel_map(lambda block: distance.table(points[block]).argmin(axis=1), blocks(len(points), held), jobs)
     return np.concatenate([np.zeros(0, np.int32), *found], dtype=np.int32)

@@ -7,7 +7,7 @@ import numpy as np
 
 from c45py.core.arrays import AnyArray, LongArray, SingleArray
 from c45py.core.cases import Cases
-from c45py.core.distance import Ruler
+from c45py.core.distance import Distance
 from c45py.core.metric import Metric, fit_metric
 from c45py.core.workers import slices, spans
 
@@ -28,12 +28,12 @@ class Space(NamedTuple):
     def take(self, rows: AnyArray) -> "Space":
         return self._replace(points=self.points[rows])
 
-    def ruler(self) -> Ruler:
-        return self.metric.ruler(self.points)
+    def distance_to(self) -> Distance:
+        return self.metric.distance_to(self.points)
 
-    def centre_ruler(self, points: SingleArray) -> Ruler:
-        """A ruler that leaves unknowns out. They would add the same to a case's distance from every centre."""
-        return self.metric._replace(unknown_terms=np.zeros_like(self.metric.unknown_terms)).ruler(points)
+    def centre_distance(self, points: SingleArray) -> Distance:
+        """A distance that leaves unknowns out. They would add the same to a case's distance from every centre."""
+        return self.metric._replace(unknown_terms=np.zeros_like(self.metric.unknown_terms)).distance_to(points)
 
     def distinct(self, enough: int) -> int:
         """How many different points there are, counting no further than `enough`."""

@@ -3,7 +3,7 @@ cimport cython
 from c45py.core.machine cimport Double, DoubleTable, Int, Longs, SingleTable
 
 @cython.final
-cdef class Tally:
+cdef class ClusterSums:
     cdef readonly object totals
     cdef DoubleTable cells
     cdef SingleTable table

@@ -13,7 +13,7 @@ else:
 
 @cython.final
 @cython.cclass
-class Tally:
+class ClusterSums:
     """Each cluster's running totals over a table of cases.
 
     A continuous column has two totals, the sum and the count of its known values. A nominal one has a count
@@ -35,9 +35,6 @@ class Tally:
                 self.add(case, labels[case], 1)
         return self.totals
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def add(self, case: Int, cluster: Int, weight: Double) -> cython.void:
         j: Int
         for j in range(len(self.value_counts)):

@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from math import prod
 from typing import NamedTuple
 
-import numpy as np
-
 from c45py.core.arrays import AnyArray
+from c45py.core.bitsets import packed
 
 
 class Box(NamedTuple):
@@ -46,4 +45,4 @@ def _with(levels: tuple[int, ...], axis: int, level: int) -> tuple[int, ...]:
 
 
 def _bits(flags: AnyArray) -> int:
-    return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+    return int.from_bytes(packed(flags).astype("<u8").tobytes(), "little")

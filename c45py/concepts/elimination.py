@@ -10,7 +10,7 @@ from c45py.concepts.dominance import has_above, maximal
 from c45py.concepts.events import check_size
 from c45py.concepts.language import Examples, Hypotheses, Hypothesis, Language, Part, Points
 from c45py.core.arrays import AnyArray, IntArray
-from c45py.core.events import Progress, ProgressObserver
+from c45py.core.run import Progress, ProgressObserver
 
 
 class Boundaries:

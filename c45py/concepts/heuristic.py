@@ -8,13 +8,13 @@ import numpy as np
 
 from c45py.concepts.events import AfterLevel, Scored, Tracer
 from c45py.concepts.language import Examples, Hypothesis, replaced
-from c45py.core.events import Progress, ProgressObserver
+from c45py.core.run import Progress, ProgressObserver
 
 # HSG tries so many of the uncovered positives at a step, spread evenly from the nearest to the farthest.
 MOST_TARGETS = 100
 
 
-class Candidate(NamedTuple):
+class ScoredHypothesis(NamedTuple):
     hypothesis: Hypothesis
     score: int
     """Positives covered plus negatives not covered."""
@@ -27,22 +27,22 @@ class BeamSearch:
         self.width, self.trace, self.progress = width, trace, progress
         self.negative_count = int(np.count_nonzero(~examples.is_positive))
 
-    def general_to_specific(self) -> Candidate:
+    def general_to_specific(self) -> ScoredHypothesis:
         return self._search(self.language.top, self._specialisations, np.less_equal)
 
-    def specific_to_general(self) -> Candidate:
+    def specific_to_general(self) -> ScoredHypothesis:
         return self._search(self.examples.first_positive(), self._generalisations, np.greater_equal)
 
     def _search(
-        self, start: Hypothesis, extensions: Callable[[Hypothesis], Iterator[Candidate]], is_past: np.ufunc
-    ) -> Candidate:
+        self, start: Hypothesis, extensions: Callable[[Hypothesis], Iterator[ScoredHypothesis]], is_past: np.ufunc
+    ) -> ScoredHypothesis:
         beam = [self._scored(start)]
         for level in count():
             self._report(level, beam)
             if not any(candidate.is_open for candidate in beam):
                 break
             closed = [candidate for candidate in beam if not candidate.is_open]
-            opened: dict[bytes, Candidate] = {}
+            opened: dict[bytes, ScoredHypothesis] = {}
             for candidate in filter(lambda candidate: candidate.is_open, beam):
                 better = [found for found in extensions(candidate.hypothesis) if found.score > candidate.score]
                 opened |= {found.hypothesis.tobytes(): found for found in better}
@@ -52,15 +52,15 @@ class BeamSearch:
             beam = sorted(survivors, key=lambda candidate: -candidate.score)[: self.width]
         return beam[0]
 
-    def _specialisations(self, hypothesis: Hypothesis) -> Iterator[Candidate]:
+    def _specialisations(self, hypothesis: Hypothesis) -> Iterator[ScoredHypothesis]:
         covered = self.language.covers(hypothesis, self.examples.points)
         points = self.examples.points.compress(covered, axis=1)
         weights = np.where(self.examples.is_positive[covered], 1.0, -1.0)
         for part in self.language.parts:
             for constraint, balance in part.scale.narrower(hypothesis[part.places], points[part.places], weights):
-                yield Candidate(replaced(hypothesis, part, constraint), self.negative_count + int(balance))
+                yield ScoredHypothesis(replaced(hypothesis, part, constraint), self.negative_count + int(balance))
 
-    def _generalisations(self, hypothesis: Hypothesis) -> Iterator[Candidate]:
+    def _generalisations(self, hypothesis: Hypothesis) -> Iterator[ScoredHypothesis]:
         missed = self.examples.is_positive & ~self.language.covers(hypothesis, self.examples.points)
         targets = self.examples.points.compress(missed, axis=1)
         nearest_first = np.argsort(self.language.levels(hypothesis, targets).sum(0), kind="stable")
@@ -68,11 +68,11 @@ class BeamSearch:
         widened = (self.language.generalise(hypothesis, targets[:, target]) for target in nearest_first[spread])
         return map(self._scored, {found.tobytes(): found for found in widened}.values())
 
-    def _scored(self, hypothesis: Hypothesis) -> Candidate:
+    def _scored(self, hypothesis: Hypothesis) -> ScoredHypothesis:
         agrees = self.language.covers(hypothesis, self.examples.points) == self.examples.is_positive
-        return Candidate(hypothesis, int(np.count_nonzero(agrees)))
+        return ScoredHypothesis(hypothesis, int(np.count_nonzero(agrees)))
 
-    def _report(self, level: int, beam: list[Candidate]) -> None:
+    def _report(self, level: int, beam: list[ScoredHypothesis]) -> None:
         self.progress(Progress(f"Searching level {level}", level))
         if self.trace:
             sides = (
@@ -82,7 +82,9 @@ class BeamSearch:
             self.trace(AfterLevel(level, *sides))
 
 
-def _survivors(opened: list[Candidate], closed: list[Candidate], is_past: np.ufunc) -> list[Candidate]:
+def _survivors(
+    opened: list[ScoredHypothesis], closed: list[ScoredHypothesis], is_past: np.ufunc
+) -> list[ScoredHypothesis]:
     """Of a closed hypothesis and an open one that has gone as far, the lower scorer goes: on a tie, the closed."""
     beaten = set()
     for ended in closed:

@@ -17,7 +17,7 @@ from c45py.concepts.heuristic import BeamSearch
 from c45py.concepts.language import Examples, Groups, Hypotheses, Hypothesis, Language
 from c45py.core.arrays import IntArray, SingleArray
 from c45py.core.cases import Cases
-from c45py.core.events import ProgressObserver, ignore
+from c45py.core.run import ProgressObserver, ignore
 
 BOTH = "candidate-elimination"
 BEAM_SEARCHES = ("hgs", "hsg")

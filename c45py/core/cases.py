@@ -37,8 +37,3 @@ class Cases:
 
     def class_counts(self) -> LongArray:
         return np.bincount(self.labels, minlength=len(self.schema.classes))
-
-    def confusion(self, given: IntArray) -> LongArray:
-        """How many cases of each class (rows) were given each class (columns)."""
-        classes = len(self.schema.classes)
-        return np.bincount(self.labels * classes + given, minlength=classes**2).reshape(classes, classes)

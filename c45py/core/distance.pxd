@@ -3,7 +3,7 @@ cimport cython
 from c45py.core.machine cimport Flag, Int, Singles, SingleTable
 
 @cython.final
-cdef class Ruler:
+cdef class Distance:
     cdef SingleTable columns
     cdef Singles unknown_terms
     cdef Int size, continuous

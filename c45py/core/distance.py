@@ -61,10 +61,10 @@ def pair_points(
 
 @cython.final
 @cython.cclass
-class Ruler:
+class Distance:
     """Measures from any point to the points that it holds, which lie in columns so that the loops vectorise.
 
-    Threads may share a ruler as long as none of them calls `put`.
+    Threads may share one as long as none of them calls `put`.
     """
 
     def __init__(self, points: SingleArray, continuous: int, unknown_terms: SingleArray, manhattan: bool) -> None:
@@ -86,9 +86,6 @@ class Ruler:
                 self.measure(sources, i, self.size, separations, i)
         return table
 
-    @cython.ccall
-    @cython.nogil
-    @cython.exceptval(check=False)
     def put(self, place: Int, points: SingleTable, row: Int) -> cython.void:
         """Hold `points[row]` in place of another point."""
         j: Int
@@ -99,9 +96,6 @@ class Ruler:
             unknown |= points[row, j] != points[row, j]
         self.holds_unknowns |= unknown
 
-    @cython.ccall
-    @cython.nogil
-    @cython.exceptval(check=False)
     def measure(self, points: SingleTable, row: Int, count: Int, out: SingleTable, line: Int) -> cython.void:
         """Fill `out[line]` with the separations of `points[row]` from the first `count` points held."""
         plain: Int = 0  # so many leading coordinates need no care

@@ -1,4 +1,24 @@
-"""The one exception that means "the input is at fault, not the program"."""
+"""The one exception that means "the input is at fault, not the program", and how a message names a setting."""
+
+import re
+
+_SETTING = "\ue000([a-z_]+)(?:=(.*?))?\ue001"  # characters for private use, which `shown` escapes in a user's text
+
+
+def setting(name: str, value: str | None = None) -> str:
+    """A setting's place in a message or a note. Each front end spells it in its own way."""
+    return f"\ue000{name}{'' if value is None else '=' + value}\ue001"
+
+
+def with_flags(message: str) -> str:
+    def flag(match: re.Match[str]) -> str:
+        return "--" + match[1].replace("_", "-") + ("" if match[2] is None else f" {match[2] or repr('')}")
+
+    return re.sub(_SETTING, flag, message)
+
+
+def with_keywords(message: str) -> str:
+    return re.sub(_SETTING, lambda match: f"{match[1]}={'' if match[2] is None else repr(match[2])}", message)
 
 
 class InputError(ValueError):
@@ -6,3 +26,11 @@ class InputError(ValueError):
 
     The message is `file:line: cause` where there is a place, and then the mend where there is one.
     """
+
+    def __str__(self) -> str:
+        return with_keywords(self.message)
+
+    @property
+    def message(self) -> str:
+        """With its settings not yet spelled."""
+        return super().__str__()

@@ -1,10 +1,10 @@
 """The one distance between cases, over continuous and nominal attributes with unknowns.
 
     metric = fit_metric(training)
-    ruler = metric.ruler(metric.points(training.values))
-    ruler.table(metric.points(test.values))  # a row for each test case, a column for each training case
+    distance = metric.distance_to(metric.points(training.values))
+    distance.table(metric.points(test.values))  # a row for each test case, a column for each training case
 
-A `Ruler` gives *separations*: the sum of the attributes' terms, which is the Manhattan distance or the
+A `Distance` gives *separations*: the sum of the attributes' terms, which is the Manhattan distance or the
 square of the Euclidean one. They rank as distances do, and `Metric.distances` converts them.
 """
 
@@ -14,7 +14,7 @@ import numpy as np
 
 from c45py.core.arrays import AnyArray, DoubleArray, IntArray, LongArray, SingleArray, view
 from c45py.core.cases import Cases
-from c45py.core.distance import Ruler, pair_points, scale_points, widen_extremes
+from c45py.core.distance import Distance, pair_points, scale_points, widen_extremes
 from c45py.core.errors import InputError
 from c45py.core.schema import Kind
 from c45py.core.workers import parallel_map, slices, spans
@@ -62,8 +62,8 @@ class Metric(NamedTuple):
         )
         return separations
 
-    def ruler(self, points: SingleArray) -> Ruler:
-        return Ruler(points, self.continuous, self.unknown_terms, self.manhattan)
+    def distance_to(self, points: SingleArray) -> Distance:
+        return Distance(points, self.continuous, self.unknown_terms, self.manhattan)
 
     def distances(self, separations: AnyArray) -> AnyArray:
         return separations if self.manhattan else np.sqrt(separations)

@@ -3,7 +3,7 @@ cimport cython
 from c45py.core.machine cimport Double, Single
 
 @cython.final
-cdef class Pessimist:
+cdef class PessimisticError:
     cdef Double log_confidence
     cdef Double deviate_squared
 

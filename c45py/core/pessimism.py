@@ -28,7 +28,7 @@ def normal_deviate(confidence: float) -> float:
 
 @cython.final
 @cython.cclass
-class Pessimist:
+class PessimisticError:
     """The upper confidence limit of an error count, at a level given in percent (above 0, up to 100)."""
 
     def __init__(self, percent: float) -> None:
@@ -37,9 +37,6 @@ class Pessimist:
         self.log_confidence = log(confidence)
         self.deviate_squared = f32(deviate * deviate)
 
-    @cython.ccall
-    @cython.nogil
-    @cython.exceptval(check=False)
     def extra_errors(self, weight: Single, errors: Single) -> Single:
         """How many errors to expect beyond those seen among cases of this weight."""
         n: Double = weight

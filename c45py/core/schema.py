@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
+from c45py.core.read_options import DEFAULT_OPTIONS, ReadOptions
+
 
 class Kind(Enum):
     CONTINUOUS = "continuous"
@@ -19,6 +21,8 @@ class Attribute:
     """Declared `discrete`: its values are numbered as the data first show them."""
     limit: int | None = None
     """The most values that a collected attribute may have, if it declares that."""
+    extended: bool = field(default=False, compare=False)
+    """Whether the data have added `N/A` to the values that the names file declares."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,9 @@ class Schema:
     """Where the class stands in a row of the data file, if not last."""
     release8: bool = field(default=False, compare=False)
     """Whether there is a run of release 8 to match, so that its quirks are kept. `Source.keeps_quirks` decides."""
+    read_options: ReadOptions = field(default=DEFAULT_OPTIONS, compare=False)
+    class_values: tuple[object, ...] = field(default=(), compare=False)
+    """The classes as Python was given them, if it was."""
 
     def numbers_of(self, kind: Kind) -> list[int]:
         """The positions of the attributes of one kind."""

@@ -1,4 +1,4 @@
-"""Finding the few entries that matter in a long stretch, without looking at the others."""
+"""Finding the few entries that matter in a long range, without looking at the others."""
 
 import cython
 import numpy as np
@@ -26,9 +26,6 @@ class SkipIndex:
         self.least: Longs = sparse_scratch(2 * self.leaves, np.int64)
         self.greatest: Longs = sparse_scratch(2 * self.leaves, np.int64)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def refresh(self, start: Int, stop: Int) -> cython.void:
         first: Int = start >> BLOCK_BITS
         last: Int = (stop - 1) >> BLOCK_BITS
@@ -51,23 +48,13 @@ class SkipIndex:
                 self.least[node], self.greatest[node] = low, high
             first, last = first >> 1, last >> 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def skip_above(self, start: Int, stop: Int, key: Word) -> Int:
         """The first position whose key is not above this one, or `stop`."""
         return self._skip(start, stop, key, True)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def skip_below(self, start: Int, stop: Int, key: Word) -> Int:
         return self._skip(start, stop, key, False)
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _skip(self, start: Int, stop: Int, key: Int, above: Flag) -> Int:
         i: Int
         while start < stop:
@@ -88,9 +75,5 @@ class SkipIndex:
             start = (node - self.leaves) << BLOCK_BITS
         return stop
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _is_skipped(self, node: Int, key: Int, above: Flag) -> Flag:
         return self.least[node] > key if above else self.greatest[node] < key

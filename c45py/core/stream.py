@@ -1,4 +1,4 @@
-"""The random numbers that release 8 gets from glibc's `random()`, which it never seeds."""
+"""The random numbers of glibc's `random()`, which release 8 draws."""
 
 import cython
 import numpy as np
@@ -23,8 +23,9 @@ class RandomStream:
     recent: Longs
     oldest: Int
 
-    def __init__(self) -> None:
-        seeds = [pow(16807, i, 2**31 - 1) for i in range(LONG_LAG)]
+    def __init__(self, seed: int = 0) -> None:
+        """Seed 0 gives release 8's stream."""
+        seeds = [(seed + 1) * pow(16807, i, 2**31 - 1) % (2**31 - 1) for i in range(LONG_LAG)]
         self.recent = view(np.array(seeds, np.int64))
         self.oldest = SHORT_LAG
         for _ in range(DISCARDED):

@@ -1,67 +1,109 @@
-"""Threads. They gain only over kernels and NumPy calls that release the GIL."""
+"""The one way to run independent tasks. Threads gain only over kernels and NumPy calls that release the GIL."""
 
 import os
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from c45py.core.errors import InputError, setting
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-MOST_JOBS = 256
-SECONDS_BEFORE_THREADS = 0.03
+SECONDS_BEFORE_WORKERS = 0.03
+
+_inherited: Callable[[Any], Any]
+"""Set only in a forked worker."""
 
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def parallel_map(function: Callable[[Item], Result], items: Sequence[Item], jobs: int) -> list[Result]:
-    """`function` of each item, in the items' order, on up to `jobs` threads."""
-    if jobs <= 1 or len(items) <= 1:
-        return [function(item) for item in items]
-    from concurrent.futures import ThreadPoolExecutor  # small runs are spared its import
-
-    with ThreadPoolExecutor(jobs) as pool:
-        return list(pool.map(function, items))
-
-
 def streamed_map(
-    function: Callable[[Item], Result], items: Iterable[Item], jobs: int, long: bool = False
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    jobs: int,
+    *,
+    long: bool = False,
+    ahead: int = 0,
+    forked: bool = False,
 ) -> Iterator[Result]:
-    """The same, but only a few results ahead of the reader, and with no threads until the work is or proves `long`."""
+    """`function` of each item, in order, working only a few results `ahead` of the reader.
+
+    No worker starts until the work is, or proves, `long`. For work that spends its time in Python, the workers can be
+    `forked` processes. They inherit the function's data, so only the items and the results are copied.
+    """
     rest = iter(items)
     started = time.monotonic()
-    for item in rest:
-        yield function(item)
-        if jobs > 1 and (long or time.monotonic() - started > SECONDS_BEFORE_THREADS):
+    while jobs <= 1 or not (long or time.monotonic() - started > SECONDS_BEFORE_WORKERS):
+        for item in rest:
+            yield function(item)
             break
-    else:
-        return
-    from concurrent.futures import Future, ThreadPoolExecutor
+        else:
+            return
+    from concurrent.futures import BrokenExecutor, ThreadPoolExecutor  # small runs are spared the import
 
-    pool = ThreadPoolExecutor(jobs)
-    ahead: deque[Future[Result]] = deque()
+    pool = _forked_pool(function, jobs) if forked else ThreadPoolExecutor(jobs)
+    pending: deque[Future[Result]] = deque()
     try:
         for item in rest:
-            ahead.append(pool.submit(function, item))
-            if len(ahead) > 2 * jobs:
-                yield ahead.popleft().result()
-        while ahead:
-            yield ahead.popleft().result()
+            pending.append(pool.submit(_call_inherited if forked else function, item))
+            if len(pending) > max(ahead, 2 * jobs):
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenExecutor:
+        raise InputError(f"a worker was killed, perhaps for want of memory; try fewer {setting('jobs')}") from None
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(wait=not pending, cancel_futures=True)
+
+
+def parallel_map(function: Callable[[Item], Result], items: Sequence[Item], jobs: int) -> list[Result]:
+    """The same for a list of tasks that are known to be worth threads."""
+    return list(streamed_map(function, items, min(jobs, len(items)), long=True, ahead=len(items)))
 
 
 def in_background(function: Callable[[], Result]) -> Callable[[], Result]:
-    """Start a function on a thread. Calling what is returned waits for its result."""
+    """Start one task on a thread. Calling what is returned waits for its result."""
     from concurrent.futures import ThreadPoolExecutor
 
     pool = ThreadPoolExecutor(1)
     future = pool.submit(function)
     pool.shutdown(wait=False)
     return future.result
+
+
+def _forked_pool(function: Callable[[Any], Any], jobs: int) -> "Executor":
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    return ProcessPoolExecutor(jobs, get_context("fork"), _start_worker, (function,))
+
+
+def _start_worker(function: Callable[[Any], Any]) -> None:
+    from multiprocessing import parent_process
+
+    def end_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    global _inherited
+    _inherited = function
+    try:
+        threading.Thread(target=end_with_parent, daemon=True).start()
+    except RuntimeError:  # no memory for a thread; the parent says so, where the pool would print a traceback
+        os._exit(1)
+
+
+def _call_inherited(item: Any) -> Any:
+    return _inherited(item)
 
 
 def spans(count: int, size: int) -> list[tuple[int, int]]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from c45py.clusters.hierarchy.dendrogram import Dendrogram
 from c45py.clusters.learn import Clustering, Membership
-from c45py.clusters.mixture.em import Fit
+from c45py.clusters.mixture.em import MixtureFit
 from c45py.clusters.profiles import Normal, named_centre, named_component
 from c45py.clusters.scores import adjusted_rand, class_matrix
 from c45py.core.arrays import IntArray
@@ -28,7 +28,7 @@ def label_chunks(labels: IntArray, k: int) -> Iterator[bytes]:
 
 def csv_chunks(clustering: Clustering) -> Iterator[bytes]:
     """A row for each case."""
-    shares = range(clustering.k if isinstance(clustering.model, Fit) else 0)
+    shares = range(clustering.k if isinstance(clustering.model, MixtureFit) else 0)
     yield as_bytes(",".join(["data", "case", "class", "cluster", *(f"p_{c + 1}" for c in shares)]) + "\n")
     for name, (cases, labels, probabilities) in _memberships(clustering).items():
         row = f"{name},%d,%s,%d" + f",%.{DECIMALS}f" * len(shares) + "\n"
@@ -54,7 +54,7 @@ def json_chunks(clustering: Clustering, description: str | None) -> Iterator[byt
     }
     if not isinstance(model, Dendrogram):
         document |= {"iterations": model.iterations, "converged": model.converged}
-    if isinstance(model, Fit):
+    if isinstance(model, MixtureFit):
         document |= {"log_likelihood": model.log_likelihood, "bic": model.bic}
     if choice:
         scores = [{"k": k, "score": score} for k, score in choice.scores.items()]
@@ -79,7 +79,7 @@ def _cluster(clustering: Clustering, number: int) -> dict[str, Any]:
         "silhouette": width if width == width else None,
         "centre": named_centre(clustering.centres[number], schema),
     }
-    if isinstance(clustering.model, Fit):
+    if isinstance(clustering.model, MixtureFit):
         mixture = clustering.model.mixture
         component = named_component(mixture, number, clustering.space, schema)
         cluster["weight"] = mixture.weights[number]

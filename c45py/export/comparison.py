@@ -1,15 +1,18 @@
-"""A comparison of learners, for programs."""
+"""Cross-validations and comparisons of learners, for programs."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from c45py.export.spreadsheet import csv_cell
 from c45py.validation.comparison import Standing
+from c45py.validation.cross_validation import CrossValidation
 
 
 def comparison_json(standings: Sequence[Standing]) -> str:
     learners = [
-        each._asdict() | {"among_best": each.among_best, "folds": [score._asdict() for score in each.folds]}
+        {"learner": each.learner, **_record(each.result)}
+        | {"seconds": each.result.seconds, "p_value": each.p_value, "among_best": each.among_best}
         for each in standings
     ]
     best = next(each.learner for each in standings if each.p_value is None)
@@ -17,8 +20,22 @@ def comparison_json(standings: Sequence[Standing]) -> str:
 
 
 def comparison_csv(standings: Sequence[Standing]) -> str:
-    rows = (
-        f"{csv_cell(each.learner)},{each.error},{each.standard_error},{each.size},{each.seconds:.6f}\n"
-        for each in standings
-    )
+    rows = (f"{_row(name, result)},{result.seconds:.6f}\n" for name, result, _ in standings)
     return "learner,error,se,size,seconds\n" + "".join(rows)
+
+
+def summary_json(results: Mapping[str, CrossValidation]) -> str:
+    return json.dumps({name: _record(result) for name, result in results.items()}, indent=2) + "\n"
+
+
+def summary_csv(results: Mapping[str, CrossValidation]) -> str:
+    return "model,error,standard_error,size\n" + "".join(f"{_row(*each)}\n" for each in results.items())
+
+
+def _record(result: CrossValidation) -> dict[str, Any]:
+    folds = [{"cases": fold.scores.tested, "errors": fold.scores.errors, "size": fold.size} for fold in result.folds]
+    return {"error": result.error, "standard_error": result.standard_error, "size": result.size, "folds": folds}
+
+
+def _row(name: str, result: CrossValidation) -> str:
+    return f"{csv_cell(name)},{result.error},{result.standard_error},{result.size}"

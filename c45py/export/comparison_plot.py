@@ -12,7 +12,7 @@ GROUPS = {True: ("the best, or not significantly worse", "tab:blue", "o"), False
 
 
 def plot(standings: Sequence[Standing], name: str, picture_format: str) -> bytes:
-    ranked = sorted(standings, key=lambda standing: standing.error)
+    ranked = sorted(standings, key=lambda standing: standing.result.error)
     return picture(lambda figure: _draw(figure, ranked, name), picture_format)
 
 
@@ -21,24 +21,26 @@ def _draw(figure: Figure, ranked: list[Standing], name: str) -> None:
     axes = figure.add_subplot()
     for among_best, (label, colour, marker) in GROUPS.items():
         points = [
-            (each.error, row, each.standard_error) for row, each in enumerate(ranked) if each.among_best == among_best
+            (each.result.error, row, each.result.standard_error)
+            for row, each in enumerate(ranked)
+            if each.among_best == among_best
         ]
         if points:
             errors, rows, spreads = zip(*points, strict=True)
             axes.errorbar(errors, rows, xerr=spreads, fmt=marker, color=colour, capsize=3, label=label, clip_on=False)
     for row, each in enumerate(ranked):
         axes.annotate(
-            f"{each.error:.1%}",
-            (each.error + each.standard_error, row),
+            f"{each.result.error:.1%}",
+            (each.result.error + each.result.standard_error, row),
             (7, 0),
             textcoords="offset points",
             va="center",
         )
     axes.set_yticks(range(len(ranked)), [legible(each.learner) for each in ranked])
     axes.set_ylim(len(ranked) - 0.5, -0.5)
-    axes.set_xlim(0, 1.12 * max(0.01, *(each.error + each.standard_error for each in ranked)))
+    axes.set_xlim(0, 1.12 * max(0.01, *(each.result.error + each.result.standard_error for each in ranked)))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="x", color="0.92")
     axes.set_xlabel("error on unseen cases, ± one standard error")
-    axes.set_title(legible(f"{name}: {len(ranked[0].folds)}-fold cross-validation"))
+    axes.set_title(legible(f"{name}: {len(ranked[0].result.folds)}-fold cross-validation"))
     figure.legend(loc="outside lower center", ncols=2, frameon=False)

@@ -9,9 +9,8 @@ from c45py.core.schema import Attribute, Schema
 from c45py.export.outline import Node, outline
 from c45py.export.wording import condition_text, outcome_text, printable
 from c45py.model.conditions import Condition, TestKind
-from c45py.model.predictions import rule_confidence
-from c45py.model.ruleset import Ruleset
-from c45py.model.tree import Tree
+from c45py.model.rules_model import RulesModel
+from c45py.model.tree_model import TreeModel
 
 # Okabe and Ito's colours, which people with any common kind of colour blindness can tell apart.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#555555")
@@ -33,8 +32,9 @@ digraph model {{
 """
 
 
-def tree_dot(tree: Tree, schema: Schema, depth: int | None = None) -> Iterator[str]:
+def tree_dot(model: TreeModel, depth: int | None = None) -> Iterator[str]:
     """Tests more than `depth` levels down are folded into one box for each subtree."""
+    tree, schema = model.tree, model.schema
     nodes = outline(tree)
     leaves = [1] * len(nodes)
     for node in reversed(nodes):
@@ -52,13 +52,14 @@ def tree_dot(tree: Tree, schema: Schema, depth: int | None = None) -> Iterator[s
     yield _legend([label for label, weight in enumerate(nodes[0].class_weights) if weight], schema) + "}\n"
 
 
-def rules_dot(ruleset: Ruleset, schema: Schema, depth: int | None = None) -> Iterator[str]:
+def rules_dot(model: RulesModel, depth: int | None = None) -> Iterator[str]:
     """A ladder of the first `depth` rules, in firing order."""
+    ruleset, schema = model.ruleset, model.schema
     rules = ruleset.rules[:depth]
     yield OPENING + "  edge [arrowhead=normal, arrowsize=0.6]\n"
     for place, rule in enumerate(rules):
         conditions = [label_text(_signs(c, condition_text(c, schema)), 3 * LINE_CHARACTERS) for c in rule.conditions]
-        answer = _answer(rule.label, schema, f"{rule_confidence(rule):.1%}")
+        answer = _answer(rule.label, schema, f"{rule.confidence:.1%}")
         yield f"  n{place} [label={_stack(_faint(f'Rule {rule.number}'), *conditions)}, group=rules]\n"
         yield f"  c{place} [{answer}]\n"
         yield f'  n{place} -> n{place + 1} [label="  no"]\n'

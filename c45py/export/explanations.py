@@ -5,13 +5,17 @@ from functools import cache, lru_cache
 from typing import NamedTuple, TypeAlias
 
 from c45py.core.arrays import IntArray, SingleArray
+from c45py.core.errors import InputError
 from c45py.core.schema import Schema
 from c45py.export.outline import Node, outline
 from c45py.export.wording import condition_text, conditions_text
+from c45py.model.base import Model
 from c45py.model.paths import PathFinder
 from c45py.model.predictions import Predictions
+from c45py.model.rules_model import RulesModel
 from c45py.model.ruleset import Ruleset
 from c45py.model.tree import Tree
+from c45py.model.tree_model import TreeModel
 
 REMEMBERED_PATHS = 1 << 15
 
@@ -66,5 +70,9 @@ class RulesExplainer:
         return Explanations(self._texts, predictions.rules)
 
 
-def explainer(model: Tree | Ruleset, schema: Schema) -> Explainer:
-    return TreeExplainer(model, schema) if isinstance(model, Tree) else RulesExplainer(model, schema)
+def explainer(model: Model) -> Explainer:
+    if isinstance(model, TreeModel):
+        return TreeExplainer(model.tree, model.schema)
+    if isinstance(model, RulesModel):
+        return RulesExplainer(model.ruleset, model.schema)
+    raise InputError(f"only trees and rules can explain their answers, and this is a {model.kind} model")

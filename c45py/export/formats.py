@@ -3,19 +3,18 @@
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 
-from c45py.core.schema import Schema
+from c45py.core.errors import InputError
 from c45py.core.text import as_bytes
-from c45py.model.ruleset import Ruleset
-from c45py.model.tree import Tree
+from c45py.model.base import Model
 
-# A module's functions are `tree_FORMAT` and `rules_FORMAT`.
+# A module has a function `KIND_FORMAT` for each kind of model that can take the format, or `model_FORMAT` for any.
 TEXT_FORMATS = {
-    "text": "text",
-    "json": "records",
-    "csv": "records",
-    "dot": "dot",
-    "sql": "sql",
-    "python": "python",
+    "text": "report.models",
+    "json": "export.records",
+    "csv": "export.records",
+    "dot": "export.dot",
+    "sql": "export.sql",
+    "python": "export.python",
 }
 IMAGE_FORMATS = ("svg", "png")
 FORMATS = (*TEXT_FORMATS, *IMAGE_FORMATS)
@@ -25,16 +24,19 @@ OPTIONS = {"depth": ("dot", *IMAGE_FORMATS), "table": ("sql",), "keep": ("sql",)
 Option = int | str | Sequence[str]
 
 
-def export_text(model: Tree | Ruleset, schema: Schema, to: str, **options: Option) -> Iterable[str]:
-    module = import_module(f"c45py.export.{TEXT_FORMATS[to]}")
-    write = getattr(module, f"{'tree' if isinstance(model, Tree) else 'rules'}_{to}")
-    pieces: Iterable[str] = write(model, schema, **options)
+def export_text(model: Model, to: str, **options: Option) -> Iterable[str]:
+    writers = vars(import_module(f"c45py.{TEXT_FORMATS[to]}"))
+    kind = "tree" if model.kind == "unpruned" else model.kind
+    write = writers.get(f"model_{to}") if to == "text" else writers.get(f"{kind}_{to}", writers.get(f"model_{to}"))
+    if write is None:
+        raise InputError(f"a {kind} model can be exported only as text or json")
+    pieces: Iterable[str] = write(model, **options)
     return pieces
 
 
-def export_bytes(model: Tree | Ruleset, schema: Schema, to: str, **options: Option) -> Iterable[bytes]:
+def export_bytes(model: Model, to: str, **options: Option) -> Iterable[bytes]:
     if to in IMAGE_FORMATS:
         from c45py.export.picture import draw
 
-        return [draw(export_text(model, schema, "dot", **options), to)]
-    return map(as_bytes, export_text(model, schema, to, **options))
+        return [draw(export_text(model, "dot", **options), to)]
+    return map(as_bytes, export_text(model, to, **options))

@@ -3,7 +3,7 @@
 import subprocess
 from collections.abc import Iterable
 
-from c45py.core.errors import InputError
+from c45py.core.errors import InputError, setting
 
 # Graphviz takes minutes over more, and nobody could read the result.
 MOST_BRANCHES = 2000
@@ -17,7 +17,7 @@ def draw(graph: Iterable[str], image_format: str) -> bytes:
     if branches > MOST_BRANCHES:
         raise InputError(
             f"the picture would have {branches:,} branches, and at most {MOST_BRANCHES:,} can be drawn; "
-            "give a smaller --depth, or use --to dot"
+            f"give a smaller {setting('depth')}, or export it as dot"
         )
     command = ["dot", f"-T{image_format}", *(PNG_OPTIONS if image_format == "png" else ())]
     try:
@@ -25,7 +25,7 @@ def draw(graph: Iterable[str], image_format: str) -> bytes:
     except FileNotFoundError:
         raise InputError(
             f"drawing {image_format.upper()} needs Graphviz, and its `dot` program is not on the PATH; "
-            "install it (`apt install graphviz` or `brew install graphviz`), or use --to dot"
+            "install it (`apt install graphviz` or `brew install graphviz`), or export it as dot"
         ) from None
     if drawn.returncode:
         raise InputError(f"Graphviz could not draw the picture: {drawn.stderr.decode(errors='replace').strip()}")

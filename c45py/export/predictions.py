@@ -1,19 +1,18 @@
 """Predictions as CSV or JSON, a batch at a time."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
-from c45py.core.text import as_bytes
-from c45py.export.lines import Pieces, join_lines
+from c45py.core.arrays import view
+from c45py.core.cases import Cases
+from c45py.core.text_buffer import Pieces
+from c45py.export.lines import join_lines
 from c45py.export.spreadsheet import csv_cell
+from c45py.model.base import Model
 from c45py.model.predictions import Predictions
-
-if TYPE_CHECKING:
-    from c45py.export.explanations import Explanations
 
 RuleName: TypeAlias = int | None
 """A rule's number, or None for the default class."""
@@ -21,23 +20,30 @@ RuleName: TypeAlias = int | None
 REMEMBERED_TAILS = 1 << 16
 
 
-class Layout(ABC):
+class PredictionLayout(ABC):
     """A line is a head with the class, then shares after their separators, then a tail with any rule and reason."""
 
-    missing: bytes
+    missing: str
     closing: bytes
     skipped: int
     """So many bytes of the first line only join it to the line before."""
 
-    def __init__(self, classes: Sequence[str], rules: Sequence[RuleName] | None, explained: bool) -> None:
-        """`rules` names each place that `Predictions.rules` can hold. It is None if there are probabilities."""
-        self.classes, self.rules, self.explained = classes, rules, explained
-        self._heads = Pieces([as_bytes(self.head(name)) for name in classes])
-        self._separators = [as_bytes(separator) for separator in self.separators()]
-        self._tail = lru_cache(REMEMBERED_TAILS)(lambda rule, reason: as_bytes(self.tail(rule, reason)))
+    def __init__(self, model: Model, explained: bool) -> None:
+        self.classes = classes = model.schema.classes
+        self.rules = [*range(1, model.size + 1), None] if model.kind == "rules" else None
+        """The name of each place that `Predictions.rules` can hold, unless there are probabilities."""
+        self.explained, self._explain = explained, None
+        if explained:
+            from c45py.export.explanations import explainer
 
-    def lines(self, predictions: Predictions, explanations: "Explanations | None") -> memoryview:
-        shares = np.empty((len(predictions.labels), len(self._separators)))
+            self._explain = explainer(model)
+        self._heads = Pieces(map(self.head, classes))
+        self._separators = Pieces([*self.separators(), self.missing])
+        self._tail = lru_cache(REMEMBERED_TAILS)(self.tail)
+
+    def lines(self, cases: Cases, predictions: Predictions) -> memoryview:
+        explanations = self._explain(cases.values, predictions) if self._explain else None
+        shares = np.empty((len(predictions.labels), 1 if self.rules else 1 + len(self.classes)))
         shares[:, 0] = predictions.confidence
         if predictions.probabilities is not None:
             shares[:, 1:] = predictions.probabilities
@@ -45,12 +51,12 @@ class Layout(ABC):
         keys = np.zeros_like(predictions.labels) if keys is None else keys
         used = np.bincount(keys) > 0
         tails = [
-            self._tail(self.rules and self.rules[key], explanations and explanations.texts[key])
+            self._tail(self.rules[key] if self.rules else None, explanations and explanations.texts[key])
             for key in np.flatnonzero(used).tolist()
         ]
         chosen = (np.cumsum(used, dtype=np.int32) - 1)[keys]
         return join_lines(
-            self._heads, predictions.labels, self._separators, shares, self.missing, Pieces(tails), chosen
+            self._heads, view(predictions.labels), self._separators, view(shares), Pieces(tails), view(chosen)
         )
 
     @abstractmethod
@@ -66,8 +72,8 @@ class Layout(ABC):
     def tail(self, rule: RuleName, reason: str | None) -> str: ...
 
 
-class CsvLayout(Layout):
-    missing = closing = b""
+class CsvLayout(PredictionLayout):
+    missing, closing = "", b""
     skipped = 0
 
     def opening(self) -> str:
@@ -89,8 +95,8 @@ class CsvLayout(Layout):
         return ",".join(cells) + "\n"
 
 
-class JsonLayout(Layout):
-    missing = b"null"
+class JsonLayout(PredictionLayout):
+    missing = "null"
     closing = b"\n]}\n"
     skipped = len(",")
 

@@ -10,10 +10,11 @@ from c45py.core.spelling import short
 from c45py.export.matching import UNKNOWN_NUMBERS, Matcher
 from c45py.export.outline import Node, leaf_shares, outline
 from c45py.export.wording import condition_text, printable, six_places
+from c45py.files.tables.spellings import NUMBER_SIGNS, TRUTH_NUMBERS
 from c45py.model.conditions import Condition, TestKind
-from c45py.model.predictions import rule_confidence
-from c45py.model.ruleset import MOST_ERROR, Ruleset
-from c45py.model.tree import Tree
+from c45py.model.rules_model import RulesModel
+from c45py.model.ruleset import MOST_ERROR
+from c45py.model.tree_model import TreeModel
 
 MOST_INDENTS = 12
 
@@ -22,11 +23,22 @@ def predict(case):
     """The class of a case and the confidence in it, by {model} from c45py.
 
     `case` maps the names of attributes to numbers or text. A value is unknown if it is
-    absent, None, NaN, "?" or one that the model does not know.
+    absent, None, NaN, "?" or one that the model does not know. If one that is needed
+    is absent, and a key is no attribute and so may be misspelt, KeyError is raised.
     """
 '''
 
 READERS = f'''
+    # Names match in any letter case, if nothing matches better.
+    spare = {{str(key).strip("\\ufeff \\t").casefold(): key for key in case.keys() if key not in names}}
+    cells = {{name: case[name] for name in names if name in case}}
+    for name in names:
+        if name not in cells and name.casefold() in spare:
+            cells[name] = case[spare.pop(name.casefold())]
+    for name in needed if spare else ():
+        if name not in cells:
+            raise KeyError(f"{{name!r}} is missing, and {{list(spare.values())}} match no attribute")
+
     register = memoryview(bytearray(4)).cast("f")
 
     def single(number):
@@ -34,14 +46,25 @@ READERS = f'''
         register[0] = number
         return register[0]
 
+    def spelling(name):
+        value = cells.get(name)
+        absent = value is None or (isinstance(value, float) and value != value)
+        return "?" if absent else str(value).strip() or "?"
+
     def text(name):
-        value = case.get(name)
-        return "?" if value is None or (isinstance(value, float) and value != value) else str(value)
+        """A value as the model spells it, where case, zeros or a boolean's form have changed on the way."""
+        key = written = spelling(name)
+        if key.strip("0123456789{NUMBER_SIGNS}") or not key.strip("{NUMBER_SIGNS}"):
+            key = key.lower() if len(key) > 1 else key
+        else:
+            key = (key.rstrip("0").rstrip(".") if "." in key else key).lstrip("+0")
+        return aliases[name].get(key, written)
 
     def number(name):
         """NaN, which no comparison holds for, if it is unknown."""
-        unknown = text(name).strip().lower() in {(*UNKNOWN_NUMBERS, "<na>")}
-        return single(float("nan" if unknown else case[name]))
+        word = spelling(name).lower()
+        unknown = word in {(*UNKNOWN_NUMBERS, "<na>")}
+        return single(float("nan" if unknown else {TRUTH_NUMBERS}.get(word, cells[name])))
 '''
 
 TREE_WALK = """
@@ -73,10 +96,11 @@ TREE_WALK = """
 """
 
 
-def tree_python(tree: Tree, schema: Schema) -> Iterator[str]:
+def tree_python(model: TreeModel) -> Iterator[str]:
+    tree, schema = model.tree, model.schema
     nodes = outline(tree)
-    matcher = Matcher(schema, (node.test.attribute for node in nodes if node.test))
-    yield OPENING.format(model="a decision tree")
+    matcher = Matcher(schema, model.tested)
+    yield OPENING.format(model="a decision tree") + _names(schema, matcher)
     yield f"    classes = {schema.classes!r}\n"
     yield "    # A test is (weight, attribute, its cut or each branch's values, each branch's node).\n"
     yield "    # A leaf is (weight, None, None, pairs of a class and its weight).\n"
@@ -87,6 +111,13 @@ def tree_python(tree: Tree, schema: Schema) -> Iterator[str]:
         indent = "  " * (4 + min(node.depth, MOST_INDENTS))
         yield f"{indent}({short(node.weight)}, {_node_fields(node, matcher)}),  # {node.number}. {printable(remark)}\n"
     yield "    )\n" + READERS + TREE_WALK
+
+
+def _names(schema: Schema, matcher: Matcher) -> str:
+    names = (*(attribute.name for attribute in schema.attributes), schema.class_name)
+    needed = tuple(attribute.name for attribute in matcher.attributes.values())
+    lines = (f"        {matcher.attributes[number].name!r}: {each!r},\n" for number, each in matcher.aliases.items())
+    return f"    names = {names!r}\n    needed = {needed!r}\n    aliases = {{\n{''.join(lines)}    }}\n"
 
 
 def _node_fields(node: Node, matcher: Matcher) -> str:
@@ -101,15 +132,16 @@ def _node_fields(node: Node, matcher: Matcher) -> str:
     return f"{matcher.attributes[test.attribute].name!r}, {split}, {tuple(node.children)}"
 
 
-def rules_python(ruleset: Ruleset, schema: Schema) -> Iterator[str]:
+def rules_python(model: RulesModel) -> Iterator[str]:
+    ruleset, schema = model.ruleset, model.schema
     rules = [rule for rule in ruleset.rules if rule.error <= MOST_ERROR]
-    matcher = Matcher(schema, (condition.test.attribute for rule in rules for condition in rule.conditions))
-    yield OPENING.format(model="a set of rules") + READERS + "\n"
+    matcher = Matcher(schema, model.tested)
+    yield OPENING.format(model="a set of rules") + _names(schema, matcher) + READERS + "\n"
     for rule in rules:
         checks = [_check(condition, matcher) for condition in rule.conditions] or ["True"]
         joined = checks[0] if len(checks) == 1 else "(\n        " + "\n        and ".join(checks) + "\n    )"
         yield f"    # Rule {rule.number}\n    if {joined}:\n"
-        yield f"        return {schema.classes[rule.label]!r}, {six_places(rule_confidence(rule))}\n"
+        yield f"        return {schema.classes[rule.label]!r}, {six_places(rule.confidence)}\n"
     yield f"    return {schema.classes[ruleset.default]!r}, None\n"
 
 

@@ -4,30 +4,45 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import numpy as np
+
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.core.spelling import short
 from c45py.export.outline import Node, outline, path_to
 from c45py.export.spreadsheet import csv_cell
 from c45py.export.wording import conditions_text, six_places
+from c45py.model.base import Model
 from c45py.model.conditions import Condition, TestKind
-from c45py.model.predictions import rule_confidence
-from c45py.model.ruleset import Rule, Ruleset
+from c45py.model.rules_model import RulesModel
+from c45py.model.ruleset import Rule
 from c45py.model.tree import Tree
+from c45py.model.tree_model import TreeModel
 
 JSON_VERSION = 1
 
 
-def tree_json(tree: Tree, schema: Schema) -> Iterator[str]:
+def tree_json(model: TreeModel) -> Iterator[str]:
     """The nodes are a flat list, since JSON parsers limit nesting."""
+    tree, schema = model.tree, model.schema
     return _document("tree", schema, {"nodes": (_node(node, tree, schema) for node in outline(tree))})
 
 
-def rules_json(ruleset: Ruleset, schema: Schema) -> Iterator[str]:
+def rules_json(model: RulesModel) -> Iterator[str]:
+    ruleset, schema = model.ruleset, model.schema
     rules = (_rule(rule, schema) for rule in ruleset.rules)
     return _document("rules", schema, {"rules": rules}, default_class=schema.classes[ruleset.default])
 
 
-def _document(model: str, schema: Schema, lists: dict[str, Iterable[object]], **fields: str) -> Iterator[str]:
+def model_json(model: Model) -> Iterator[str]:
+    """A model of any other kind, as the parts that its file holds."""
+    parts = {
+        name: np.where(np.isnan(part), np.array(None), part).tolist() if isinstance(part, np.ndarray) else part
+        for name, part in model.parts().items()
+    }
+    return _document(model.kind, model.schema, {}, parts=parts)
+
+
+def _document(model: str, schema: Schema, lists: dict[str, Iterable[object]], **fields: object) -> Iterator[str]:
     """One object, with a line for each field and for each item of the long lists."""
     head = {"model": model, "version": JSON_VERSION, "class_name": schema.class_name, "classes": schema.classes}
     yield "{" + ",".join(f'\n  "{key}": {json.dumps(value)}' for key, value in (head | fields).items())
@@ -74,7 +89,8 @@ def _condition(condition: Condition, schema: Schema) -> dict[str, Any]:
     return {"attribute": attribute.name, "operator": "in", "values": condition.value_names(attribute)}
 
 
-def tree_csv(tree: Tree, schema: Schema) -> Iterator[str]:
+def tree_csv(model: TreeModel) -> Iterator[str]:
+    tree, schema = model.tree, model.schema
     nodes = outline(tree)
     yield "node,conditions,class,confidence,cases,errors\n"
     for leaf in nodes:
@@ -84,10 +100,11 @@ def tree_csv(tree: Tree, schema: Schema) -> Iterator[str]:
             yield f"{start},{six_places(leaf.confidence):g},{short(leaf.weight)},{short(errors)}\n"
 
 
-def rules_csv(ruleset: Ruleset, schema: Schema) -> Iterator[str]:
+def rules_csv(model: RulesModel) -> Iterator[str]:
+    ruleset, schema = model.ruleset, model.schema
     yield "rule,conditions,class,confidence\n"
     for rule in ruleset.rules:
-        yield f"{_row(rule.number, rule.conditions, rule.label, schema)},{six_places(rule_confidence(rule)):g}\n"
+        yield f"{_row(rule.number, rule.conditions, rule.label, schema)},{six_places(rule.confidence):g}\n"
     yield f"{_row('default', (), ruleset.default, schema)},\n"
 
 

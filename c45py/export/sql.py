@@ -8,25 +8,28 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from c45py.core.schema import Attribute, Kind, Schema
+from c45py.core.schema import Kind, Schema
 from c45py.export.matching import UNKNOWN_NUMBERS, Matcher
 from c45py.export.outline import Node, leaf_shares, outline
 from c45py.export.wording import condition_text, printable, six_places
+from c45py.files.tables.spellings import NUMBER_SIGNS, TRUTH_NUMBERS, match_key
 from c45py.model.conditions import Condition, TestKind
-from c45py.model.predictions import rule_confidence
-from c45py.model.ruleset import MOST_ERROR, Ruleset
-from c45py.model.tree import Tree
+from c45py.model.rules_model import RulesModel
+from c45py.model.ruleset import MOST_ERROR
+from c45py.model.tree_model import TreeModel
 
 # Before version 3.46 SQLite's parser has room for about 16 nested CASEs, and the user's own query needs some.
 MOST_NESTED_CASES = 10
 # Veltkamp's constant: with it, three operations on doubles round a number to float32's 24 bits.
 SPLITTER = 2**29 + 1
+PADDING = " \t\N{NO-BREAK SPACE}"
 
 
-def tree_sql(tree: Tree, schema: Schema, table: str = "cases", keep: Sequence[str] = ()) -> Iterator[str]:
+def tree_sql(model: TreeModel, table: str = "cases", keep: Sequence[str] = ()) -> Iterator[str]:
     """The result repeats the columns named in `keep`."""
+    tree, schema = model.tree, model.schema
     nodes = outline(tree)
-    matcher = Matcher(schema, (node.test.attribute for node in nodes if node.test), _folded)
+    matcher = Matcher(schema, model.tested, _folded)
     yield from _placed_rows(_nested_cases(nodes[0], nodes, schema, matcher, "    "), matcher, table, keep)
     leaves = [node for node in nodes if not node.test]
     yield from _answers(((leaf.number, leaf.label, leaf.confidence) for leaf in leaves), schema)
@@ -44,16 +47,17 @@ def tree_sql(tree: Tree, schema: Schema, table: str = "cases", keep: Sequence[st
     )
 
 
-def rules_sql(ruleset: Ruleset, schema: Schema, table: str = "cases", keep: Sequence[str] = ()) -> Iterator[str]:
+def rules_sql(model: RulesModel, table: str = "cases", keep: Sequence[str] = ()) -> Iterator[str]:
+    ruleset, schema = model.ruleset, model.schema
     rules = [rule for rule in ruleset.rules if rule.error <= MOST_ERROR]
-    matcher = Matcher(schema, (condition.test.attribute for rule in rules for condition in rule.conditions), _folded)
+    matcher = Matcher(schema, model.tested, _folded)
     lines = []
     for place, rule in enumerate(rules, 1):
         lines.append(f"      -- Rule {rule.number}: {printable(schema.classes[rule.label])}")
         checks = [f"{_check(condition, matcher)}{_remark(condition, schema)}" for condition in rule.conditions]
         lines += ["      WHEN " + "\n       AND ".join(checks or ["TRUE"]), f"      THEN {place}"]
     yield from _placed_rows(["    CASE", *lines, "    ELSE 0 END"] if rules else ["    0"], matcher, table, keep)
-    answers = [(place, rule.label, rule_confidence(rule)) for place, rule in enumerate(rules, 1)]
+    answers = [(place, rule.label, rule.confidence) for place, rule in enumerate(rules, 1)]
     yield from _answers([(0, ruleset.default, None), *answers], schema)
     yield _result(keep, "answer.class", "answer.confidence")
 
@@ -62,25 +66,55 @@ def _placed_rows(placing: Iterable[str], matcher: Matcher, table: str, keep: Seq
     """The table's rows, numbered and cleaned, each with the `node` that the lines of `placing` work out."""
     columns = ["row_number() OVER () AS id"]
     columns += [f"source.{_name(column)} AS kept{place}" for place, column in enumerate(keep)]
-    columns += [f"{_cell(attribute)} AS x{number}" for number, attribute in matcher.attributes.items()]
-    yield "WITH RECURSIVE\nc45_rows AS (\n  SELECT\n    " + ",\n    ".join(columns) + "\n"
+    for number, attribute in matcher.attributes.items():
+        # The table's name keeps SQLite from taking a missing column for a string.
+        column = f"source.{_name(attribute.name)}"
+        columns.append(f"TRIM(CAST({column} AS TEXT), '{PADDING}') AS text{number}")
+        columns += [f"{column} AS cell{number}"] * (attribute.kind is Kind.CONTINUOUS)
+    yield "WITH RECURSIVE\nc45_cells AS (\n  SELECT\n    " + ",\n    ".join(columns) + "\n"
     yield f"  FROM {'.'.join(map(_name, table.split('.')))} AS source\n),\n"
+    columns = ["id", *(f"kept{place}" for place in range(len(keep)))]
+    columns += [_value(n, matcher.aliases[n]) if n in matcher.aliases else _number(n) for n in matcher.attributes]
+    yield "c45_rows AS (\n  SELECT\n    " + ",\n    ".join(columns) + "\n  FROM c45_cells\n),\n"
     yield "c45_placed AS MATERIALIZED (\n  -- Each bound is the greatest double whose float32 is at or below the cut.\n"
     yield "  SELECT *,\n"
     yield from (f"{line}\n" for line in placing)
     yield "    AS node\n  FROM c45_rows\n)"
 
 
-def _cell(attribute: Attribute) -> str:
-    # The table's name keeps SQLite from taking a missing column for a string.
-    column = f"source.{_name(attribute.name)}"
-    if attribute.kind is Kind.NOMINAL:
-        return f"CAST({column} AS TEXT)"
-    unknown = ", ".join(map(_text, UNKNOWN_NUMBERS))
-    return (
-        f"CASE WHEN LOWER(TRIM(CAST({column} AS TEXT))) NOT IN ({unknown})\n"
-        f"      THEN CAST({column} AS DOUBLE PRECISION) END"
+def _value(number: int, aliases: dict[str, str]) -> str:
+    """A nominal cell as the model spells it. The key is `match_key`, but SQLite lowers only ASCII letters."""
+    text = f"text{number}"
+    key = f"CASE WHEN LENGTH({text}) > 1 THEN LOWER({text}) ELSE NULLIF({text}, '') END"
+    if any(not alias.strip("0123456789" + NUMBER_SIGNS) for alias in aliases):
+        digits = f"CASE WHEN {text} LIKE '%.%' THEN RTRIM(RTRIM({text}, '0'), '.') ELSE {text} END"
+        key = f"CASE WHEN {_is_made_of(text, NUMBER_SIGNS)}\n        THEN LTRIM({digits}, '+0')\n        ELSE {key} END"
+    capitals = {
+        _folded(form): value
+        for alias, value in aliases.items()
+        for form in (value, alias.upper(), alias.title(), alias.capitalize())
+        if not alias.isascii() and len(form) > 1 and match_key(form) == alias
+    }
+    choices = "".join(
+        f"\n      WHEN {_text(alias)} THEN {_text(value)}" for alias, value in (aliases | capitals).items()
     )
+    return f"CASE {key}{choices}\n      ELSE {text} END AS x{number}" if choices else f"{text} AS x{number}"
+
+
+def _number(number: int) -> str:
+    """Any other word is an error where casting it is. SQLite would make it 0, so there it is unknown."""
+    word, cast = f"LOWER(text{number})", f"CAST(cell{number} AS DOUBLE PRECISION)"
+    truths = " ".join(f"WHEN {word} = '{truth}' THEN {value}" for truth, value in TRUTH_NUMBERS.items())
+    return (
+        f"CASE WHEN {_is_made_of(word, NUMBER_SIGNS + 'e')} THEN {cast}\n      {truths}\n"
+        f"      WHEN {word} NOT IN ({', '.join(map(_text, UNKNOWN_NUMBERS))})\n"
+        f"      THEN NULLIF({cast}, {cast}) END AS x{number}"
+    )
+
+
+def _is_made_of(text: str, signs: str) -> str:
+    """Whether it has digits, and nothing else but these signs."""
+    return f"TRIM({text}, '0123456789{signs}') = '' AND TRIM({text}, '{signs}') <> ''"
 
 
 def _nested_cases(node: Node, nodes: list[Node], schema: Schema, matcher: Matcher, indent: str) -> Iterator[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from c45py.concepts.findings import Findings
 from c45py.concepts.lattice import lattice
-from c45py.core.events import NoteObserver
+from c45py.core.run import NoteObserver
 from c45py.export.dot import label_text
 from c45py.report.hypotheses import Notation, line_of
 

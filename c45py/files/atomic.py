@@ -1,15 +1,19 @@
 """Writing files so that a reader, such as `make`, never sees half of one."""
 
 import errno
+import fcntl
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 
 from c45py.core.errors import InputError
 
 ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+# The user's own `flock` may hold the folder for as long as the run lasts.
+MOST_TRIES_TO_LOCK = 250
 
 
 def write_files(contents: Mapping[str, Iterable[bytes | memoryview]]) -> None:
@@ -33,9 +37,10 @@ def write_files(contents: Mapping[str, Iterable[bytes | memoryview]]) -> None:
                 draft = _draft_name(name)
                 if draft != name:
                     drafts[draft] = name
-                with _writing(name, draft), open(draft, "wb") as file:
+                number = _descriptor_number(name) if draft == name else ""
+                with _writing(name, draft), open(os.dup(int(number)) if number.isdecimal() else draft, "wb") as file:
                     file.writelines(chunks)
-        with _before_ending(publish):  # the files belong together, so it is too late to stop
+        with _taking_turns(drafts), _before_ending(publish):  # the files belong together, so it is too late to stop
             publish()
     finally:
         discard()
@@ -43,11 +48,36 @@ def write_files(contents: Mapping[str, Iterable[bytes | memoryview]]) -> None:
 
 def _draft_name(name: str) -> str:
     if os.path.exists(name):
-        if not os.path.isfile(name):  # a device or a pipe, such as /dev/stdout, is written to and never replaced
+        if not os.path.isfile(name) or _descriptor_number(name):  # it is written to, and never replaced
             return name
         if not os.access(name, os.W_OK):  # a rename would not ask
             raise InputError(f"{name}: cannot be written: {os.strerror(errno.EACCES)}")
     return os.path.join(os.path.dirname(os.path.realpath(name)), f".c45py-{os.urandom(8).hex()}.tmp")
+
+
+def _descriptor_number(name: str) -> str:
+    """The open file that a name such as /dev/stdout stands for, if any. Opening it anew would empty it."""
+    while os.path.realpath(os.path.dirname(name)) != os.path.realpath("/dev/fd"):
+        if not (os.path.islink(name) and os.path.exists(name)):
+            return ""
+        name = os.path.join(os.path.dirname(name), os.readlink(name))
+    return os.path.basename(name)
+
+
+@contextmanager
+def _taking_turns(drafts: Collection[str]) -> Iterator[None]:
+    """Lock the folder, where it can be, so that two runs do not leave some files each."""
+    with ExitStack() as stack:
+        if len(drafts) > 1:
+            with suppress(OSError):
+                folder = os.open(os.path.dirname(next(iter(drafts))), os.O_RDONLY)
+                stack.callback(os.close, folder)
+                for _ in range(MOST_TRIES_TO_LOCK):
+                    with suppress(BlockingIOError):
+                        fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                        break
+                    time.sleep(0.002)
+        yield
 
 
 @contextmanager

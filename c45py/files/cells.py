@@ -19,6 +19,7 @@ ONCE_UNKNOWN = -999.0
 """The number that release 8 keeps for an unknown value."""
 
 UNKNOWN_MARKS = ("?", "")
+NOT_APPLICABLE = "N/A"
 NO_NUMBER_MARKS = ("na", "n/a", "nan", "-nan", "+nan", "#n/a", "null")
 """What other programs write for an unknown value, in lower case."""
 
@@ -26,8 +27,8 @@ DECIMAL = r"(?a)[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
 HEXADECIMAL = r"(?ai)[+-]?0x([\da-f]+\.?[\da-f]*|\.[\da-f]+)(p[+-]?\d+)?"
 
 
-class Topic(IntEnum):
-    """What there is to say about a cell."""
+class CellStatus(IntEnum):
+    """How a cell was read."""
 
     PLAIN = 0
     UNKNOWN = 1
@@ -38,17 +39,25 @@ class Topic(IntEnum):
     FAULT = 6
 
 
-TOPIC_COUNT = 8  # rounded up, so that a column and a topic pack into one number by a shift
-UNKNOWN = (math.nan, Topic.UNKNOWN)
+STATUS_COUNT = 8  # rounded up, so that a column and a status pack into one number by a shift
+UNKNOWN = (math.nan, CellStatus.UNKNOWN)
 
 
-class Sighting(NamedTuple):
-    """A spelling that is worth a word, where a thread first met it."""
+class Occurrence(NamedTuple):
+    """Where a thread first met a spelling that is not plain."""
 
     line: int
     column: int
-    topic: Topic
+    status: CellStatus
     text: str
+
+
+class Quoted(str):
+    """Text that was marked as a value, so that it is one even if it is `?` or empty."""
+
+
+def is_unknown(text: str) -> bool:
+    return text in UNKNOWN_MARKS and not isinstance(text, Quoted)
 
 
 class Fault(NamedTuple):
@@ -71,7 +80,7 @@ class Column:
         self.place = place
         """Its attribute's number, LABEL or NOWHERE."""
 
-    def meaning(self, text: str) -> tuple[float, Topic]:
+    def meaning(self, text: str) -> tuple[float, CellStatus]:
         return UNKNOWN
 
     def complaint(self, text: str) -> str:
@@ -83,23 +92,18 @@ class NumberColumn(Column):
     skipped = False
     takes_numbers = True
 
-    def __init__(self, name: str, place: int, decimal_mark: str = ".") -> None:
-        super().__init__(name, place)
-        self.swap_marks = str.maketrans("." + decimal_mark, decimal_mark + ".")
-
-    def meaning(self, text: str) -> tuple[float, Topic]:
+    def meaning(self, text: str) -> tuple[float, CellStatus]:
         if text in UNKNOWN_MARKS:
             return UNKNOWN
         if text.lower() in NO_NUMBER_MARKS:
-            return math.nan, Topic.TAKEN_AS_UNKNOWN
+            return math.nan, CellStatus.TAKEN_AS_UNKNOWN
         number = self.number(text)
         if not math.isfinite(number):
-            return math.nan, Topic.FAULT
-        return number, Topic.ONCE_UNKNOWN if number == ONCE_UNKNOWN else Topic.PLAIN
+            return math.nan, CellStatus.FAULT
+        return number, CellStatus.ONCE_UNKNOWN if number == ONCE_UNKNOWN else CellStatus.PLAIN
 
     def number(self, text: str) -> float:
         """What `strtod` makes of the whole text, in float32, or NaN."""
-        text = text.translate(self.swap_marks)
         if re.fullmatch(DECIMAL, text):
             return f32(float(text)) + 0.0
         if "x" in text.lower() and re.fullmatch(HEXADECIMAL, text):
@@ -120,26 +124,30 @@ class NominalColumn(Column):
 
     skipped = False
 
-    def __init__(self, name: str, place: int, values: Sequence[str], other: Topic = Topic.FAULT) -> None:
+    def __init__(self, name: str, place: int, values: Sequence[str], other: CellStatus = CellStatus.FAULT) -> None:
         super().__init__(name, place)
         self.values = list(values)
         self.other = other
         self.unknown_allowed = True
+        self.adds_not_applicable = False
+        """Whether C5.0's `N/A` is one more value, after the declared ones."""
         self.codes: dict[str, int] = {}
         for code, value in enumerate(values):
             self.codes.setdefault(value, code)  # if a value is declared twice, the first counts
 
-    def meaning(self, text: str) -> tuple[float, Topic]:
-        if text in self.codes and (text != "?" or self.place == LABEL):
-            return self.codes[text], Topic.PLAIN
+    def meaning(self, text: str) -> tuple[float, CellStatus]:
+        if text in self.codes and (text != "?" or self.place == LABEL or isinstance(text, Quoted)):
+            return self.codes[text], CellStatus.PLAIN
         if not self.unknown_allowed:
-            return math.nan, Topic.FAULT
-        if text in UNKNOWN_MARKS:
+            return math.nan, CellStatus.FAULT
+        if is_unknown(text):
             return UNKNOWN
-        return math.nan, Topic.TAKEN_AS_UNKNOWN if text == "N/A" else self.other
+        if text == NOT_APPLICABLE and self.adds_not_applicable:
+            return len(self.values), CellStatus.COLLECTED
+        return math.nan, CellStatus.TAKEN_AS_UNKNOWN if text == NOT_APPLICABLE else self.other
 
     def complaint(self, text: str) -> str:
-        if text in UNKNOWN_MARKS:
+        if is_unknown(text):
             return "the case has no class; give it one, or remove it"
         what = "a declared class" if self.place == LABEL else f"a declared value of `{self.name}`"
         return f"{shown(text)} is not {what}{nearest(text, self.values)}"
@@ -154,12 +162,12 @@ class CollectedColumn(NominalColumn):
         self.first_lines: dict[str, int] = {}
         self.lock = threading.Lock()
 
-    def meaning(self, text: str) -> tuple[float, Topic]:
+    def meaning(self, text: str) -> tuple[float, CellStatus]:
         if text in UNKNOWN_MARKS:
-            return UNKNOWN if self.unknown_allowed else (math.nan, Topic.FAULT)
+            return UNKNOWN if self.unknown_allowed else (math.nan, CellStatus.FAULT)
         return self.collect(text)
 
-    def collect(self, text: str) -> tuple[float, Topic]:
+    def collect(self, text: str) -> tuple[float, CellStatus]:
         with self.lock:
             code = self.codes.setdefault(text, len(self.codes))
-        return code, Topic.PLAIN if code < self.known_count else Topic.COLLECTED
+        return code, CellStatus.PLAIN if code < self.known_count else CellStatus.COLLECTED

@@ -6,14 +6,15 @@ from enum import Enum
 from typing import NamedTuple
 
 from c45py.core.cases import NO_LABEL, Cases
-from c45py.core.errors import InputError
-from c45py.core.events import NoteObserver
+from c45py.core.errors import InputError, setting
+from c45py.core.run import NoteObserver, Run
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.core.text import shown
-from c45py.files.cells import LABEL, CollectedColumn, Column, NominalColumn, NumberColumn, Topic
+from c45py.files.blocks import BlockReader
+from c45py.files.cells import LABEL, NOT_APPLICABLE, CellStatus, CollectedColumn, Column, NominalColumn, NumberColumn
 from c45py.files.dialect import DataDialect
-from c45py.files.feed import Feed
-from c45py.files.reading import Manner, Reading, skim
+from c45py.files.file_reading import FileReading, find_rows
+from c45py.files.reading import Reading
 
 SUSPICIOUS_SHARE_UNLABELLED = 0.5
 
@@ -45,47 +46,54 @@ def columns_of(schema: Schema, purpose: Purpose, kinds: ColumnKinds) -> list[Col
         elif attribute.collected and purpose is not Purpose.PREDICTION:
             columns.append(kinds.collected(attribute.name, place, attribute.values))
         else:
-            other = Topic.FAULT if purpose is Purpose.TRAINING else Topic.UNDECLARED
+            other = CellStatus.FAULT if purpose is Purpose.TRAINING else CellStatus.UNDECLARED
             columns.append(kinds.nominal(attribute.name, place, attribute.values, other))
     if not schema.classes and purpose is Purpose.TRAINING:
         return [*columns, kinds.collected(schema.class_name, LABEL)]
-    other = Topic.UNDECLARED if purpose is Purpose.PREDICTION else Topic.FAULT
+    other = CellStatus.UNDECLARED if purpose is Purpose.PREDICTION else CellStatus.FAULT
     return [*columns, kinds.nominal(schema.class_name, LABEL, schema.classes, other)]
 
 
-def data_reading(feed: Feed, schema: Schema, purpose: Purpose, labelled: bool, manner: Manner) -> Reading:
+def data_reading(reader: BlockReader, schema: Schema, purpose: Purpose, labelled: bool, run: Run) -> FileReading:
     """Unless `labelled`, a class may be `?`, and the whole file may have no class column."""
     *attributes, label = columns_of(schema, purpose, ColumnKinds())
     assert isinstance(label, NominalColumn)
     label.unknown_allowed = not labelled
+    for column in attributes:
+        if isinstance(column, NominalColumn):
+            column.adds_not_applicable = purpose is Purpose.TRAINING
     columns = list(attributes)
     columns.insert(len(columns) if schema.class_column is None else schema.class_column, label)
-    _skip_header(feed, columns, manner)
-    if not labelled and attributes and _misfit(feed, attributes) < _misfit(feed, columns):
+    _skip_header(reader, columns, run.note)
+    if not labelled and attributes and _misfit(reader, attributes) < _misfit(reader, columns):
         columns = attributes
-    return Reading(feed, DataDialect(), columns, len(attributes), manner)
+    return FileReading(reader, DataDialect(), columns, len(attributes), run)
 
 
-def read_cases(reading: Reading, schema: Schema, purpose: Purpose) -> Cases:
+def read_cases(reading: Reading, schema: Schema, purpose: Purpose, note: NoteObserver) -> Cases:
     """All the cases, with a schema that has gained the values that were collected."""
     values, labels, lines = reading.whole()
     orders = []
     attributes = list(schema.attributes)
-    for column in reading.columns:
+    for column, tallies in zip(reading.columns, reading.tallies, strict=True):
         if isinstance(column, CollectedColumn):
-            order = (*column.values, *column.first_lines)
+            # Release 8 numbers them as they come. Elsewhere, the order of the rows must not break ties.
+            order = (*column.values, *(column.first_lines if schema.release8 else sorted(column.first_lines)))
             orders.append((column, {value: position for position, value in enumerate(order)}))
             if column.place == LABEL:
                 schema = replace(schema, classes=order)
                 continue
             if purpose is Purpose.TRAINING:
-                _check_limit(attributes[column.place], column, reading.feed.name)
+                _check_limit(attributes[column.place], column, reading.name)
             attributes[column.place] = replace(attributes[column.place], values=order)
+        elif isinstance(column, NominalColumn) and tallies[CellStatus.COLLECTED]:
+            extended = (*column.values, NOT_APPLICABLE)
+            attributes[column.place] = replace(attributes[column.place], values=extended, extended=True)
     if orders:
         from c45py.files.renumber import renumber
 
         renumber(values, labels, orders)
-    reading.make_notes(reading.manner.note)
+    reading.make_notes(note)
     return Cases(replace(schema, attributes=tuple(attributes)), values, labels, lines)
 
 
@@ -96,29 +104,30 @@ def labelled_only(cases: Cases, path: str, note: NoteObserver) -> Cases:
         return cases
     text = f"{path}:{cases.lines[missing][0]}: rows with no class are left out ({missing.sum()} in all)"
     if missing.mean() > SUSPICIOUS_SHARE_UNLABELLED:
-        text += f"; if the class is not {shown(cases.schema.class_name)}, name it with --target"
+        text += f"; if the class is not {shown(cases.schema.class_name)}, name it with {setting('target')}"
     note(text)
     return cases.take(~missing)
 
 
 def _check_limit(attribute: Attribute, column: CollectedColumn, path: str) -> None:
-    if attribute.limit is not None and len(column.codes) > attribute.limit and column.first_lines:
-        text, line = list(column.first_lines.items())[max(0, attribute.limit - column.known_count)]
+    added = [(text, line) for text, line in column.first_lines.items() if text != NOT_APPLICABLE]
+    if attribute.limit is not None and added and column.known_count + len(added) > attribute.limit:
+        text, line = added[max(0, attribute.limit - column.known_count)]
         raise InputError(
             f"{path}:{line}: {shown(text)} is one value too many for {shown(attribute.name)}, which is "
-            f"`discrete {attribute.limit}`; the file has {len(column.codes)}, so raise the number"
+            f"`discrete {attribute.limit}`; the file has {column.known_count + len(added)}, so raise the number"
         )
 
 
-def _misfit(feed: Feed, columns: Sequence[Column]) -> tuple[int, int]:
+def _misfit(reader: BlockReader, columns: Sequence[Column]) -> tuple[int, int]:
     """How badly the first rows fit these columns: the less, the better."""
-    batch = skim(feed.head(), DataDialect(), columns)
+    batch = find_rows(reader.head(), DataDialect(), columns)
     return sum(fault.cells > 0 for fault in batch.faults), -len(batch.labels)
 
 
-def _skip_header(feed: Feed, columns: Sequence[Column], manner: Manner) -> None:
+def _skip_header(reader: BlockReader, columns: Sequence[Column], note: NoteObserver) -> None:
     """Pass over a first row that names the attributes, unless it is also a sound case."""
-    rows = ((count, line.partition("|")[0].strip()) for count, line in enumerate(feed.lines(), 1))
+    rows = ((count, line.partition("|")[0].strip()) for count, line in enumerate(reader.lines(), 1))
     count, row = next(((count, row) for count, row in rows if row), (0, ""))
     cells = [cell.strip() for cell in row.rstrip(".,").split(",")]
     if len(cells) == len(columns) - 1:
@@ -128,11 +137,11 @@ def _skip_header(feed: Feed, columns: Sequence[Column], manner: Manner) -> None:
     pairs = list(zip(cells, columns, strict=True))
     named = (column.place == LABEL or cell.strip("\"'").casefold() == column.name.casefold() for cell, column in pairs)
     if all(named) and any(_is_foreign(cell, column) for cell, column in pairs):
-        feed.skip_lines(count)
-        manner.note(f"{feed.name}:{count}: this row names the attributes, and is skipped as a header")
+        reader.skip_lines(count)
+        note(f"{reader.name}:{count}: this row names the attributes, and is skipped as a header")
 
 
 def _is_foreign(cell: str, column: Column) -> bool:
     if isinstance(column, CollectedColumn):
         return column.place == LABEL
-    return column.meaning(cell)[1] in (Topic.FAULT, Topic.UNDECLARED)
+    return column.meaning(cell)[1] in (CellStatus.FAULT, CellStatus.UNDECLARED)

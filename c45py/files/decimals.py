@@ -25,9 +25,6 @@ class Decimals:
         self.value = 0.0
         self.point = self.length = self.count = 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def read(self, start: Int) -> Int:
         """Set `value` and return where the number ends, or return `start` if it is none that this can settle."""
         negative: Int = self.text[start] == ord("-")
@@ -41,10 +38,6 @@ class Decimals:
         self.value = f32((1 - 2 * negative) * number / self.powers[self._places(at)])
         return at
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _piece(self, at: Int, mark: Int) -> Int:
         """The whole number that up to seven bytes of digits spell, with perhaps one `mark` among them.
 
@@ -63,16 +56,9 @@ class Decimals:
             self.count = self.length - 1
         return _number(word << 8 << 56 - 8 * self.count)
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _places(self, end: Int) -> Int:
         return end - self.point - 1 if self.point >= 0 else 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _finish(self, start: Int, at: Int, digits: Double, minus: Int) -> Int:
         """The rest of `read`, for a number that may go on after its first piece."""
         if not self.count:

@@ -1,5 +1,8 @@
 """How a kind of file marks its cells and rows, and how the data file does."""
 
+from collections.abc import Sequence
+
+from c45py.core.text import shown
 from c45py.files.scanner import tidied
 
 # A sure end of a row is looked for in only this many bytes at the end of a block.
@@ -21,7 +24,8 @@ class Dialect:
     multiline_quotes = False
     skips_empty_rows = False
     """Whether a line of nothing but separators counts as blank."""
-    unfinished_row = "a quote in this row is never closed"
+    keeps_blank_lines = False
+    """Whether a blank line is a row, where rows have one cell."""
 
     def stops(self) -> tuple[str, str]:
         """The characters besides line ends that may end a bare cell, in two groups that each differ in one bit."""
@@ -35,6 +39,13 @@ class Dialect:
         """Whether the line that ends here ends a row, judging only by the bytes just before. False if in doubt."""
         return True
 
+    def unfinished(self, row: str, names: Sequence[str]) -> str:
+        """The message about a row that does not end."""
+        cells = [cell.strip() for cell in row.partition("\n")[0].split(self.separator)]
+        opening = [number for number, cell in enumerate(cells) if cell.startswith('"') and cell.count('"') % 2]
+        where = f"in {shown(names[opening[-1]])}" if opening and opening[-1] < len(names) else "in this row"
+        return f'a quote {where} is never closed, and would swallow the rows below; write a lone quote as `""""`'
+
     def miscount_hint(self, row: str, count: int, width: int) -> str:
         """The end of the message about a row with the wrong number of cells."""
         return f"; put quotes around a value that holds {SEPARATOR_NAMES[self.separator]}" if count > width else ""
@@ -45,7 +56,9 @@ class DataDialect(Dialect):
     escape = "\\"
     period = "."
     wraps = True
-    unfinished_row = "the file ends inside this case, which is short of a value or of its class"
+
+    def unfinished(self, row: str, names: Sequence[str]) -> str:
+        return "the file ends inside this case, which is short of a value or of its class"
 
     def stops(self) -> tuple[str, str]:
         return ",.", "|\\"

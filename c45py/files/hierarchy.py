@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from c45py.core.errors import InputError
-from c45py.core.events import NoteObserver
+from c45py.core.run import NoteObserver
 from c45py.core.schema import Schema
 from c45py.core.text import nearest, shown
 from c45py.files.scanner import NOT_TEXT, LineFault, Name, read_text, scan_names

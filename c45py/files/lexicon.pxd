@@ -5,10 +5,10 @@ from c45py.core.machine cimport Flag, Int, Ints, Single, Singles, Text, Word, Wo
 @cython.final
 cdef class Lexicon:
     cdef Text text
-    cdef Ints slots, starts, topics
+    cdef Ints slots, starts, statuses
     cdef Words keys
     cdef Singles values
-    cdef Int count, shift, topic
+    cdef Int count, shift, status
     cdef Single value
 
     cdef Flag recall(self, Int column, Int start, Int stop) noexcept nogil

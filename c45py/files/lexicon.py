@@ -22,7 +22,7 @@ MOST_KEY_WORDS = 1 << 22
 @cython.final
 @cython.cclass
 class Lexicon:
-    """A hash table from a column and a stretch of `text` to a value and a topic.
+    """A hash table from a column and a range of `text` to a value and a status.
 
     An entry's key is a run of `keys`: a word for the column and the length, and then the text, padded with zeros.
     Entries count from 1, and an empty slot holds 0.
@@ -31,16 +31,13 @@ class Lexicon:
     def __init__(self) -> None:
         self.text: Text = memoryview(b"")
         self.keys = scratch(1 << FIRST_SLOT_BITS, np.uint64)
-        self.starts, self.topics, self.values = scratch(2, np.int32), scratch(1, np.int32), scratch(1, np.float32)
-        self.count = self.topic = 0
+        self.starts, self.statuses, self.values = scratch(2, np.int32), scratch(1, np.int32), scratch(1, np.float32)
+        self.count = self.status = 0
         self.value = 0.0
         self._make_slots(FIRST_SLOT_BITS)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def recall(self, column: Int, start: Int, stop: Int) -> Flag:
-        """Set `value` and `topic`, if the spelling is known."""
+        """Set `value` and `status`, if the spelling is known."""
         head: Word = (stop - start) << 32 | column
         first: Word = self._word(start, stop)
         code: Word = self._mixed(self._mixed(0, head), first)
@@ -57,33 +54,23 @@ class Lexicon:
                 while at < stop and self.keys[key] == self._word(at, stop):
                     at, key = at + 8, key + 1
                 if at >= stop:
-                    self.value, self.topic = self.values[entry], self.topics[entry]
+                    self.value, self.status = self.values[entry], self.statuses[entry]
                     return True
             slot = (slot + 1) & (len(self.slots) - 1)
         return False
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _word(self, at: Int, stop: Int) -> Word:
         one: Word = 1
         half: Int = 4 * min(stop - at, 8)  # a shift by all 64 bits at once is undefined
         return get_word(self.text, at) & (one << half << half) - 1
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _mixed(self, code: Word, word: Word) -> Word:
         golden_ratio: Word = 0x9E3779B97F4A7C15
         whole_word: Word = 0xFFFFFFFFFFFFFFFF
         return (code ^ code >> 32 ^ word) * golden_ratio & whole_word
 
-    @cython.cfunc
-    @cython.exceptval(-1, check=False)
     def remember(self, column: Int, start: Int, stop: Int) -> Int:
-        """Keep the present `value` and `topic` for a spelling that is not yet known."""
+        """Keep the present `value` and `status` for a spelling that is not yet known."""
         words: Int = 1 + max(1, (stop - start + 7) // 8)
         if self.starts[self.count + 1] + words > MOST_KEY_WORDS:
             self.count = 0
@@ -98,14 +85,12 @@ class Lexicon:
         for i in range(1, words):
             self.keys[key + i] = self._word(start + 8 * (i - 1), stop)
         self.starts[self.count + 1] = key + words
-        self.values[self.count], self.topics[self.count] = self.value, self.topic
+        self.values[self.count], self.statuses[self.count] = self.value, self.status
         self._place(self.count)
         if self.count + 2 == len(self.starts):
             self._make_slots(65 - self.shift)
         return 0
 
-    @cython.cfunc
-    @cython.exceptval(check=False)
     def _place(self, entry: Int) -> cython.void:
         code: Word = 0
         key: Int
@@ -116,13 +101,11 @@ class Lexicon:
             slot = (slot + 1) & (len(self.slots) - 1)
         self.slots[slot] = entry
 
-    @cython.cfunc
-    @cython.exceptval(-1, check=False)
     def _make_slots(self, bits: Int) -> Int:
         self.slots = scratch(1 << bits, np.int32)
         self.shift = 64 - bits
         room = len(self.slots) // SLOTS_PER_ENTRY
-        self.starts, self.topics = _resized(self.starts, room), _resized(self.topics, room)
+        self.starts, self.statuses = _resized(self.starts, room), _resized(self.statuses, room)
         self.values = _resized(self.values, room)
         entry: Int
         for entry in range(1, self.count + 1):

@@ -4,48 +4,37 @@ Tables are imported only when one is read, which spares the other runs their sta
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from c45py.core.cases import Cases
-from c45py.core.errors import InputError
-from c45py.core.events import NoteObserver, ProgressObserver, ignore
+from c45py.core.errors import InputError, setting
+from c45py.core.read_options import DEFAULT_OPTIONS, ReadOptions
+from c45py.core.run import QUIET, NoteObserver, Run
 from c45py.core.schema import Kind, Schema
-from c45py.core.text import as_bytes, shown
-from c45py.files.atomic import write_files
+from c45py.core.text import shown
+from c45py.files.blocks import BlockReader, opened
 from c45py.files.data import Purpose, data_reading, labelled_only, read_cases
-from c45py.files.feed import Feed, opened
-from c45py.files.names import names_text, read_names
-from c45py.files.reading import Manner, Reading
-from c45py.files.saved.outdated import renewed_names
+from c45py.files.file_reading import FileReading
+from c45py.files.names import read_names
 from c45py.files.source import DATA_SUFFIXES, Source, named_columns
+
+if TYPE_CHECKING:
+    from c45py.files.tables.table import Table
 
 
 class Problem(NamedTuple):
-    source: Source
     training: Cases
     test: Cases | None
-
-    @property
-    def data_file(self) -> str:
-        return self.source.data_file
-
-    def save(self, models: dict[str, Iterable[bytes | memoryview]]) -> None:
-        """Write these files, and for a table the names file without which they cannot be read."""
-        if self.source.is_table:
-            names = renewed_names(self.source.stem, as_bytes(names_text(self.training.schema)), models)
-            models = {self.source.names_file: [names], **models}
-        write_files(models)
 
 
 def load_problem(
     source: Source,
+    run: Run = QUIET,
     *,
-    jobs: int = 1,
-    note: NoteObserver = ignore,
-    progress: ProgressObserver = ignore,
     labelled: bool = True,
+    every_row: bool = False,
     schema: Schema | None = None,
     pooling: bool = False,
 ) -> Problem:
@@ -53,31 +42,45 @@ def load_problem(
 
     Unless `labelled`, cases may lack a class, and a table may have no class column (then `classes` is empty).
     With the target NO_CLASS it has none, and every column is an attribute.
-    A command that works on a saved model passes `schema=load_schema(source)`, so that a table is read as it was then.
+    A command that answers for `every_row` gets a table's empty rows too, as cases with no known value.
+    A command that works on a table's saved model passes its `schema`, so that the table is read as it was then.
     A test file with no cases is refused, unless the caller is `pooling` them with the training cases.
     """
-    manner = Manner(source.encoding, jobs, note, progress)
+
+    def read(path: str, schema: Schema, purpose: Purpose) -> Cases:
+        with opened(path, source.options.encoding) as reader:
+            reading = _reading(reader, schema, purpose, source.options, run, labelled, every_row)
+            cases = read_cases(reading, schema, purpose, run.note)
+        return labelled_only(cases, reader.name, run.note) if labelled else cases
+
     if source.unseen and source.test is None and source.is_table and not os.path.exists(source.test_file):
-        raise InputError(f"{source.stem}: a table has no test cases of its own; name their file with --test")
+        raise InputError(f"{source.stem}: a table has no test cases of its own; name their file with {setting('test')}")
     if source.is_table and schema is None:
         from c45py.files.tables.inference import infer_cases
+        from c45py.files.tables.table_file import TableFile
 
-        training = infer_cases(source, labelled, manner)
+        with opened(source.stem, source.options.encoding, twice=True) as reader:
+            training = infer_cases(
+                TableFile(reader, source.options, run), source.options, run.note, labelled, every_row
+            )
     else:
-        schema = _with_options(schema or _read_names(source), source, labelled)
-        training = _read(source.data_file, schema, Purpose.TRAINING, labelled, manner)
+        training = read(
+            source.data_file, _with_options(schema or _read_names(source), source, labelled), Purpose.TRAINING
+        )
     if not len(training):
         raise InputError(f"{source.data_file}: there are no cases")
-    test = _read(source.test_file, training.schema, Purpose.TEST, labelled, manner) if source.unseen else None
+    test = read(source.test_file, training.schema, Purpose.TEST) if source.unseen else None
     if test is not None and not len(test) and not pooling:
-        raise InputError(f"{source.test_file}: there are no cases; add some, or leave out -u and --test")
-    return Problem(source, training, test)
+        raise InputError(
+            f"{source.test_file}: there are no cases; add some, or leave out {setting('unseen')} and {setting('test')}"
+        )
+    return Problem(training, test)
 
 
 def load_schema(source: Source) -> Schema:
-    """The schema for a saved model. The values of `discrete` attributes are in the model's own file."""
+    """The schema for a model in release 8's format. The values of `discrete` attributes are in the model's own file."""
     schema = _read_names(source)
-    if not schema.classes:  # no model holds collected classes, so they are collected again
+    if not schema.classes:  # that format holds no classes, so they are collected again
         schema = replace(schema, classes=load_problem(source._replace(unseen=False)).training.schema.classes)
     return schema
 
@@ -85,43 +88,58 @@ def load_schema(source: Source) -> Schema:
 def stream_cases(
     path: str,
     schema: Schema,
-    *,
-    encoding: str | None = None,
-    jobs: int = 1,
-    note: NoteObserver = ignore,
-    progress: ProgressObserver = ignore,
+    options: ReadOptions = DEFAULT_OPTIONS,
+    run: Run = QUIET,
+    needed: Container[int] | None = None,
 ) -> Iterator[Cases]:
     """New cases for a model, in batches, from a data file, a table or `-` (standard input).
 
     Cases with no class have NO_LABEL, and values that the schema lacks are unknown.
     """
-    with opened(path, encoding) as feed:
-        reading = _reading(feed, schema, Purpose.PREDICTION, False, Manner(encoding, jobs, note, progress))
+    with opened(path, options.encoding) as reader:
+        reading = _reading(reader, schema, Purpose.PREDICTION, options, run, False, True, needed)
         for _, batch in reading.batches():
             if len(batch.labels):
                 yield Cases(schema, batch.values, batch.labels, batch.lines)
-        reading.make_notes(note)
+        reading.make_notes(run.note)
 
 
-def _read(path: str, schema: Schema, purpose: Purpose, labelled: bool, manner: Manner) -> Cases:
-    with opened(path, manner.encoding) as feed:
-        cases = read_cases(_reading(feed, schema, purpose, labelled, manner), schema, purpose)
-    return labelled_only(cases, feed.name, manner.note) if labelled else cases
+def table_cases(
+    table: "Table", schema: Schema, purpose: Purpose, note: NoteObserver, needed: Container[int] | None = None
+) -> Cases:
+    """All the cases of a table that is already open. Test cases need their classes."""
+    from c45py.files.tables.matching import matched_columns
+
+    labelled = purpose is not Purpose.PREDICTION
+    columns = matched_columns(table.header, schema, purpose, labelled, needed)
+    cases = read_cases(table.reading(columns, len(schema.attributes), not labelled), schema, purpose, note)
+    return labelled_only(cases, table.name, note) if labelled else cases
 
 
-def _reading(feed: Feed, schema: Schema, purpose: Purpose, labelled: bool, manner: Manner) -> Reading:
-    if not feed.name.endswith(DATA_SUFFIXES):
-        from c45py.files.tables.matching import holds_table, table_reading
+def _reading(
+    reader: BlockReader,
+    schema: Schema,
+    purpose: Purpose,
+    options: ReadOptions,
+    run: Run,
+    labelled: bool,
+    every_row: bool,
+    needed: Container[int] | None = None,
+) -> FileReading:
+    if not reader.name.endswith(DATA_SUFFIXES):
+        from c45py.files.tables.matching import matched_columns
+        from c45py.files.tables.table_file import TableFile, holds_table
 
-        if holds_table(feed, schema):
-            return table_reading(feed, schema, purpose, labelled, manner)
-    return data_reading(feed, schema, purpose, labelled, manner)
+        if holds_table(reader, schema, options):
+            table = TableFile(reader, options._replace(decimal=options.decimal or schema.read_options.decimal), run)
+            columns = matched_columns(table.header, schema, purpose, labelled, needed)
+            return table.reading(columns, len(schema.attributes), every_row)
+    return data_reading(reader, schema, purpose, labelled, run)
 
 
 def _read_names(source: Source) -> Schema:
     try:
-        schema = read_names(source.names_file, None if source.is_table else source.encoding)
-        return replace(schema, release8=source.keeps_quirks)
+        schema = read_names(source.names_file, None if source.is_table else source.options.encoding)
     except FileNotFoundError as error:
         stem = source.stem
         mend = ""
@@ -132,18 +150,20 @@ def _read_names(source: Source) -> Schema:
         elif os.path.isfile(stem):
             mend = f"; if {stem} is a table, save it as .csv, .tsv or .arff"
         raise InputError(f"{source.names_file}: {error.strerror}{mend}") from None
+    return replace(schema, release8=source.keeps_quirks)
 
 
 def _with_options(schema: Schema, source: Source, labelled: bool) -> Schema:
-    """The schema with `source.ignore` applied, once the other options are seen to agree with it."""
-    names = [attribute.name for attribute in schema.attributes]
-    if labelled and source.target not in (None, schema.class_name):
-        mend = "; `c45py tree` with this --target saves it anew" if source.is_table else ""
-        raise InputError(f"{source.names_file}: this file fixes the class, so --target cannot change it{mend}")
-    for place in named_columns(source.nominal, [*names, schema.class_name], "--nominal", source.names_file):
+    """The schema with the ignored attributes marked, once the other options are seen to agree with it."""
+    names, options = [attribute.name for attribute in schema.attributes], source.options
+    fixed = f"{source.stem}: its saved tree" if source.is_table else f"{source.names_file}: this file"
+    mend = "; `c45py tree` with this option saves it anew" if source.is_table else ""
+    if labelled and options.target not in (None, schema.class_name):
+        raise InputError(f"{fixed} fixes the class, so {setting('target')} cannot change it{mend}")
+    for place in named_columns(options.nominal, [*names, schema.class_name], "nominal", source.names_file):
         if place < len(names) and schema.attributes[place].kind is Kind.CONTINUOUS:
-            raise InputError(f"{source.names_file}: this file makes {shown(names[place])} continuous, not --nominal")
-    ignored = named_columns(source.ignore, names, "--ignore", source.names_file)
+            raise InputError(f"{fixed} makes {shown(names[place])} continuous, not {setting('nominal')}{mend}")
+    ignored = named_columns(options.ignore, names, "ignore", source.names_file)
     attributes = [
         replace(attribute, kind=Kind.IGNORED, values=()) if place in ignored else attribute
         for place, attribute in enumerate(schema.attributes)

@@ -12,9 +12,9 @@ import numpy as np
 from c45py.core.arrays import IntArray, LongArray, SingleArray, scratch, view
 from c45py.core.cases import NO_LABEL
 from c45py.core.text import as_text
-from c45py.files.cells import LABEL, MOST_FAULTS, ONCE_UNKNOWN, TOPIC_COUNT, Column, Fault, Sighting, Topic
-from c45py.files.cutter import PADDING
+from c45py.files.cells import LABEL, MOST_FAULTS, ONCE_UNKNOWN, STATUS_COUNT, CellStatus, Column, Fault, Occurrence
 from c45py.files.dialect import Dialect, with_plain_line_ends
+from c45py.files.tokenizer import PADDING
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import (
@@ -33,9 +33,9 @@ if cython.compiled:
         trailing_zeros,
         trunc,
     )
-    from cython.cimports.c45py.files.cutter import Cutter
     from cython.cimports.c45py.files.decimals import Decimals
     from cython.cimports.c45py.files.lexicon import Lexicon
+    from cython.cimports.c45py.files.tokenizer import Tokenizer
 else:
     from c45py.core.machine import (
         Flag,
@@ -53,9 +53,9 @@ else:
         trailing_zeros,
         trunc,
     )
-    from c45py.files.cutter import Cutter
     from c45py.files.decimals import Decimals
     from c45py.files.lexicon import Lexicon
+    from c45py.files.tokenizer import Tokenizer
 
 # How a column's cells are read.
 SKIPPED = cython.declare(Int, 0)
@@ -65,15 +65,15 @@ NUMERIC = cython.declare(Int, 2)
 SHORT_SLOTS = 1 << 13
 
 
-class Batch(NamedTuple):
+class RowBatch(NamedTuple):
     """What a block holds. Its lines count from 0."""
 
     values: SingleArray
     labels: IntArray
     lines: IntArray
     tallies: LongArray
-    """For each column, how many cells were of each Topic. Plain numbers are not counted."""
-    sightings: list[Sighting]
+    """For each column, how many cells were of each CellStatus. Plain numbers are not counted."""
+    occurrences: list[Occurrence]
     faults: list[Fault]
     line_count: int
     stop: int
@@ -87,7 +87,7 @@ class Batch(NamedTuple):
 class RowReader:
     """Reads blocks for one thread, which must give it them in the file's order."""
 
-    cutter: Cutter
+    tokenizer: Tokenizer
     decimals: Decimals
     lexicon: Lexicon
     text: Text
@@ -117,11 +117,11 @@ class RowReader:
     columns: Sequence[Column]
     dialect: Dialect
     faults: list[Fault]
-    sightings: list[Sighting]
+    occurrences: list[Occurrence]
 
     def __init__(self, dialect: Dialect, columns: Sequence[Column], keeps_spans: bool = False) -> None:
         self.columns, self.dialect, self.keeps_spans = columns, dialect, keeps_spans
-        self.cutter = Cutter(dialect, len(columns), any(column.place == LABEL for column in columns))
+        self.tokenizer = Tokenizer(dialect, len(columns), any(column.place == LABEL for column in columns))
         self.decimals, self.lexicon = Decimals(dialect.decimal_mark), Lexicon()
         self.modes = view(np.array([_mode(column) for column in columns], np.int32))
         self.places = view(np.array([column.place for column in columns], np.int32))
@@ -134,7 +134,7 @@ class RowReader:
         self.unknown, self.no_label, self.label_place = np.nan, NO_LABEL, LABEL
         self.most_faults, self.remarkable = MOST_FAULTS, ONCE_UNKNOWN
 
-    def read(self, block: bytes, attribute_count: int) -> Batch:
+    def read(self, block: bytes, attribute_count: int) -> RowBatch:
         """Read whole lines that start with a row and are followed by PADDING."""
         size, width = len(block) - len(PADDING), len(self.columns)
         room = size // width + 2  # each cell takes a byte or more, and pages that are not touched cost nothing
@@ -142,29 +142,29 @@ class RowReader:
         labels = np.empty(room, np.int32)
         spans = np.empty((room if self.keeps_spans else 1, 2 * width), np.int64)
         self.values, self.labels, self.lines, self.spans = view(values), view(labels), view(lines), view(spans)
-        self.tallies = scratch(width * TOPIC_COUNT, np.int64)
-        self.text = self.cutter.text = self.decimals.text = self.lexicon.text = memoryview(block)
-        self.cutter.size, self.cutter.line, self.fault_count = size, 0, 0
-        self.block, self.faults, self.sightings = block, [], []
+        self.tallies = scratch(width * STATUS_COUNT, np.int64)
+        self.text = self.decimals.text = self.lexicon.text = memoryview(block)
+        self.fault_count = 0
+        self.block, self.faults, self.occurrences = block, [], []
         rows: Int = 0
-        at: Int = self.cutter.row_start(0)
+        at: Int = self.tokenizer.start(self.text, size)
         with cython.nogil:
-            while at < self.cutter.size:
-                self.labels[rows], self.lines[rows] = self.no_label, self.cutter.line
+            while at < self.tokenizer.size:
+                self.labels[rows], self.lines[rows] = self.no_label, self.tokenizer.line
                 faults_before: Int = self.fault_count
                 stop: Int = self._read_row(at, rows)
-                if stop > self.cutter.size:
-                    self._refuse_row(at, self.cutter.size, self.lines[rows], 0, faults_before)
+                if stop > self.tokenizer.size:
+                    self._refuse_row(at, self.tokenizer.size, self.lines[rows], 0, faults_before)
                     # What showed a quote to be ordinary text may stand in this row, and must not be cut off from it.
-                    at = 0 if self.cutter.met_stray_quote else at
+                    at = 0 if self.tokenizer.met_stray_quote else at
                     break
                 if self.count != len(self.modes) and faults_before < self.most_faults:
                     self._refuse_row(at, stop, self.lines[rows], self.count, faults_before)
                 rows += self.count == len(self.modes)
-                at = self.cutter.row_start(stop)
-        return Batch(
-            values[:rows], labels[:rows], lines[:rows], np.reshape(self.tallies, (width, TOPIC_COUNT)),
-            self.sightings, self.faults, self.cutter.line, at, spans[:rows],
+                at = self.tokenizer.row_start(stop)
+        return RowBatch(
+            values[:rows], labels[:rows], lines[:rows], np.reshape(self.tallies, (width, STATUS_COUNT)),
+            self.occurrences, self.faults, self.tokenizer.line, at, spans[:rows],
         )  # fmt: skip
 
     @cython.cfunc
@@ -188,8 +188,8 @@ class RowReader:
             if self.text[at] == ord(" "):
                 at += 1
             if self.text[stop] != self.separator or not ord(" ") < self.text[at] < ord("|"):
-                at = self.cutter.next_cell(stop, column + 1)
-                if self.cutter.row_ended:
+                at = self.tokenizer.next_cell(stop, column + 1)
+                if self.tokenizer.row_ended:
                     self.count = column + 1
                     return at
         return self._count_extra_cells(at)
@@ -200,12 +200,12 @@ class RowReader:
     def _count_extra_cells(self, at: Int) -> Int:
         cells: Int = len(self.modes)
         self.count = cells
-        while not self.cutter.row_ended:
-            stop: Int = self.cutter.cell_end(at)
+        while not self.tokenizer.row_ended:
+            stop: Int = self.tokenizer.cell_end(at)
             cells += 1
-            if stop > at and not (stop == at + 2 and self.cutter.number_start(at) > at):
+            if stop > at and not (stop == at + 2 and self.tokenizer.number_start(at) > at):
                 self.count = cells
-            at = self.cutter.next_cell(stop, cells)
+            at = self.tokenizer.next_cell(stop, cells)
         return at
 
     @cython.cfunc
@@ -233,7 +233,7 @@ class RowReader:
             self.tallies[self.short_tallies[4 * slot]] += 1
             return stop
         end: Int = self._read_spelling(start, column)
-        if end == stop and self.tally >= 0 and not self.cutter.met_stray_quote:
+        if end == stop and self.tally >= 0 and not self.tokenizer.met_stray_quote:
             self.short_words[2 * slot] = word
             self.short_values[4 * slot], self.short_tallies[4 * slot] = self.value, self.tally
         return end
@@ -243,16 +243,16 @@ class RowReader:
     @cython.exceptval(-1, check=False)
     def _read_spelling(self, start: Int, column: Int) -> Int:
         """The same for any cell. Sets `tally` to the count that it adds to, or to -1 if it has no meaning."""
-        stop: Int = self.cutter.cell_end(start)
+        stop: Int = self.tokenizer.cell_end(start)
         self.tally = -1
         self.value = self.unknown
-        if self.modes[column] == SKIPPED or stop > self.cutter.size:
+        if self.modes[column] == SKIPPED or stop > self.tokenizer.size:
             return stop
         if self.lexicon.recall(column, start, stop) or (
             self.fault_count < self.most_faults and self._ask(column, start, stop)
         ):
             self.value = self.lexicon.value
-            self.tally = column << 3 | self.lexicon.topic
+            self.tally = column << 3 | self.lexicon.status
             self.tallies[self.tally] += 1
         return stop
 
@@ -264,14 +264,14 @@ class RowReader:
         """The same if the cell is a plain number, and otherwise 0."""
         if self.text[start] > ord("9"):
             return 0
-        first: Int = start if self.text[start] > ord("'") else self.cutter.number_start(start)
+        first: Int = start if self.text[start] > ord("'") else self.tokenizer.number_start(start)
         stop: Int = self.decimals.read(first)
         self.value = self.decimals.value
         if stop == first or self.value == self.remarkable:
             return 0
         if first == start and self.text[stop] == self.separator:
             return stop
-        return self.cutter.number_end(start, stop)
+        return self.tokenizer.number_end(start, stop)
 
     @cython.cfunc
     @cython.with_gil
@@ -280,16 +280,16 @@ class RowReader:
         """Learn a new spelling from its column, and say whether it has a meaning."""
         spelling = self._text(start, stop)
         text = self.dialect.text_of(spelling)
-        line = self.cutter.line - spelling.count("\n")
-        value, topic = self.columns[column].meaning(text)
+        line = self.tokenizer.line - spelling.count("\n")
+        value, status = self.columns[column].meaning(text)
         self.modes[column] = _mode(self.columns[column])
-        if topic is Topic.FAULT:
+        if status is CellStatus.FAULT:
             self.faults.append(Fault(line, text, column=column))
             self.fault_count += 1
             return 0
-        if topic > Topic.UNKNOWN:
-            self.sightings.append(Sighting(line, column, topic, text))
-        self.lexicon.value, self.lexicon.topic = value, topic
+        if status > CellStatus.UNKNOWN:
+            self.occurrences.append(Occurrence(line, column, status, text))
+        self.lexicon.value, self.lexicon.status = value, status
         self.lexicon.remember(column, start, stop)
         return 1
 

@@ -4,9 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from c45py.core.errors import setting
+
 BLANKS = " \t\n\r\f\v"
 END_OF_FILE = "\x1a"  # Ctrl-Z, with which DOS ended text files
-NOT_TEXT = "this is not UTF-8 text; unpack it or save it as such, or if it is UTF-16 give --encoding utf-16"
+NOT_TEXT = (
+    f"this is not UTF-8 text; unpack it or save it as such, or if it is UTF-16 give {setting('encoding', 'utf-16')}"
+)
 SNIFFED = 4096
 """A NUL among so many of its first bytes shows that a file is not text."""
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from c45py.core.errors import InputError
+from c45py.core.errors import InputError, setting
+from c45py.core.read_options import DEFAULT_OPTIONS, ReadOptions
 from c45py.core.text import nearest, shown
 
-NO_CLASS = ""
-"""The target of a table that has no class column."""
 STANDARD_INPUT = "-"
 DATA_SUFFIXES = (".data", ".test")
+MODEL_SUFFIXES = ("tree", "unpruned", "rules")
 TABLE_SUFFIXES = (".csv", ".tsv", ".arff")
 
 
@@ -27,7 +27,7 @@ def named_columns(given: Sequence[str], names: Sequence[str], option: str, path:
     for text in given:
         for name in [text.strip()] if text.strip() in names else map(str.strip, text.split(",")):
             if name not in names:
-                raise InputError(f"{path}: {option} {shown(name)} is not a column{nearest(name, names)}")
+                raise InputError(f"{path}: {setting(option)} {shown(name)} is not a column{nearest(name, names)}")
             positions.append(names.index(name))
     return positions
 
@@ -35,17 +35,11 @@ def named_columns(given: Sequence[str], names: Sequence[str], option: str, path:
 class Source(NamedTuple):
     stem: str = "DF"
     """The stem of `.names`, `.data` and `.test` files, or the path of a table. Saved models add their suffix to it."""
+    options: ReadOptions = DEFAULT_OPTIONS
     unseen: bool = False
     """Whether there are test cases to read."""
     test: str | None = None
     """The file of test cases, if it is not `STEM.test`."""
-    target: str | None = None
-    """A table's class column, if it is not the last."""
-    nominal: tuple[str, ...] = ()
-    """A table's columns that are nominal even if they hold only numbers."""
-    ignore: tuple[str, ...] = ()
-    """Attributes that are never used."""
-    encoding: str | None = None
     release8: bool = True
     """Whether the job is one that release 8 does too."""
 

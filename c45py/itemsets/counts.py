@@ -32,8 +32,6 @@ class Counts:
             if all(self._add(batch.cells) for batch in itemsets.batches()):
                 break
 
-    @cython.cfunc
-    @cython.exceptval(check=False)
     def _add(self, cells: Ints) -> Flag:
         """Add these rows, unless a key is taken."""
         row: Int = 0
@@ -46,9 +44,6 @@ class Counts:
             row += ITEMS + cells[row + SIZE]
         return True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def key_of(self, cells: Ints, row: Int) -> Word:
         key: Word = 0
         i: Int
@@ -56,30 +51,18 @@ class Counts:
             key ^= self.keys[cells[i]]
         return key
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def expect(self, key: Word) -> cython.void:
         """Start fetching a count that will soon be wanted."""
         prefetch_word(self.slots, self._home(key))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def count_of(self, key: Word) -> Int:
         return self.slots[self._slot(key) + 1]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _slot(self, key: Word) -> Int:
         slot: Int = self._home(key)
         while self.slots[slot] != key and self.slots[slot + 1]:
             slot = slot + 2 if slot + 2 < len(self.slots) else 0
         return slot
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _home(self, key: Word) -> Int:
         return 2 * ((key >> 32) * self.slot_count >> 32)

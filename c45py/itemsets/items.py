@@ -20,7 +20,7 @@ NO_ITEM = NO_LABEL
 COMPARISONS_BEAT_SEARCH = 32
 
 
-class _Column(NamedTuple):
+class _ItemColumn(NamedTuple):
     names: list[str]
     codes: AnyArray
     """Each case's position in `names`, or NO_ITEM."""
@@ -30,12 +30,12 @@ def baskets_of(cases: Cases, method: str, bins: int | None, jobs: int = 1) -> tu
     """The baskets, and the items of each attribute (the class among them), and the class's items."""
     schema = cases.schema
 
-    def column(number: int) -> _Column:
+    def column(number: int) -> _ItemColumn:
         values = np.ascontiguousarray(cases.values[:, number])
         return _column(schema.attributes[number], values, cases.labels, method, bins)
 
     columns = parallel_map(column, range(len(schema.attributes)), jobs if len(cases) > CASES_WORTH_THREADS else 1)
-    columns.append(_Column([f"{schema.class_name}={name}" for name in schema.classes], cases.labels))
+    columns.append(_ItemColumn([f"{schema.class_name}={name}" for name in schema.classes], cases.labels))
     names: list[str] = []
     groups = {}
     table = np.empty((len(columns), len(cases)), np.int32)
@@ -51,25 +51,25 @@ def baskets_of(cases: Cases, method: str, bins: int | None, jobs: int = 1) -> tu
     return Baskets(names, view(table.T[known.T]), view(starts)), groups, groups[schema.class_name]
 
 
-def _column(attribute: Attribute, values: SingleArray, labels: IntArray, method: str, bins: int | None) -> _Column:
+def _column(attribute: Attribute, values: SingleArray, labels: IntArray, method: str, bins: int | None) -> _ItemColumn:
     known = ~np.isnan(values)
     if attribute.kind is not Kind.CONTINUOUS or not known.any():
         names = [f"{attribute.name}={value}" for value in attribute.values]
-        return _Column(names, np.where(known, values, NO_ITEM).astype(np.int32))
+        return _ItemColumn(names, np.where(known, values, NO_ITEM).astype(np.int32))
     if method == "entropy":
         usable = known & (labels != NO_LABEL)
         cuts = binning.entropy_cuts(values[usable], labels[usable], bins or UNBOUNDED)
         if not len(cuts):  # it says nothing about the class
-            return _Column([], np.full(len(values), NO_ITEM))
+            return _ItemColumn([], np.full(len(values), NO_ITEM))
     else:
-        cutter = binning.equal_width_cuts if method == "width" else binning.equal_frequency_cuts
-        cuts = cutter(values[known], bins or DEFAULT_BINS)
+        tokenizer = binning.equal_width_cuts if method == "width" else binning.equal_frequency_cuts
+        cuts = tokenizer(values[known], bins or DEFAULT_BINS)
     if len(cuts) < COMPARISONS_BEAT_SEARCH:
         codes = sum((values > cut for cut in cuts), np.zeros(len(values), np.int8))
     else:
         codes = np.searchsorted(cuts, values)
     codes[~known] = NO_ITEM
-    return _Column(_interval_names(attribute.name, cuts, values[known]), codes)
+    return _ItemColumn(_interval_names(attribute.name, cuts, values[known]), codes)
 
 
 def _interval_names(name: str, cuts: SingleArray, values: SingleArray) -> list[str]:

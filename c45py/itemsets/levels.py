@@ -16,7 +16,7 @@ from c45py.core.baskets import Baskets
 from c45py.core.errors import InputError
 from c45py.itemsets.frequent import find_itemsets
 from c45py.itemsets.rows import unpacked
-from c45py.itemsets.settings import Listing, Search, TooManyItemsetsError
+from c45py.itemsets.settings import ItemsetSearch, Listing, TooManyItemsetsError
 
 MOST_ITEMSETS = 1_000_000
 MOST_CANDIDATES_SHOWN = 50
@@ -26,7 +26,7 @@ Endings: TypeAlias = defaultdict[Itemset, set[int]]
 """The items with which the frequent sets of one size go on from each beginning."""
 
 
-class Candidate(NamedTuple):
+class CandidateItemset(NamedTuple):
     items: Itemset
     baskets: int | None
     """None if it was pruned, and so never counted."""
@@ -37,11 +37,11 @@ class Level(NamedTuple):
     joined: int
     pruned: int
     frequent: int
-    candidates: list[Candidate]
+    candidates: list[CandidateItemset]
     """Empty if they are too many to show."""
 
 
-def apriori_levels(baskets: Baskets, search: Search) -> Iterator[Level]:
+def apriori_levels(baskets: Baskets, search: ItemsetSearch) -> Iterator[Level]:
     endings = _frequent_endings(baskets, search)
     for size in range(1, search.max_length + 1):
         if size == 1:
@@ -59,11 +59,11 @@ def apriori_levels(baskets: Baskets, search: Search) -> Iterator[Level]:
                 for end in combinations(sorted(before[start]), taken):
                     items = start + end
                     is_pruned = size > 2 and end[1] not in _unpruned(before, items[:-1])
-                    candidates.append(Candidate(items, None if is_pruned else _count(baskets, items)))
+                    candidates.append(CandidateItemset(items, None if is_pruned else _count(baskets, items)))
         yield Level(size, joined, pruned, sum(map(len, endings[size].values())), candidates)
 
 
-def _frequent_endings(baskets: Baskets, search: Search) -> defaultdict[int, Endings]:
+def _frequent_endings(baskets: Baskets, search: ItemsetSearch) -> defaultdict[int, Endings]:
     try:
         itemsets = find_itemsets(baskets, search._replace(listing=Listing.ALL, limit=MOST_ITEMSETS))
     except TooManyItemsetsError:

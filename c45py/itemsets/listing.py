@@ -5,17 +5,17 @@ from array import array
 import cython
 
 from c45py.core.buffers import grown, zeros
-from c45py.itemsets.rows import Batch
-from c45py.itemsets.settings import Listing, Search
+from c45py.itemsets.rows import ItemsetBatch
+from c45py.itemsets.settings import ItemsetSearch, Listing
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Flag, Int, Ints
+    from cython.cimports.c45py.itemsets.prefix import END_COUNT, ENTRY_SIZE, PARENT, STEP
     from cython.cimports.c45py.itemsets.rows import COUNT, ITEMS, LEFT_COUNT, LEFT_SIZE, RIGHT_COUNT, SIZE
-    from cython.cimports.c45py.itemsets.trail import ENTRY_SIZE, FAMILY_COUNT, PARENT, STEP
 else:
     from c45py.core.machine import Flag, Int, Ints
+    from c45py.itemsets.prefix import END_COUNT, ENTRY_SIZE, PARENT, STEP
     from c45py.itemsets.rows import COUNT, ITEMS, LEFT_COUNT, LEFT_SIZE, RIGHT_COUNT, SIZE
-    from c45py.itemsets.trail import ENTRY_SIZE, FAMILY_COUNT, PARENT, STEP
 
 CELLS_PER_BATCH = cython.declare(Int, 1 << 16)
 
@@ -39,7 +39,7 @@ class Lister:
     cells: Ints
     filled: Int
 
-    def __init__(self, numbers: list[int], search: Search) -> None:
+    def __init__(self, numbers: list[int], search: ItemsetSearch) -> None:
         self.numbers = memoryview(array("i", numbers))
         self.max_length = search.max_length
         self.expands = search.listing is Listing.ALL
@@ -52,7 +52,7 @@ class Lister:
         self.log, self.next_entry = log, ENTRY_SIZE
         self.depth = self.size = self.optional_count = self.chosen_count = 0
 
-    def batch(self, most_rows: Int) -> Batch:
+    def batch(self, most_rows: Int) -> ItemsetBatch:
         """The next rows of the log; none once it is done."""
         self.cells, self.filled = zeros(min(CELLS_PER_BATCH, 64 * most_rows), "i"), 0
         rows: Int = 0
@@ -62,7 +62,7 @@ class Lister:
                     break
                 self._write()
                 rows += 1
-        return Batch(memoryview(self.cells)[: self.filled], rows)
+        return ItemsetBatch(memoryview(self.cells)[: self.filled], rows)
 
     @cython.cfunc
     @cython.nogil
@@ -104,7 +104,7 @@ class Lister:
                 self.optional_count += 1
             else:
                 self._insert(self.numbers[step >> 1])
-            if self.log[entry + FAMILY_COUNT] and self.size <= self.max_length:
+            if self.log[entry + END_COUNT] and self.size <= self.max_length:
                 return True
         self.optional_count = 0
         return False
@@ -143,7 +143,7 @@ class Lister:
         if self.filled > len(self.cells):
             with cython.gil:
                 self.cells = grown(self.cells, self.filled)
-        count: Int = self.log[self.path[self.depth] + FAMILY_COUNT]
+        count: Int = self.log[self.path[self.depth] + END_COUNT]
         self.cells[row + COUNT] = self.cells[row + LEFT_COUNT] = self.cells[row + RIGHT_COUNT] = count
         self.cells[row + LEFT_SIZE] = self.cells[row + SIZE] = self.size
         i: Int

@@ -1,13 +1,13 @@
 cimport cython
 
 from c45py.core.machine cimport Flag, Int, Ints, Word, Words, WordTable
-from c45py.itemsets.trail cimport Trail
+from c45py.itemsets.prefix cimport PrefixStack
 
 cdef Int WIDTH
 
 @cython.final
 cdef class NarrowSearch:
-    cdef Trail trail
+    cdef PrefixStack prefix
     cdef Word field, floor
     cdef Ints items, slots
     cdef Words masks, weights, known

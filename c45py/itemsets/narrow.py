@@ -10,10 +10,10 @@ from c45py.core.buffers import grown, zeros
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Flag, Int, Ints, Word, Words, WordTable, trailing_zeros
-    from cython.cimports.c45py.itemsets.trail import Trail
+    from cython.cimports.c45py.itemsets.prefix import PrefixStack
 else:
     from c45py.core.machine import Flag, Int, Ints, Word, Words, WordTable, trailing_zeros
-    from c45py.itemsets.trail import Trail
+    from c45py.itemsets.prefix import PrefixStack
 
 WIDTH = 64
 ONE = cython.declare(Word, 1)
@@ -29,8 +29,8 @@ FEWEST_ROWS_TO_MERGE = cython.declare(Int, 8)
 class NarrowSearch:
     """The caller fills in `items`, their `tallies` at depth 0, the rows and the known sets, then searches."""
 
-    def __init__(self, trail: Trail, field: Word, floor: Word) -> None:
-        self.trail = trail
+    def __init__(self, prefix: PrefixStack, field: Word, floor: Word) -> None:
+        self.prefix = prefix
         self.field, self.floor = field, floor
         self.items: Ints = zeros(WIDTH, "i")
         self.tallies: WordTable = zeros(8 * (WIDTH + 1) * WIDTH, "B").cast("Q", (WIDTH + 1, WIDTH))
@@ -42,9 +42,6 @@ class NarrowSearch:
         self.known: Words = zeros(16, "Q")
         self.known_count = 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
     def reserve(self, rows: Int) -> Int:
         if rows > len(self.masks):
             with cython.gil:
@@ -52,56 +49,41 @@ class NarrowSearch:
                 self.slots = zeros(SLOTS_PER_ROW * len(self.masks), "i")
         return 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
     def add_known(self, mask: Word) -> Int:
         self._reserve_known(1)
         self.known[self.known_count] = mask
         self.known_count += 1
         return 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
     def _reserve_known(self, more: Int) -> Int:
         if self.known_count + more > len(self.known):
             with cython.gil:
                 self.known = grown(self.known, self.known_count + more)
         return 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
     def search(self, rows: Int, item_count: Int) -> Int:
         tail: Word = ALL_BITS >> (WIDTH - item_count)
         self._branch(0, 0, self._merge(0, rows, tail), tail, 0, 0)
         self.known_count = 0
         return 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
     def _branch(self, depth: Int, start: Int, stop: Int, tail: Word, held: Word, known_start: Int) -> Int:
         """Extend the path, whose bits are `held`, by each item of the tail."""
         while tail and not self._is_known(known_start, tail):
             bit: Int = self._rarest(depth, tail)
             tail ^= ONE << bit
-            length: Int = self.trail.length
-            if self.trail.enter(self.items[bit], self.tallies[depth, bit]):
+            length: Int = self.prefix.length
+            if self.prefix.enter(self.items[bit], self.tallies[depth, bit]):
                 self._visit(depth, start, stop, bit, tail, held | ONE << bit, known_start)
-            self.trail.back_to(length)
+            self.prefix.back_to(length)
         return 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
     def _visit(self, depth: Int, start: Int, stop: Int, bit: Int, tail: Word, held: Word, known_start: Int) -> Int:
         """Find all that starts with the path, which `bit` has just joined."""
         tally: Word = self.tallies[depth, bit]
         frequent: Word = 0
         end: Int = stop
-        if tail and self.trail.required < self.trail.deepest:
+        if tail and self.prefix.required < self.prefix.deepest:
             self.reserve(2 * stop - start)
             end = self._select(start, stop, bit)
             while tail:
@@ -110,15 +92,15 @@ class NarrowSearch:
                 shared: Word = self._tally(stop, end, other)
                 self.tallies[depth + 1, other] = shared
                 if shared == tally:
-                    self.trail.add_optional(self.items[other])
+                    self.prefix.add_optional(self.items[other])
                     held |= ONE << other
                 elif shared & self.field >= self.floor:
                     frequent |= ONE << other
-                    self.trail.expect(shared)
+                    self.prefix.expect(shared)
             if frequent & (frequent - 1):
                 end = self._merge(stop, end, frequent)
-        if not self.trail.maximal:
-            self.trail.record(tally)
+        if not self.prefix.maximal:
+            self.prefix.record(tally)
             return self._branch(depth + 1, stop, end, frequent, held, 0)
 
         known_stop: Int = self.known_count
@@ -131,16 +113,13 @@ class NarrowSearch:
         if frequent:
             self._branch(depth + 1, stop, end, frequent, held, known_stop)
         elif first_new == known_stop:
-            self.trail.record(tally)
+            self.prefix.record(tally)
             self.add_known(held)
         for i in range(first_new, self.known_count):
             self.known[known_stop + i - first_new] = self.known[i]
         self.known_count -= first_new - known_stop
         return 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _rarest(self, depth: Int, tail: Word) -> Int:
         """Taking the rarest item first gives the longest tails the fewest baskets."""
         least: Word = ALL_BITS
@@ -150,9 +129,6 @@ class NarrowSearch:
             tail &= tail - 1
         return least & 63
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _select(self, start: Int, stop: Int, bit: Int) -> Int:
         """Copy the rows that have this bit to the next depth, and say where they end."""
         end: Int = stop
@@ -163,9 +139,6 @@ class NarrowSearch:
             end += mask >> bit & 1
         return end
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _tally(self, start: Int, stop: Int, bit: Int) -> Word:
         tally: Word = 0
         row: Int
@@ -173,9 +146,6 @@ class NarrowSearch:
             tally += self.weights[row] & -(self.masks[row] >> bit & 1)
         return tally & ALL_BITS
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _merge(self, start: Int, stop: Int, keep: Word) -> Int:
         """Merge rows that agree in the bits to keep, and say where they now end.
 
@@ -198,9 +168,6 @@ class NarrowSearch:
                 end += 1
         return end
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _is_known(self, known_start: Int, items: Word) -> Flag:
         """Whether a maximal set already holds the path and all these items."""
         i: Int = self.known_count

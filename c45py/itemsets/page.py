@@ -5,12 +5,12 @@ from fractions import Fraction
 from itertools import accumulate
 
 from c45py.core.baskets import Baskets
-from c45py.core.events import Progress, ProgressObserver
+from c45py.core.run import Progress, ProgressObserver
 from c45py.itemsets.association import Rules
 from c45py.itemsets.frequent import Itemsets, find_itemsets
 from c45py.itemsets.prepare import item_counts
-from c45py.itemsets.rows import Batch
-from c45py.itemsets.settings import RuleSettings, Search, TooManyItemsetsError, count_for
+from c45py.itemsets.rows import ItemsetBatch
+from c45py.itemsets.settings import AssociationSettings, ItemsetSearch, TooManyItemsetsError, count_for
 
 # In hundredths of a per cent.
 SUPPORTS = (*range(10_000, 0, -500), 200, 100, 50, 20, 10, 5, 2, 1)
@@ -24,12 +24,12 @@ MOST_ITEMS_TO_SCAN = 4_000_000_000  # a few seconds' work
 
 def fill_page(
     baskets: Baskets,
-    search: Search,
-    rules: RuleSettings | None,
+    search: ItemsetSearch,
+    rules: AssociationSettings | None,
     page: int,
     lower_confidence: bool,
     progress: ProgressObserver,
-) -> tuple[Fraction, RuleSettings | None]:
+) -> tuple[Fraction, AssociationSettings | None]:
     """The highest thresholds that give `page` rows, or else the lowest that were tried. Support falls first."""
     if rules and lower_confidence:
         rules = rules._replace(confidence=Fraction(CONFIDENCES[0], 10_000))
@@ -43,7 +43,7 @@ def fill_page(
 
 
 def _lower_support(
-    baskets: Baskets, search: Search, rules: RuleSettings | None, page: int, progress: ProgressObserver
+    baskets: Baskets, search: ItemsetSearch, rules: AssociationSettings | None, page: int, progress: ProgressObserver
 ) -> tuple[Fraction, Itemsets | Rules | None]:
     steps = _steps(baskets.total)
     most = min(sorted(item_counts(baskets))[-2 if rules else -1 :], default=0)  # that any row could count
@@ -85,5 +85,5 @@ def _steps(total: int) -> dict[int, Fraction]:
     return steps
 
 
-def _fills(batches: Iterable[Batch], page: int) -> bool:
+def _fills(batches: Iterable[ItemsetBatch], page: int) -> bool:
     return any(rows >= page for rows in accumulate(batch.rows for batch in batches))

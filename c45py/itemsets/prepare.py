@@ -9,7 +9,7 @@ import cython
 
 from c45py.core.baskets import Baskets
 from c45py.core.buffers import Buffer, zeros
-from c45py.itemsets.settings import UNBOUNDED, Listing, Search
+from c45py.itemsets.settings import UNBOUNDED, ItemsetSearch, Listing
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Int, Ints
@@ -32,7 +32,7 @@ class Prepared(NamedTuple):
 
 
 def prepare(
-    baskets: Baskets, search: Search, allowed: frozenset[int] | None, wanted: frozenset[int] | None
+    baskets: Baskets, search: ItemsetSearch, allowed: frozenset[int] | None, wanted: frozenset[int] | None
 ) -> Prepared:
     """Keep only the `allowed` items. If some are `wanted`, only baskets with one of those make a set frequent.
 

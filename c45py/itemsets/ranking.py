@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 import cython
 
 from c45py.core.buffers import grown, zeros
-from c45py.core.events import Progress, ProgressObserver
-from c45py.itemsets.rows import MEASURES, Batch
+from c45py.core.run import Progress, ProgressObserver
+from c45py.itemsets.rows import MEASURES, ItemsetBatch
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Double, Doubles, Flag, Int, Ints
@@ -18,9 +18,11 @@ else:
 ROWS_PER_BATCH = 1 << 13
 
 
-def ranked(batches: Iterable[Batch], by: str, total: int, top: int, progress: ProgressObserver) -> Iterator[Batch]:
+def ranked(
+    batches: Iterable[ItemsetBatch], by: str, total: int, top: int, progress: ProgressObserver
+) -> Iterator[ItemsetBatch]:
     """The best `top` rows. Only a few more than those are ever held."""
-    ranking = Ranking(MEASURES.index(by), total)
+    ranking = TopRows(MEASURES.index(by), total)
     for batch in batches:
         if ranking.add(batch.cells, batch.rows) > 2 * top:
             ranking.keep_best(top)
@@ -31,7 +33,7 @@ def ranked(batches: Iterable[Batch], by: str, total: int, top: int, progress: Pr
 
 @cython.final
 @cython.cclass
-class Ranking:
+class TopRows:
     which: Int
     total: Int
     cells: Ints
@@ -85,7 +87,7 @@ class Ranking:
             self._merge_sort(0, self.held)
         return self.held
 
-    def batch(self, start: Int, stop: Int) -> Batch:
+    def batch(self, start: Int, stop: Int) -> ItemsetBatch:
         filled: Int = 0
         rank: Int
         i: Int
@@ -98,7 +100,7 @@ class Ranking:
             for i in range(row, row + ITEMS + self.cells[row + SIZE]):
                 cells[filled] = self.cells[i]
                 filled += 1
-        return Batch(memoryview(cells), stop - start)
+        return ItemsetBatch(memoryview(cells), stop - start)
 
     @cython.cfunc
     @cython.nogil

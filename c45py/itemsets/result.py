@@ -6,13 +6,13 @@ from itertools import chain
 from typing import NamedTuple
 
 from c45py.core.baskets import Baskets
-from c45py.core.events import ProgressObserver, ignore
+from c45py.core.run import ProgressObserver, ignore
 from c45py.itemsets.association import Rules
 from c45py.itemsets.frequent import find_itemsets
 from c45py.itemsets.page import fill_page
 from c45py.itemsets.ranking import ranked
-from c45py.itemsets.rows import Batch
-from c45py.itemsets.settings import UNBOUNDED, RuleSettings, Search, count_for
+from c45py.itemsets.rows import ItemsetBatch
+from c45py.itemsets.settings import UNBOUNDED, AssociationSettings, ItemsetSearch, count_for
 
 PAGE = 10
 DEFAULT_CONFIDENCE = Fraction(4, 5)
@@ -21,9 +21,9 @@ MOST_ROWS_SORTED_UNASKED = 10_000
 
 
 class Request(NamedTuple):
-    search: Search
+    search: ItemsetSearch
     """With a `min_count` of 0 if the user gave none."""
-    rules: RuleSettings | None = None
+    rules: AssociationSettings | None = None
     """None to list itemsets."""
     support: Fraction | None = None
     confidence: Fraction | None = None
@@ -31,10 +31,10 @@ class Request(NamedTuple):
     top: int | None = None
 
 
-class Result(NamedTuple):
+class MiningResult(NamedTuple):
     baskets: Baskets
-    search: Search
-    rules: RuleSettings | None
+    search: ItemsetSearch
+    rules: AssociationSettings | None
     support: Fraction | None
     """The threshold, unless it was given as a count."""
     automatic: bool
@@ -43,10 +43,10 @@ class Result(NamedTuple):
     top: int | None
     items: list[int]
     """Those that the rows may hold."""
-    batches: Iterator[Batch]
+    batches: Iterator[ItemsetBatch]
 
 
-def mine(baskets: Baskets, request: Request, progress: ProgressObserver = ignore) -> Result:
+def mine(baskets: Baskets, request: Request, progress: ProgressObserver = ignore) -> MiningResult:
     """If the job is too big, it is refused here and not while the batches are read."""
     search, rules, support, confidence, sort, top = request
     if rules:
@@ -72,10 +72,10 @@ def mine(baskets: Baskets, request: Request, progress: ProgressObserver = ignore
         sort = ("confidence" if rules else "support") if is_short or top else None
     if sort:
         batches = ranked(batches, sort, baskets.total, top or UNBOUNDED, progress)
-    return Result(baskets, search, rules, support, automatic, sort, top, items, batches)
+    return MiningResult(baskets, search, rules, support, automatic, sort, top, items, batches)
 
 
-def _peek(batches: Iterator[Batch]) -> tuple[bool, Iterator[Batch]]:
+def _peek(batches: Iterator[ItemsetBatch]) -> tuple[bool, Iterator[ItemsetBatch]]:
     """Whether the list is short enough to sort unasked, and the whole list again."""
     seen, rows = [], 0
     for batch in batches:

@@ -20,12 +20,12 @@ BY_COUNT, BY_SUPPORT, BY_CONFIDENCE, BY_LIFT, BY_LEVERAGE, BY_CONVICTION = 0, 1,
 INFINITY = cython.declare(Double, float("inf"))
 
 
-class Batch(NamedTuple):
+class ItemsetBatch(NamedTuple):
     cells: Buffer
     rows: int
 
 
-def unpacked(batches: Iterable[Batch]) -> Iterator[tuple[tuple[int, ...], int]]:
+def unpacked(batches: Iterable[ItemsetBatch]) -> Iterator[tuple[tuple[int, ...], int]]:
     """The items and the count of each row."""
     for batch in batches:
         cells, row = batch.cells.tolist(), 0
@@ -35,9 +35,6 @@ def unpacked(batches: Iterable[Batch]) -> Iterator[tuple[tuple[int, ...], int]]:
             row = end
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def measure(which: Int, count: Int, left_count: Int, right_count: Int, total: Int) -> Double:
     """Each is one division of whole numbers, so that equal ratios give equal figures."""
     above: Double = count

@@ -21,7 +21,7 @@ class Listing(Enum):
     """Those with no frequent superset."""
 
 
-class Search(NamedTuple):
+class ItemsetSearch(NamedTuple):
     min_count: int
     listing: Listing = Listing.ALL
     max_length: int = UNBOUNDED
@@ -30,7 +30,7 @@ class Search(NamedTuple):
     jobs: int = 1
 
 
-class RuleSettings(NamedTuple):
+class AssociationSettings(NamedTuple):
     confidence: Fraction = Fraction(0)
     lift: Fraction = Fraction(0)
     max_rhs: int = 1
@@ -46,7 +46,7 @@ def count_for(support: Fraction, total: int) -> int:
 
 
 class TooManyItemsetsError(InputError):
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: ItemsetSearch) -> None:
         fewer = {Listing.ALL: ", --itemsets closed or maximal,", Listing.CLOSED: ", --itemsets maximal,"}
         super().__init__(
             f"more than {search.limit:,} itemsets are frequent; bound them with a higher --support or --min-count"

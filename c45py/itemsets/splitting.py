@@ -3,8 +3,8 @@
 import cython
 
 from c45py.core.buffers import Buffer, grown, zeros
-from c45py.itemsets.rows import Batch
-from c45py.itemsets.settings import RuleSettings
+from c45py.itemsets.rows import ItemsetBatch
+from c45py.itemsets.settings import AssociationSettings
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Bytes, Double, Flag, Int, Ints, Word, trailing_zeros
@@ -22,7 +22,7 @@ ONE = cython.declare(Word, 1)
 MOST_ITEMS = cython.declare(Int, 64)
 
 
-def sides_allowed(settings: RuleSettings, item_count: int) -> Buffer:
+def sides_allowed(settings: AssociationSettings, item_count: int) -> Buffer:
     sides: Bytes = zeros(item_count, "B")
     item: Int
     for flag, allowed in (MAY_BE_LEFT, settings.lhs), (MAY_BE_RIGHT, settings.rhs):
@@ -51,7 +51,7 @@ def _at_least(above: Int, below: Int, least_above: Int, least_below: Int) -> Fla
 
 @cython.final
 @cython.cclass
-class Splitter:
+class RuleGenerator:
     """Makes the rules of one batch. A side is a word with a bit for each of the itemset's items in it."""
 
     counts: Counts
@@ -75,14 +75,14 @@ class Splitter:
     filled: Int
     rows: Int
 
-    def __init__(self, counts: Counts, sides: Bytes, total: int, settings: RuleSettings) -> None:
+    def __init__(self, counts: Counts, sides: Bytes, total: int, settings: AssociationSettings) -> None:
         self.counts, self.sides, self.total = counts, sides, total
         self.max_rhs, self.keep_redundant = settings.max_rhs, settings.keep_redundant
         self.confidence_above, self.confidence_below = settings.confidence.as_integer_ratio()
         self.lift_above, self.lift_below = settings.lift.as_integer_ratio()
         self.items = zeros(MOST_ITEMS, "i")
 
-    def rules(self, itemsets: Ints) -> Batch:
+    def rules(self, itemsets: Ints) -> ItemsetBatch:
         self.cells = zeros(4 * len(itemsets), "i")
         self.filled = self.rows = 0
         row: Int = 0
@@ -100,7 +100,7 @@ class Splitter:
                     self.right_allowed |= (ONE << i) * (self.sides[item] & MAY_BE_RIGHT != 0)
                 self._extend_right(0, 0, self.right_allowed, min(self.max_rhs, self.size - 1))
                 row += ITEMS + self.size
-        return Batch(memoryview(self.cells)[: self.filled], self.rows)
+        return ItemsetBatch(memoryview(self.cells)[: self.filled], self.rows)
 
     @cython.cfunc
     @cython.nogil

@@ -12,11 +12,11 @@ from c45py.itemsets.prepare import Prepared
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Flag, Int, Ints, Word, Words
     from cython.cimports.c45py.itemsets.narrow import WIDTH, NarrowSearch
-    from cython.cimports.c45py.itemsets.trail import ENTRY_SIZE, FAMILY_COUNT, NONE, PARENT, STEP, Trail
+    from cython.cimports.c45py.itemsets.prefix import END_COUNT, ENTRY_SIZE, NONE, PARENT, STEP, PrefixStack
 else:
     from c45py.core.machine import Flag, Int, Ints, Word, Words
     from c45py.itemsets.narrow import WIDTH, NarrowSearch
-    from c45py.itemsets.trail import ENTRY_SIZE, FAMILY_COUNT, NONE, PARENT, STEP, Trail
+    from c45py.itemsets.prefix import END_COUNT, ENTRY_SIZE, NONE, PARENT, STEP, PrefixStack
 
 # A branch is an item that can extend the path: its baskets, its place in the depth before, and a linked
 # list of the maximal sets found so far that hold it and the path.
@@ -36,7 +36,7 @@ LOW_32_BITS = cython.declare(Word, 0xFFFFFFFF)
 @cython.final
 @cython.cclass
 class WideSearch:
-    trail: Trail
+    prefix: PrefixStack
     narrow: NarrowSearch
     cells: Ints
     stack: Ints  # for each depth: its branches, their baskets, and the links of their lists
@@ -47,10 +47,10 @@ class WideSearch:
     tail: Ints
     bits: Words
 
-    def __init__(self, prepared: Prepared, trail: Trail) -> None:
+    def __init__(self, prepared: Prepared, prefix: PrefixStack) -> None:
         item_count: Int = len(prepared.numbers)
-        self.trail = trail
-        self.narrow = NarrowSearch(trail, prepared.field, prepared.floor)
+        self.prefix = prefix
+        self.narrow = NarrowSearch(prefix, prepared.field, prepared.floor)
         self.narrow_tail = LONGEST_NARROW_TAIL
         self.cells = prepared.cells
         self.stack = zeros(16, "i")
@@ -71,7 +71,7 @@ class WideSearch:
         self.stack[start : self.top] = baskets
         self.stack[branch + START], self.stack[branch + STOP] = start, self.top
         with cython.nogil:
-            logged: Int = self.trail.size
+            logged: Int = self.prefix.size
             self._visit(branch)
             self.top = start
             self._link_new(logged, self.places[0])
@@ -85,18 +85,18 @@ class WideSearch:
         i: Int
         for i in range(self.stack[branch + START], self.stack[branch + STOP]):
             tally = (tally + self._weight(self.stack[i])) & ALL_BITS
-        length: Int = self.trail.length
-        if self.trail.enter(self.stack[branch + ITEM], tally):
-            tail_size: Int = self._count(branch, tally) if self.trail.required < self.trail.deepest else 0
-            if self.trail.cut_short:
+        length: Int = self.prefix.length
+        if self.prefix.enter(self.stack[branch + ITEM], tally):
+            tail_size: Int = self._count(branch, tally) if self.prefix.required < self.prefix.deepest else 0
+            if self.prefix.cut_short:
                 self._unlink_partial(branch)
-            if not self.trail.maximal or (not tail_size and self.stack[branch + KNOWN] == NONE):
-                self.trail.record(tally)
+            if not self.prefix.maximal or (not tail_size and self.stack[branch + KNOWN] == NONE):
+                self.prefix.record(tally)
             if tail_size > self.narrow_tail:
                 self._branch(branch, tail_size)
             elif tail_size:
                 self._hand_over(branch, tail_size)
-        self.trail.back_to(length)
+        self.prefix.back_to(length)
         return 0
 
     @cython.cfunc
@@ -129,8 +129,8 @@ class WideSearch:
         for i in range(seen):
             item = self.tail[i]
             shared: Word = self.tallies[item]
-            if shared == tally and not self.trail.on_path[item]:
-                self.trail.add_optional(item)
+            if shared == tally and not self.prefix.on_path[item]:
+                self.prefix.add_optional(item)
             frequent: Flag = (shared != tally) & (shared & self.narrow.field >= self.narrow.floor)
             self.tail[tail_size], self.tallies[item] = item, shared * frequent
             tail_size += frequent
@@ -149,7 +149,7 @@ class WideSearch:
         if link == NONE:  # or else a maximal set holds the whole tail
             self._deal_baskets(parent, first)
             for i in range(tail_size - 1, -1, -1):
-                logged: Int = self.trail.size
+                logged: Int = self.prefix.size
                 self._visit(first + BRANCH_SIZE * i)
                 self._link_new(logged, first)
         for i in range(tail_size):
@@ -213,8 +213,8 @@ class WideSearch:
     @cython.exceptval(-1, check=False)
     def _link_new(self, logged: Int, first: Int) -> Int:
         """Tell the branches from `first` on of the maximal sets that the log has gained."""
-        while self.trail.maximal and logged < self.trail.size:
-            if self.trail.log[logged + FAMILY_COUNT]:
+        while self.prefix.maximal and logged < self.prefix.size:
+            if self.prefix.log[logged + END_COUNT]:
                 self._link(logged, first)
             logged += ENTRY_SIZE
         return 0
@@ -227,13 +227,13 @@ class WideSearch:
         held: Int = 0
         entry: Int = known
         while entry != NONE:
-            branch: Int = self.places[self.trail.log[entry + STEP] >> 1]
+            branch: Int = self.places[self.prefix.log[entry + STEP] >> 1]
             if branch >= first:
                 link: Int = self._allot(2)
                 self.stack[link], self.stack[link + 1] = known, self.stack[branch + KNOWN]
                 self.stack[branch + KNOWN] = link
                 held += 1
-            entry = self.trail.log[entry + PARENT]
+            entry = self.prefix.log[entry + PARENT]
         return held
 
     @cython.cfunc
@@ -244,7 +244,7 @@ class WideSearch:
         pointer: Int = branch + KNOWN
         while self.stack[pointer] != NONE:
             link: Int = self.stack[pointer]
-            if self.trail.is_within(self.stack[link]):
+            if self.prefix.is_within(self.stack[link]):
                 pointer = link + 1
             else:
                 self.stack[pointer] = self.stack[link + 1]
@@ -293,8 +293,8 @@ class WideSearch:
     def _mask_known(self, entry: Int) -> Word:
         mask: Word = 0
         while entry != NONE:
-            mask |= self.bits[self.trail.log[entry + STEP] >> 1]
-            entry = self.trail.log[entry + PARENT]
+            mask |= self.bits[self.prefix.log[entry + STEP] >> 1]
+            entry = self.prefix.log[entry + PARENT]
         return mask
 
     @cython.cfunc

@@ -46,7 +46,7 @@ def deciding_rule(ruleset: Ruleset, ask: Callable[[int], Answer]) -> tuple[Rule,
             if likelihood < LEAST_LIKELIHOOD:
                 break
         else:
-            certainty = f32(f32(1 - rule.error) * likelihood)
+            certainty = f32(rule.confidence * likelihood)
             if certainty > LEAST_CERTAINTY:
                 return rule, certainty
     return None

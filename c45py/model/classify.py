@@ -21,7 +21,7 @@ CASES_PER_THREAD = 1 << 14
 
 @cython.final
 @cython.cclass
-class Classifier:
+class TreeClassifier:
     """One thread's means of classifying the rows of `values`."""
 
     nodes: Nodes
@@ -142,14 +142,14 @@ class Classifier:
 
 def classify(tree: Tree, values: SingleArray, jobs: int = 1) -> IntArray:
     """Each case's class: the first with the greatest sum."""
-    parts = parallel_map(lambda rows: Classifier(tree, values).labels(rows), _shares(len(values), jobs), jobs)
+    parts = parallel_map(lambda rows: TreeClassifier(tree, values).labels(rows), _shares(len(values), jobs), jobs)
     return np.concatenate(parts)
 
 
 def class_sums(tree: Tree, values: SingleArray, jobs: int = 1) -> SingleArray:
     """Each case's weight in each class. A row sums to 1, but for rounding."""
     shares = _shares(len(values), jobs)
-    return np.concatenate(parallel_map(lambda rows: Classifier(tree, values).class_sums(rows), shares, jobs))
+    return np.concatenate(parallel_map(lambda rows: TreeClassifier(tree, values).class_sums(rows), shares, jobs))
 
 
 def _shares(count: int, jobs: int) -> list[IntArray]:

@@ -56,9 +56,6 @@ class Nodes:
         self.groups_stop: Ints = view(tree.groups_stop)
         self.groups: Ints = view(tree.groups)
 
-    @cython.ccall
-    @cython.nogil
-    @cython.exceptval(check=False)
     def branch_of(self, node: Int, value: Single) -> Int:
         """The branch that a value takes, or -1 if it is unknown or has none."""
         if self.kind[node] == THRESHOLD:
@@ -70,9 +67,6 @@ class Nodes:
             return self.groups[place] if place < self.groups_stop[node] else -1
         return trunc(value) if value < self.branches[node] else -1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def tag(self, node: Int, values: SingleTable, entries: Words, start: Int, stop: Int) -> cython.void:
         """Key each entry by its case's branch at this node: from 1, and 0 for none."""
         attribute: Int = self.attribute[node]
@@ -82,9 +76,6 @@ class Nodes:
             case: Int = number_of(entries[i])
             entries[i] = make_entry(self.branch_of(node, values[case, attribute]) + 1, case)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def follow(self, values: SingleTable, rows: Ints, reached: Ints, moving: Ints, count: Int) -> cython.void:
         """Take each row's case down from the node it has reached, to a leaf or a test with no branch for it.
 
@@ -107,24 +98,15 @@ class Nodes:
                     still_moving += 1
             count = still_moving
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def errors_as_leaf(self, node: Int) -> Single:
         return f32(self.weight[node] - self.class_weights[node, self.label[node]])
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def make_leaf(self, node: Int) -> cython.void:
         self.kind[node] = LEAF
         self.attribute[node] = self.branches[node] = self.first_child[node] = 0
         self.groups_start[node] = self.groups_stop[node] = 0
         self.cut[node] = self.lower[node] = self.upper[node] = 0
 
-    @cython.ccall
-    @cython.nogil
-    @cython.exceptval(check=False)
     def copy(self, source: Int, target: Int) -> cython.void:
         """Put a node, and so its subtree, in the place of another."""
         self.kind[target], self.label[target] = self.kind[source], self.label[source]

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from c45py.core.machine import f32
 from c45py.model.conditions import Condition
 
 MOST_ERROR = 0.7
@@ -14,6 +15,10 @@ class Rule(NamedTuple):
     conditions: tuple[Condition, ...]
     label: int
     error: float
+
+    @property
+    def confidence(self) -> float:
+        return f32(1 - self.error)
 
 
 class Ruleset(NamedTuple):

@@ -21,7 +21,7 @@ else:
 EPSILON = 0.001  # keeps a hard threshold from dividing by zero
 
 
-class Verdict(NamedTuple):
+class ClassWeights(NamedTuple):
     """For each class."""
 
     sums: list[float]
@@ -60,14 +60,14 @@ Ask: TypeAlias = Callable[[int, int], Answer]
 Trace: TypeAlias = Callable[[Step], None] | None
 
 
-def weigh(tree: Tree, ask: Ask, trace: Trace = None) -> Verdict:
+def weigh(tree: Tree, ask: Ask, trace: Trace = None) -> ClassWeights:
     """Send one case down the tree, depth first."""
-    return _Walk(tree, ask, trace).run()
+    return _Consultation(tree, ask, trace).run()
 
 
 @cython.final
 @cython.cclass
-class _Walk:
+class _Consultation:
     nodes: Nodes
     ask: Ask
     trace: Trace
@@ -80,7 +80,7 @@ class _Walk:
         self.sums, self.low_sums = map(view, np.zeros((2, self.nodes.class_count), np.float32))
         self.waiting = [(0, 1.0, None)]
 
-    def run(self) -> Verdict:
+    def run(self) -> ClassWeights:
         node: Int
         weight: Single
         while self.waiting:
@@ -95,7 +95,7 @@ class _Walk:
                 self._share_by_chances(node, weight, answer)
             else:
                 self._share_by_span(node, weight, answer)
-        return Verdict(list(self.sums), list(self.low_sums))
+        return ClassWeights(list(self.sums), list(self.low_sums))
 
     @cython.cfunc
     def _add_leaf(self, leaf: Int, weight: Single) -> cython.void:

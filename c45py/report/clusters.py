@@ -7,9 +7,9 @@ import numpy as np
 
 from c45py.clusters.choice import Choice
 from c45py.clusters.hierarchy.dendrogram import Dendrogram
-from c45py.clusters.kmeans.lloyd import Run
+from c45py.clusters.kmeans.lloyd import KMeansFit
 from c45py.clusters.learn import Clustering, Membership
-from c45py.clusters.mixture.em import Fit
+from c45py.clusters.mixture.em import MixtureFit
 from c45py.clusters.profiles import Distribution, Normal, Value, named_centre, named_component, named_point
 from c45py.clusters.scores import adjusted_rand, class_matrix
 from c45py.clusters.settings import METHODS, ClusterSettings
@@ -44,7 +44,7 @@ def report(clustering: Clustering, leaves: int) -> Iterator[str]:
         yield "\nDendrogram:\n\n" + dendrogram_text(model, clustering.training.labels, max(leaves, clustering.k))
     yield _summary(clustering)
     yield "\nCentres:\n" + _centres([named_centre(row, schema) for row in clustering.centres])
-    if isinstance(model, Fit):
+    if isinstance(model, MixtureFit):
         yield _components(clustering, model)
     yield _evaluation("training", clustering.training, clustering.k)
     if clustering.test:
@@ -54,11 +54,11 @@ def report(clustering: Clustering, leaves: int) -> Iterator[str]:
 def trace(clustering: Clustering) -> Iterator[str]:
     """The iterations of the run that gave the result."""
     model = clustering.model
-    if isinstance(model, Fit):
+    if isinstance(model, MixtureFit):
         steps = enumerate(pairwise(model.log_likelihoods), 1)
         rows = [(str(number), f"{after:.4f}", f"{after - before:.4f}") for number, (before, after) in steps]
         yield "\n" + table(("Iteration", "Log-likelihood", "Gain"), rows, ">>>")
-    for number, step in enumerate(model.trace if isinstance(model, Run) else [], 1):
+    for number, step in enumerate(model.trace if isinstance(model, KMeansFit) else [], 1):
         moved = f"{counted(step.moved, 'case')} {'moved' if number > 1 else 'placed'}"
         yield f"\nIteration {number}: {moved}, error {step.error:.6g}\n"
         if step.labels is not None:
@@ -107,7 +107,7 @@ def _value(value: Value) -> str:
     return "?" if value is None else value
 
 
-def _components(clustering: Clustering, fit: Fit) -> str:
+def _components(clustering: Clustering, fit: MixtureFit) -> str:
     schema = clustering.training.cases.schema
     components = [named_component(fit.mixture, number, clustering.space, schema) for number in range(clustering.k)]
     rows = [["(weight)", *(f"{weight:.3f}" for weight in fit.mixture.weights)]]

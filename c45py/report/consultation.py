@@ -4,7 +4,7 @@ from c45py.core.machine import f32
 from c45py.core.schema import Attribute, Schema
 from c45py.model.answers import NEGLIGIBLE, Answer, Chances, Span
 from c45py.model.ruleset import Rule
-from c45py.model.weighing import AreaMeasured, BranchTaken, LeafReached, Step, ThresholdWeighed, Verdict
+from c45py.model.weighing import AreaMeasured, BranchTaken, ClassWeights, LeafReached, Step, ThresholdWeighed
 
 CERTAIN = 1 - NEGLIGIBLE
 
@@ -42,19 +42,19 @@ def step_text(step: Step, schema: Schema) -> str:
             )
 
 
-def class_weights(verdict: Verdict) -> str:
-    return "".join("class %d weight %.2f\n" % pair for pair in enumerate(verdict.sums))
+def class_weights(weights: ClassWeights) -> str:
+    return "".join("class %d weight %.2f\n" % pair for pair in enumerate(weights.sums))
 
 
-def tree_decision(verdict: Verdict, schema: Schema) -> str:
+def tree_decision(weights: ClassWeights, schema: Schema) -> str:
     """The heaviest class; with more than two, every class that has any weight to speak of."""
     slack = 1.0
-    for low in verdict.low_sums:
+    for low in weights.low_sums:
         slack = f32(slack - low)
-    best, *others = sorted(range(len(verdict.sums)), key=lambda label: -verdict.sums[label])
+    best, *others = sorted(range(len(weights.sums)), key=lambda label: -weights.sums[label])
     text = "\nDecision:\n"
-    for label in [best, *(label for label in others if len(others) > 1 and verdict.sums[label] >= NEGLIGIBLE)]:
-        certainty, low = verdict.sums[label], verdict.low_sums[label]
+    for label in [best, *(label for label in others if len(others) > 1 and weights.sums[label] >= NEGLIGIBLE)]:
+        certainty, low = weights.sums[label], weights.low_sums[label]
         high = f32(slack + low)
         text += f"\t{schema.classes[label]}"
         if low < high - NEGLIGIBLE:

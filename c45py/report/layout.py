@@ -3,19 +3,12 @@
 import os
 import time
 from collections.abc import Iterable, Sequence
-from itertools import islice, product
 
 from c45py import __version__
 from c45py.core.arrays import LongArray
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError
-from c45py.core.events import NoteObserver
-from c45py.core.schema import Schema
 from c45py.core.text import as_bytes
-
-MOST_CLASSES_IN_RELEASE8_MATRIX = 21
-MOST_CLASSES_IN_MATRIX = 100
-LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
 def width(text: str) -> int:
@@ -55,21 +48,6 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]], align: str) ->
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     formats = [side + str(size) for side, size in zip(align, widths, strict=True)]
     return "".join("\t" + "  ".join(map(format, line, formats)).rstrip() + "\n" for line in lines)
-
-
-def confusion_matrix(counts: LongArray, schema: Schema, note: NoteObserver) -> str:
-    """Release 8's matrix of true classes (rows) against given ones. It has none for many classes."""
-    classes, most = schema.classes, MOST_CLASSES_IN_RELEASE8_MATRIX if schema.release8 else MOST_CLASSES_IN_MATRIX
-    if len(classes) > most:
-        note(
-            f"the report has no confusion matrix above {most} classes; "
-            "`c45py predict` gives each class's precision and recall"
-        )
-        return ""
-    names = product(["", *LETTERS], LETTERS)
-    letters = [f"({first}{second})" for first, second in islice(names, len(classes))]
-    rows = [f"{letter}: class {name}" for letter, name in zip(letters, classes, strict=True)]
-    return count_matrix(counts, letters, "<-classified as", rows)
 
 
 def count_matrix(counts: LongArray, columns: Sequence[str], legend: str, rows: Sequence[str]) -> str:

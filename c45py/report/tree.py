@@ -7,7 +7,7 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import scratch, view
-from c45py.core.events import NoteObserver, ignore
+from c45py.core.run import NoteObserver, ignore
 from c45py.core.schema import Schema
 from c45py.core.spelling import short
 from c45py.model import conditions
@@ -15,12 +15,12 @@ from c45py.model.tree import Tree
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Flag, Int, Ints, IntTable, Single
+    from cython.cimports.c45py.core.text_buffer import Pieces, TextBuffer
     from cython.cimports.c45py.model.nodes import Nodes
-    from cython.cimports.c45py.report.text_buffer import TextBuffer
 else:
     from c45py.core.machine import Flag, Int, Ints, IntTable, Single
+    from c45py.core.text_buffer import Pieces, TextBuffer
     from c45py.model.nodes import Nodes
-    from c45py.report.text_buffer import TextBuffer
 
 THRESHOLD = cython.declare(Int, conditions.TestKind.THRESHOLD)
 GROUPS = cython.declare(Int, conditions.TestKind.GROUPS)
@@ -29,7 +29,7 @@ PAGE_WIDTH = cython.declare(Int, 80)
 MOST_SUBTREES = cython.declare(Int, 99)
 CHUNK_BYTES = cython.declare(Int, 1 << 18)
 
-# The first pieces of the TextBuffer. The classes, the attributes and their values follow.
+# The first of the pieces. The classes, the attributes and their values follow.
 MARKS = ("\n", "|   ", " ", " = ", " <= ", " > ", " in {", "}", "[", "]", ",", ":", " (", "/", ")", "[S??]")
 NEW_LINE = cython.declare(Int, MARKS.index("\n"))
 INDENT = cython.declare(Int, MARKS.index("|   "))
@@ -57,7 +57,7 @@ def tree_text(
 
     Parts too wide for the page are broken off, unless `whole`. If some are left out, `note` is told.
     """
-    printer = Printer(tree, schema, whole)
+    printer = TreePrinter(tree, schema, whole)
     yield b"Decision Tree:\n"
     yield from printer.chunks(node)
     for number, root in enumerate(printer.subtrees, 1):  # which gains more as these are printed
@@ -70,12 +70,13 @@ def tree_text(
 
 @cython.final
 @cython.cclass
-class Printer:
+class TreePrinter:
     subtrees = cython.declare(list[int], visibility="readonly")
     left_out = cython.declare(Flag, visibility="readonly")
     whole: Flag
     release8: Flag
     nodes: Nodes
+    pieces: Pieces
     text: TextBuffer
     names: Ints  # each attribute's piece, which its values follow
     waiting: IntTable  # a test, a branch and a depth for each line still to come, the next one last
@@ -87,7 +88,7 @@ class Printer:
         self.names = view(np.array(list(accumulate(sizes, initial=len(pieces))), np.int32))
         for attribute in schema.attributes:
             pieces += attribute.name, *attribute.values
-        self.text = TextBuffer(pieces)
+        self.pieces, self.text = Pieces(pieces), TextBuffer(4096)
         self.nodes = Nodes(tree)
         self.waiting, self.waiting_count = scratch((tree.size, 3), np.int32), 0
         self.subtrees, self.left_out, self.whole = [], False, whole
@@ -98,8 +99,8 @@ class Printer:
         self._node(root, 0)
         while self.waiting_count:
             self._fill()
-            yield self.text.take()
-        yield self.text.take() + b"\n"
+            yield bytes(self.text.take())
+        yield bytes(self.text.take()) + b"\n"
 
     @cython.cfunc
     def _fill(self) -> cython.void:
@@ -114,7 +115,7 @@ class Printer:
                 self._value(test, branch, depth)
             elif not self._group(test, branch, depth):
                 continue
-            self.text.put(COLON)
+            self.text.put(self.pieces, COLON)
             self._node(self.nodes.first_child[test] + branch, depth + 1)
 
     @cython.cfunc
@@ -130,7 +131,7 @@ class Printer:
             self.text.put_bytes(b"[S%d]" % len(self.subtrees))
         else:
             self.left_out = True
-            self.text.put(LEFT_OUT)
+            self.text.put(self.pieces, LEFT_OUT)
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -148,46 +149,46 @@ class Printer:
     def _fits(self, test: Int, depth: Int) -> Flag:
         """Release 8's rough measure. It takes a group for the one value that has the branch's number."""
         name: Int = self.names[self.nodes.attribute[test]]
-        room: Int = PAGE_WIDTH - 4 * depth - self.text.width(name) - 4
+        room: Int = PAGE_WIDTH - 4 * depth - self.pieces.width(name) - 4
         branch: Int
         for branch in range(self.nodes.branches[test]):
             child: Int = self.nodes.first_child[test] + branch
-            width: Int = 5 if self.nodes.kind[test] == THRESHOLD else 1 + self.text.width(name + 1 + branch)
+            width: Int = 5 if self.nodes.kind[test] == THRESHOLD else 1 + self.pieces.width(name + 1 + branch)
             if not self.nodes.branches[child]:
-                width += self.text.width(FIRST_CLASS + self.nodes.label[child]) + 6
+                width += self.pieces.width(FIRST_CLASS + self.nodes.label[child]) + 6
             if width > room:
                 return False
         return True
 
     @cython.cfunc
     def _leaf(self, leaf: Int) -> cython.void:
-        self.text.put(SPACE)
-        self.text.put(FIRST_CLASS + self.nodes.label[leaf])
-        self.text.put(OPEN_WEIGHTS)
+        self.text.put(self.pieces, SPACE)
+        self.text.put(self.pieces, FIRST_CLASS + self.nodes.label[leaf])
+        self.text.put(self.pieces, OPEN_WEIGHTS)
         self.text.put_tenths(self.nodes.weight[leaf])
         if self.nodes.errors[leaf] > 0:
-            self.text.put(SLASH)
+            self.text.put(self.pieces, SLASH)
             self.text.put_tenths(self.nodes.errors[leaf])
-        self.text.put(CLOSE_WEIGHTS)
+        self.text.put(self.pieces, CLOSE_WEIGHTS)
 
     @cython.cfunc
     def _start_line(self, test: Int, depth: Int, relation: Int) -> cython.void:
-        self.text.put(NEW_LINE)
-        self.text.repeat(INDENT, depth)
-        self.text.put(self.names[self.nodes.attribute[test]])
-        self.text.put(relation)
+        self.text.put(self.pieces, NEW_LINE)
+        self.text.repeat(self.pieces, INDENT, depth)
+        self.text.put(self.pieces, self.names[self.nodes.attribute[test]])
+        self.text.put(self.pieces, relation)
 
     @cython.cfunc
     def _threshold(self, test: Int, branch: Int, depth: Int) -> cython.void:
         self._start_line(test, depth, ABOVE if branch else AT_MOST)
         self._cut(self.nodes.cut[test])
-        self.text.put(SPACE)
+        self.text.put(self.pieces, SPACE)
         if self.nodes.lower[test] != self.nodes.upper[test]:
-            self.text.put(OPEN_BOUNDS)
+            self.text.put(self.pieces, OPEN_BOUNDS)
             self._cut(self.nodes.lower[test])
-            self.text.put(COMMA)
+            self.text.put(self.pieces, COMMA)
             self._cut(self.nodes.upper[test])
-            self.text.put(CLOSE_BOUNDS)
+            self.text.put(self.pieces, CLOSE_BOUNDS)
 
     @cython.cfunc
     def _cut(self, cut: Single) -> cython.void:
@@ -199,7 +200,7 @@ class Printer:
     @cython.cfunc
     def _value(self, test: Int, value: Int, depth: Int) -> cython.void:
         self._start_line(test, depth, EQUALS)
-        self.text.put(self.names[self.nodes.attribute[test]] + 1 + value)
+        self.text.put(self.pieces, self.names[self.nodes.attribute[test]] + 1 + value)
 
     @cython.cfunc
     def _group(self, test: Int, branch: Int, depth: Int) -> Flag:
@@ -213,20 +214,20 @@ class Printer:
             return True
         name: Int = self.names[self.nodes.attribute[test]]
         self._start_line(test, depth, OPEN_GROUP)
-        self.text.put(name + 1 + first)
-        margin: Int = self.text.width(name) + 5
-        used: Int = margin + self.text.width(name + 1 + first) + 1
+        self.text.put(self.pieces, name + 1 + first)
+        margin: Int = self.pieces.width(name) + 5
+        used: Int = margin + self.pieces.width(name + 1 + first) + 1
         while value >= 0:
-            self.text.put(COMMA)
-            if used + self.text.width(name + 1 + value) + 11 > PAGE_WIDTH:
-                self.text.put(NEW_LINE)
-                self.text.repeat(INDENT, depth)
-                self.text.repeat(SPACE, margin)
+            self.text.put(self.pieces, COMMA)
+            if used + self.pieces.width(name + 1 + value) + 11 > PAGE_WIDTH:
+                self.text.put(self.pieces, NEW_LINE)
+                self.text.repeat(self.pieces, INDENT, depth)
+                self.text.repeat(self.pieces, SPACE, margin)
                 used = margin
-            self.text.put(name + 1 + value)
-            used += self.text.width(name + 1 + value) + 1
+            self.text.put(self.pieces, name + 1 + value)
+            used += self.pieces.width(name + 1 + value) + 1
             value = self._next_member(test, branch, value + 1)
-        self.text.put(CLOSE_GROUP)
+        self.text.put(self.pieces, CLOSE_GROUP)
         return True
 
     @cython.cfunc

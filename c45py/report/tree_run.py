@@ -1,24 +1,17 @@
 """The report of a `tree` run, after its header: trials, trees and their evaluation."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator, Sequence
 
-import numpy as np
-
-from c45py.core.arrays import IntArray
-from c45py.core.cases import Cases
-from c45py.core.events import NoteObserver
 from c45py.core.machine import f32
+from c45py.core.run import NoteObserver
 from c45py.core.schema import Schema
 from c45py.core.spelling import cut_text
 from c45py.core.text import as_bytes
-from c45py.core.workers import in_background
-from c45py.model.classify import classify
-from c45py.model.tree import Tree
-from c45py.report.layout import confusion_matrix
+from c45py.model.tree_model import TreeModel
+from c45py.report.scores import confusion_matrix
 from c45py.report.tree import tree_text
 from c45py.tree import events
-from c45py.tree.learn import LearnedTrees
+from c45py.validation.scores import Scores
 
 CYCLE_HEADINGS = """\
 Cycle   Tree    -----Cases----    -----------------Errors-----------------
@@ -33,78 +26,62 @@ EVALUATION_HEADINGS = """\
 """
 
 
-class TreeReport:
-    """Observes the learner, and writes each part of the report as it comes."""
+TrialScores = Sequence[tuple[Scores, Scores]]
+"""Of each trial's tree, before and after pruning."""
 
-    def __init__(self, write: Callable[[bytes], object], schema: Schema, verbosity: int, note: NoteObserver) -> None:
-        self.write, self.schema, self.note = write, schema, note
-        self.started: list[Callable[[], IntArray]] = []
-        self.trace = None
-        if verbosity:
+
+def tree_event_text(event: object, schema: Schema, verbosity: int, note: NoteObserver) -> Iterator[bytes]:
+    match event:
+        case events.TreeGrown(tree) | events.TreeSoftened(tree) | events.TreePruned(tree, changed=True):
+            yield b"\nSimplified " if isinstance(event, events.TreePruned) else b"\n"
+            yield from tree_text(tree, schema, note=note)
+        case _:
+            yield as_bytes(_stage_text(event, schema, verbosity))
+
+
+def _stage_text(event: object, schema: Schema, verbosity: int) -> str:
+    match event:
+        case events.TrialStarted(trial):
+            return f"\n--------\nTrial {trial}\n--------\n\n{CYCLE_HEADINGS}"
+        case events.CycleEnded():
+            return _cycle_row(event)
+        case events.TrialsEnded():
+            return "\n--------\n"
+        case events.SofteningStarted(trial):
+            return f"Softening thresholds{'' if trial is None else f' for best tree from trial {trial}'}\n"
+        case events.ThresholdSoftened(attribute, cut, lower, upper, errors):
+            test = f"\nTest {schema.attributes[attribute].name} <> {cut_text(cut, schema)}\n"
+            bounds = f"\tLower = {cut_text(lower, schema)}, Upper = {cut_text(upper, schema)}\n"
+            return test + _stage_text(errors, schema, verbosity) + bounds
+        case _ if verbosity:
             from c45py.report.tree_trace import TreeTrace
 
-            self.trace = TreeTrace(schema, verbosity)
+            return TreeTrace(schema, verbosity).text(event)
+    return ""
 
-    def observe(self, event: object) -> None:
-        match event:
-            case events.TrialStarted(trial):
-                self._print(f"\n--------\nTrial {trial}\n--------\n\n{CYCLE_HEADINGS}")
-            case events.CycleEnded():
-                self._print(_cycle_row(event))
-            case events.TreeGrown(tree) | events.TreeSoftened(tree):
-                self._tree("\n", tree)
-            case events.TreePruned(tree, changed=True):
-                self._tree("\nSimplified ", tree)
-            case events.TrialsEnded():
-                self._print("\n--------\n")
-            case events.SofteningStarted(trial):
-                self._print(f"Softening thresholds{'' if trial is None else f' for best tree from trial {trial}'}\n")
-            case events.ThresholdSoftened(attribute, cut, lower, upper, errors):
-                self._print(f"\nTest {self.schema.attributes[attribute].name} <> {cut_text(cut, self.schema)}\n")
-                self.observe(errors)
-                self._print(f"\tLower = {cut_text(lower, self.schema)}, Upper = {cut_text(upper, self.schema)}\n")
-            case _ if self.trace:
-                self._print(self.trace.text(event))
 
-    def start_evaluating(self, unpruned: Tree, training: Cases, test: Cases | None) -> None:
-        """Classify with the first tree on other threads, for `finish`, while pruning leaves the cores idle."""
-        parts = [training] if test is None else [training, test]
-        self.started = [in_background(partial(classify, unpruned, cases.values)) for cases in parts]
+def trials_text(model: TreeModel, training: TrialScores, test: TrialScores | None, note: NoteObserver) -> str:
+    """That the tree is saved, and its evaluation."""
+    text = f"\nBest tree from trial {model.best_trial} saved\n" if len(model.trials) > 1 else "\nTree saved\n"
+    text += "\n" + _evaluation_text("training", model, training)
+    if test:
+        text += _evaluation_text("test", model, test) + confusion_matrix(test[model.best_trial][1], model.schema, note)
+    return text
 
-    def finish(self, learned: LearnedTrees, training: Cases, test: Cases | None, jobs: int) -> None:
-        """Say that the tree is saved, and evaluate it."""
-        self._print(f"\nBest tree from trial {learned.best} saved\n" if len(learned.pruned) > 1 else "\nTree saved\n")
-        self._print(f"\n\nEvaluation on training data ({len(training)} items):\n\n")
-        self._evaluate(learned, training, jobs)
-        if test is not None:
-            self._print(f"\nEvaluation on test data ({len(test)} items):\n\n")
-            given = self._evaluate(learned, test, jobs)
-            self._print(confusion_matrix(test.confusion(given), self.schema, self.note))
 
-    def _evaluate(self, learned: LearnedTrees, cases: Cases, jobs: int) -> IntArray:
-        """Print a row for each trial, and return the classes that the saved tree gives."""
-        several = len(learned.pruned) > 1
-        self._print(EVALUATION_HEADINGS.format("Trial" * several, "-----" * several))
-        for trial, trees in enumerate(zip(learned.unpruned, learned.pruned, strict=True)):
-            row = "%4d\t" % trial if several else "\t"
-            for tree, gap in zip(trees, ("   ", "    "), strict=True):
-                started = self.started and tree is learned.unpruned[0]
-                given = self.started.pop(0)() if started else classify(tree, cases.values, jobs)
-                errors = int(np.count_nonzero(given != cases.labels))
-                row += "%4d  %3d(%4.1f%%)%s" % (tree.size, errors, 100 * errors / len(cases), gap)
-            row += "(%4.1f%%)" % f32(f32(100 * float(tree.errors[0])) / float(tree.weight[0]))
-            if trial == learned.best:
-                row, saved_gives = row + "   <<", given
-            self._print(row + "\n")
-        return saved_gives
-
-    def _tree(self, before: str, tree: Tree) -> None:
-        self._print(before)
-        for chunk in tree_text(tree, self.schema, note=self.note):
-            self.write(chunk)
-
-    def _print(self, text: str) -> None:
-        self.write(as_bytes(text))
+def _evaluation_text(data: str, model: TreeModel, scores: TrialScores) -> str:
+    several = len(model.trials) > 1
+    text = f"\nEvaluation on {data} data ({scores[0][0].tested} items):\n\n"
+    text += EVALUATION_HEADINGS.format("Trial" * several, "-----" * several)
+    for number, (trial, both) in enumerate(zip(model.trials, scores, strict=True)):
+        before, after = (
+            "%4d  %3d(%4.1f%%)" % (tree.size, each.errors, 100 * each.errors / each.tested)
+            for tree, each in zip(trial, both, strict=True)
+        )
+        estimate = f32(f32(100 * float(trial.pruned.errors[0])) / float(trial.pruned.weight[0]))
+        text += f"{'%4d' % number * several}\t{before}   {after}    ({estimate:4.1f}%)"
+        text += "   <<\n" if trial.pruned is model.tree else "\n"
+    return text
 
 
 def _cycle_row(cycle: events.CycleEnded) -> str:

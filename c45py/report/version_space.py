@@ -20,7 +20,7 @@ REMEDIES = (
 )
 
 
-class Report:
+class VersionSpaceReport:
     def __init__(self, cases: Cases, settings: ConceptSettings, data_file: str) -> None:
         self.cases, self.settings, self.data_file = cases, settings, data_file
         self.notation = Notation(cases.schema)

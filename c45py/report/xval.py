@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from c45py.core.machine import f32
 from c45py.report.layout import table
-from c45py.validation.estimates import FoldScore, estimate
+from c45py.validation.cross_validation import CrossValidation
 
 RESULT_MARK = b"   <<\n"
 FIGURE = rb"[0-9]+(?:\.[0-9]+)?"
@@ -40,10 +40,7 @@ def _mean(figures: Sequence[bytes]) -> float:
     return f32(total / len(figures))
 
 
-def summary(scores: Mapping[str, Sequence[FoldScore]], files: Sequence[str]) -> str:
-    rows = []
-    for model, each in scores.items():
-        error, standard_error, size = estimate(each)
-        rows.append([model, f"{error:.1%}", f"{standard_error:.1%}", f"{size:.1f}"])
+def summary(results: Mapping[str, CrossValidation], files: Sequence[str]) -> str:
+    rows = [[name, f"{r.error:.1%}", f"{r.standard_error:.1%}", f"{r.size:.1f}"] for name, r in results.items()]
     figures = table(["Model", "Mean error", "Standard error", "Mean size"], rows, "<>>>")
     return f"\nEvaluation on unseen cases:\n\n{figures}\nEach fold's results are in {' and '.join(files)}\n"

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from c45py.core.arrays import IntArray
 from c45py.model.ruleset import MOST_ERROR, Rule
-from c45py.rules.bitsets import Cover
+from c45py.rules.covers import Cover
 from c45py.rules.events import RuleAdded, RuleObserver, RuleRepeated
 from c45py.rules.forest import Forest
 
 
 @dataclass(slots=True, repr=False, eq=False)
-class Candidate:
+class CandidateRule:
     number: int
     label: int
     nodes: IntArray
@@ -31,9 +31,9 @@ class Pool:
         self._forest = forest
         self._tracer = tracer
         self._identities = forest.identities(release8)
-        self._members: dict[tuple[int, bytes], Candidate] = {}
+        self._members: dict[tuple[int, bytes], CandidateRule] = {}
 
-    def __iter__(self) -> Iterator[Candidate]:
+    def __iter__(self) -> Iterator[CandidateRule]:
         return iter(self._members.values())
 
     def add(self, label: int, nodes: IntArray, error: float, bits: float, cover: Cover) -> None:
@@ -42,7 +42,7 @@ class Pool:
         earlier = self._members.get(key)
         if earlier is None:
             own = Cover(cover.places.copy(), cover.words.copy())
-            added = self._members[key] = Candidate(len(self._members) + 1, label, nodes.copy(), error, bits, own)
+            added = self._members[key] = CandidateRule(len(self._members) + 1, label, nodes.copy(), error, bits, own)
             if self._tracer:
                 self._tracer(RuleAdded(added.rule(self._forest)))
             return

@@ -77,9 +77,6 @@ def rule_bits(condition_bits: Singles, conditions: Ints, starts: Longs, factoria
     return array
 
 
-@cython.ccall
-@cython.nogil
-@cython.exceptval(check=False)
 def exception_bits(cases: Int, covered: Int, false_positives: Int, false_negatives: Int) -> Single:
     """The cost of pointing out the errors. The larger side of the rules is expected to hold half of them."""
     half: Double = (false_positives + false_negatives) / 2.0
@@ -89,9 +86,6 @@ def exception_bits(cases: Int, covered: Int, false_positives: Int, false_negativ
     return f32(lg(cases) + inside + outside)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def _choice_bits(count: Int, chosen: Int, expected: Double) -> Single:
     if expected <= NEGLIGIBLE:
         return IMPOSSIBLE if chosen else 0

@@ -17,18 +17,11 @@ class RulesetMade(NamedTuple):
     ruleset: Ruleset
 
 
-class RulesetCovered(NamedTuple):
-    """By one of the learners that need no tree."""
-
-    method: str
-    ruleset: Ruleset
-
-
 class LeafStarted(NamedTuple):
     label: int
 
 
-class Rating(NamedTuple):
+class RuleErrors(NamedTuple):
     """Of a rule without one of its conditions, or with all of them."""
 
     absent: Condition | None
@@ -39,7 +32,7 @@ class Rating(NamedTuple):
 
 
 class RoundEnded(NamedTuple):
-    ratings: list[Rating]
+    ratings: list[RuleErrors]
     dropped: int | None
     """A position in `ratings`."""
 
@@ -71,7 +64,7 @@ class RuleToggled(NamedTuple):
     gain: float
 
 
-class RuleWorth(NamedTuple):
+class RuleValue(NamedTuple):
     """`right` and `wrong` count the rule's cases that no other chosen rule covers."""
 
     number: int
@@ -81,8 +74,8 @@ class RuleWorth(NamedTuple):
 
 
 class SubsetAssessed(NamedTuple):
-    inside: list[RuleWorth]
-    outside: list[RuleWorth] | None
+    inside: list[RuleValue]
+    outside: list[RuleValue] | None
     """Only from verbosity 2, and not when every subset is tried."""
     covered: int
     false_positives: int
@@ -99,7 +92,7 @@ class ClassEnded(NamedTuple):
     length: float
 
 
-class ClassesPlaced(NamedTuple):
+class ClassesOrdered(NamedTuple):
     order: list[tuple[int, int]]
     """Each class, with its rules' false positives among the cases that earlier classes left."""
     class_counts: list[int]
@@ -109,7 +102,6 @@ class ClassesPlaced(NamedTuple):
 RuleEvent: TypeAlias = (
     TreeStarted
     | RulesetMade
-    | RulesetCovered
     | LeafStarted
     | RoundEnded
     | RuleInaccurate
@@ -121,6 +113,6 @@ RuleEvent: TypeAlias = (
     | SubsetAssessed
     | SubsetsExhausted
     | ClassEnded
-    | ClassesPlaced
+    | ClassesOrdered
 )
 RuleObserver: TypeAlias = Callable[[RuleEvent], None]

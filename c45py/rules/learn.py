@@ -7,20 +7,20 @@ import numpy as np
 
 from c45py.core.arrays import IntArray, SingleArray, view
 from c45py.core.cases import Cases
-from c45py.core.events import Progress, ProgressObserver, ignore
+from c45py.core.run import QUIET, Progress, Run
 from c45py.core.stream import RandomStream
 from c45py.core.workers import spans, streamed_map
 from c45py.model.conditions import TestKind
 from c45py.model.ruleset import Ruleset
 from c45py.model.tree import Tree
-from c45py.rules.candidates import Candidate, Pool
-from c45py.rules.choosing.search import Chooser
+from c45py.rules.candidates import CandidateRule, Pool
+from c45py.rules.class_order import order_classes
 from c45py.rules.coding import attribute_choice_bits, fisher_factorials, log_factorials, rule_bits
-from c45py.rules.events import ClassStarted, RuleObserver, RulesetMade, TreeStarted
+from c45py.rules.events import ClassStarted, RulesetMade, TreeStarted
 from c45py.rules.forest import Forest
-from c45py.rules.generalising.generaliser import Drafts, Generaliser
-from c45py.rules.generalising.index import CaseIndex
-from c45py.rules.placing import place
+from c45py.rules.generalising.generaliser import GeneralisedRules, Generaliser
+from c45py.rules.generalising.index import NodeCases
+from c45py.rules.selection.search import SubsetSelector
 from c45py.rules.settings import RuleSettings
 
 # A thread takes so many leaves at once, or fewer if their covers might take more than so many words.
@@ -28,54 +28,39 @@ MOST_LEAVES_AT_ONCE = 256
 MOST_WORDS_AT_ONCE = 2_000_000
 
 
-def learn_rules(
-    cases: Cases,
-    trees: list[Tree],
-    settings: RuleSettings,
-    jobs: int = 1,
-    observer: RuleObserver = ignore,
-    progress: ProgressObserver = ignore,
-) -> list[Ruleset]:
+def learn_rules(cases: Cases, trees: list[Tree], settings: RuleSettings, run: Run = QUIET) -> list[Ruleset]:
     """A ruleset for each unpruned tree, and last their composite if there are several.
 
-    Release 8 keeps the last one, less the rules that `evaluate` drops. Raises MismatchError if the trees are plainly
+    Release 8 keeps the last one, less the rules that `rule_usage` drops. Raises MismatchError if the trees are plainly
     not from these cases.
     """
-    run = _Run(cases, trees, settings, jobs, observer, progress)
+    generator = _RulesetBuilder(cases, trees, settings, run)
     rulesets = []
-    placed: list[Candidate] = []
+    placed: list[CandidateRule] = []
     for tree in range(len(trees)):
-        observer(TreeStarted(tree))
-        rules, ruleset = run.ruleset_from(run.rules_of_leaves(tree), tree)
+        run.trace(TreeStarted(tree))
+        rules, ruleset = generator.ruleset_from(generator.rules_of_leaves(tree), tree)
         rulesets.append(ruleset)
         placed += rules
     if len(trees) > 1:
-        pool = run.new_pool()
+        pool = generator.new_pool()
         for rule in placed:
             pool.add(rule.label, rule.nodes, rule.error, rule.bits, rule.cover)
-        rulesets.append(run.ruleset_from(pool, None)[1])
+        rulesets.append(generator.ruleset_from(pool, None)[1])
     return rulesets
 
 
-class _Run:
-    def __init__(
-        self,
-        cases: Cases,
-        trees: list[Tree],
-        settings: RuleSettings,
-        jobs: int,
-        observer: RuleObserver,
-        progress: ProgressObserver,
-    ) -> None:
-        progress(Progress("Indexing the cases", 0))
-        self.settings, self.jobs, self.observer, self.progress = settings, jobs, observer, progress
-        self.tracer = observer if settings.verbosity else None
+class _RulesetBuilder:
+    def __init__(self, cases: Cases, trees: list[Tree], settings: RuleSettings, run: Run) -> None:
+        run.progress(Progress("Indexing the cases", 0))
+        self.settings, self.run = settings, run
+        self.tracer = run.trace if run.verbosity else None
         self.forest = Forest(trees)
-        self.index = CaseIndex(cases, self.forest, jobs)
+        self.index = NodeCases(cases, self.forest, run.jobs)
         self.factorials = log_factorials(self.forest.nodes.size)
         self.fisher_factorials = fisher_factorials(len(cases) * (settings.fisher is not None), cases.schema.release8)
         self.condition_bits = self._condition_bits()
-        self.chooser = Chooser(settings, len(cases), RandomStream(), jobs, observer, self._advance)
+        self.selector = SubsetSelector(settings, len(cases), RandomStream(settings.seed), run, self._advance)
         self.threads = threading.local()
         self.status = Progress("", 0)
 
@@ -88,16 +73,16 @@ class _Run:
         self.status = Progress(f"Rules from tree {tree}", 0, len(leaves))
         size = 1 if self.tracer else max(1, min(MOST_LEAVES_AT_ONCE, MOST_WORDS_AT_ONCE // self.index.width))
         batches = [leaves[start:stop] for start, stop in spans(len(leaves), size)]
-        all_drafts = streamed_map(self._drafts, batches, 1 if self.tracer else self.jobs)
-        for batch, drafts in zip(batches, all_drafts, strict=True):
-            for event in drafts.events:
-                self.observer(event)
-            self._admit(drafts, self.forest.nodes.label[batch], pool)
+        all_generalised = streamed_map(self._generalise, batches, 1 if self.tracer else self.run.jobs)
+        for batch, generalised in zip(batches, all_generalised, strict=True):
+            for event in generalised.events:
+                self.run.trace(event)
+            self._admit(generalised, self.forest.nodes.label[batch], pool)
             self._advance(len(batch))
         return pool
 
-    def ruleset_from(self, pool: Pool, tree: int | None) -> tuple[list[Candidate], Ruleset]:
-        by_class: list[list[Candidate]] = [[] for _ in self.index.classes]
+    def ruleset_from(self, pool: Pool, tree: int | None) -> tuple[list[CandidateRule], Ruleset]:
+        by_class: list[list[CandidateRule]] = [[] for _ in self.index.classes]
         for rule in pool:
             by_class[rule.label].append(rule)
         self.status = Progress("Choosing rules", 0, sum(map(len, by_class)))
@@ -105,13 +90,13 @@ class _Run:
             if self.tracer:
                 self.tracer(ClassStarted(label))
             if rules:
-                by_class[label] = self.chooser.choose(rules, self.index.classes[label], self.factorials)
-        placing = place(by_class, self.index.classes)
+                by_class[label] = self.selector.choose(rules, self.index.classes[label], self.factorials)
+        ordered = order_classes(by_class, self.index.classes)
         if self.tracer:
-            self.tracer(placing.account)
-        ruleset = Ruleset(tuple(rule.rule(self.forest) for rule in placing.rules), placing.default)
-        self.observer(RulesetMade(tree, ruleset))
-        return placing.rules, ruleset
+            self.tracer(ordered.account)
+        ruleset = Ruleset(tuple(rule.rule(self.forest) for rule in ordered.rules), ordered.default)
+        self.run.trace(RulesetMade(tree, ruleset))
+        return ordered.rules, ruleset
 
     def _condition_bits(self) -> SingleArray:
         forest, attributes = self.forest, self.index.cases.schema.attributes
@@ -121,21 +106,25 @@ class _Run:
         choice_bits = attribute_choice_bits(self.index.value_bits, self.settings.redundancy)
         return np.where(forest.kind == TestKind.GROUPS, group_bits, value_bits) + np.float32(choice_bits)
 
-    def _drafts(self, leaves: IntArray) -> Drafts:
+    def _generalise(self, leaves: IntArray) -> GeneralisedRules:
         if not hasattr(self.threads, "generaliser"):
-            self.threads.generaliser = Generaliser(self.forest, self.index, self.settings, self.fisher_factorials)
-        drafts: Drafts = self.threads.generaliser.drafts(view(leaves))
-        return drafts
+            self.threads.generaliser = Generaliser(
+                self.forest, self.index, self.settings, self.fisher_factorials, bool(self.tracer)
+            )
+        generalised: GeneralisedRules = self.threads.generaliser.generalised(view(leaves))
+        return generalised
 
-    def _admit(self, drafts: Drafts, labels: IntArray, pool: Pool) -> None:
+    def _admit(self, generalised: GeneralisedRules, labels: IntArray, pool: Pool) -> None:
         costs = rule_bits(
-            view(self.condition_bits), view(drafts.conditions), view(drafts.starts), view(self.factorials)
+            view(self.condition_bits), view(generalised.conditions), view(generalised.starts), view(self.factorials)
         )
-        figures = labels.tolist(), drafts.errors.tolist(), costs.tolist(), drafts.covers.each()
-        for (start, stop), label, error, bits, cover in zip(pairwise(drafts.starts.tolist()), *figures, strict=True):
+        figures = labels.tolist(), generalised.errors.tolist(), costs.tolist(), generalised.covers.each()
+        for (start, stop), label, error, bits, cover in zip(
+            pairwise(generalised.starts.tolist()), *figures, strict=True
+        ):
             if stop > start:
-                pool.add(label, drafts.conditions[start:stop], error, bits, cover)
+                pool.add(label, generalised.conditions[start:stop], error, bits, cover)
 
     def _advance(self, amount: float) -> None:
         self.status = self.status._replace(done=self.status.done + amount)
-        self.progress(self.status)
+        self.run.progress(self.status)

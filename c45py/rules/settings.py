@@ -1,15 +1,24 @@
-"""The choices that a user makes about deriving rules from trees."""
+"""The options for deriving rules from trees."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+
+from c45py.core.options import PruningSettings, option
 
 
-class RuleSettings(NamedTuple):
-    confidence: float = 25.0
-    """Of the pessimistic error, in percent."""
-    redundancy: float = 1.0
-    """How many times more attributes there are than the problem needs."""
-    fisher: float | None = None
-    """In percent. A rule goes on losing conditions while one of them fails the exact test at this level."""
-    annealing: bool = False
-    verbosity: int = 0
-    """From 1, the observer hears of every step."""
+@dataclass(frozen=True, kw_only=True)
+class RuleSettings(PruningSettings):
+    redundancy: float = option(
+        1.0,
+        "-r",
+        range=(1e-6, 10_000.0),
+        metavar="FACTOR",
+        help="How many times more attributes there are than needed; higher keeps more rules.",
+    )
+    fisher: float | None = option(
+        None,
+        "-F",
+        range=(0.0, 100.0),
+        metavar="PERCENT",
+        help="Shorten a rule while a condition fails Fisher's exact test at this level.",
+    )
+    annealing: bool = option(False, "-a", help="Choose rules by simulated annealing.")

@@ -8,40 +8,46 @@ import numpy as np
 from c45py.core.arrays import IntArray, SingleArray, view
 from c45py.model.conditions import TestKind
 from c45py.model.tree import Tree
-from c45py.tree.training.prepared import Role, Training
+from c45py.tree.events import NodeEntered, NoTestChosen, TestChosen, TestCollapsed
+from c45py.tree.training.prepared import AttributeRole, Training
+from c45py.tree.training.presort import rankings_from
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, Single, f32
     from cython.cimports.c45py.model.nodes import Nodes
+    from cython.cimports.c45py.tree.splits.best import BestSplits
     from cython.cimports.c45py.tree.splits.contingency import EPSILON
-    from cython.cimports.c45py.tree.splits.ratings import Ratings
-    from cython.cimports.c45py.tree.splits.survey import Survey
-    from cython.cimports.c45py.tree.training.sequence import Sequence
-    from cython.cimports.c45py.tree.training.walk import Walk
+    from cython.cimports.c45py.tree.splits.splitter import Splitter
+    from cython.cimports.c45py.tree.training.order import CaseOrder
+    from cython.cimports.c45py.tree.training.partitioner import Partitioner
 else:
     from c45py.core.machine import Double, Flag, Int, Ints, Single, f32
     from c45py.model.nodes import Nodes
+    from c45py.tree.splits.best import BestSplits
     from c45py.tree.splits.contingency import EPSILON
-    from c45py.tree.splits.ratings import Ratings
-    from c45py.tree.splits.survey import Survey
-    from c45py.tree.training.sequence import Sequence
-    from c45py.tree.training.walk import Walk
+    from c45py.tree.splits.splitter import Splitter
+    from c45py.tree.training.order import CaseOrder
+    from c45py.tree.training.partitioner import Partitioner
 
-CONTINUOUS = cython.declare(Int, Role.CONTINUOUS)
-GROUPED = cython.declare(Int, Role.GROUPED)
+CONTINUOUS = cython.declare(Int, AttributeRole.CONTINUOUS)
+GROUPED = cython.declare(Int, AttributeRole.GROUPED)
 VALUE = cython.declare(Int, TestKind.VALUE)
 THRESHOLD = cython.declare(Int, TestKind.THRESHOLD)
 GROUPS = cython.declare(Int, TestKind.GROUPS)
 
 
-class Seed(NamedTuple):
+class SubtreeTask(NamedTuple):
     """All that is needed to grow the subtree at a node."""
 
     node: int
     order: IntArray
     tested: IntArray
     """The nominal attributes that tests above have used up."""
-    first_slot: int = 0
+    weights: SingleArray
+    rankings: IntArray
+    """The whole tree's, like `weights`. Each subtree changes only its own part."""
+    min_cases: int
+    first_position: int = 0
     """Where order is free, its place in the presorted rankings."""
 
 
@@ -50,10 +56,11 @@ class Seed(NamedTuple):
 class Grower:
     """A threshold's cut is left at the midpoint, which divides the training cases just as the cut will."""
 
-    sequence: Sequence
+    task: SubtreeTask
+    cases: CaseOrder
     nodes: Nodes
-    walk: Walk
-    ratings: Ratings
+    partitioner: Partitioner
+    splits: BestSplits
     roles: Ints
     level: Int
     size: Int
@@ -62,24 +69,23 @@ class Grower:
     spare_nodes: Int
     least_deferred: Int
     most_deferred: Int
-    survey = cython.declare(Survey, visibility="readonly")
+    splitter = cython.declare(Splitter, visibility="readonly")
     deferred = cython.declare(list, visibility="readonly")
     weight_placed = cython.declare(Double, visibility="readonly")
 
-    def __init__(
-        self, training: Training, seed: Seed, weights: SingleArray, min_cases: int, threads: int, deferring: range
-    ) -> None:
+    def __init__(self, training: Training, task: SubtreeTask, threads: int, deferring: range) -> None:
         """A subtree whose number of cases is in `deferring` is left for later, if nothing can depend on it."""
-        count = len(seed.order)
-        self.sequence = Sequence(training.cases, training.unknown, seed.order, weights, training.order_matters)
+        count = len(task.order)
+        self.cases = CaseOrder(training.cases, training.unknown, task.order, task.weights, training.order_matters)
         self.nodes = Nodes(Tree.blank(1, training.class_count))
         # Enough for most trees, which spares copying them as they grow. It costs only what is used.
         self.spare_nodes = 2 * training.most_branches + 500 + 8 * count // (training.class_count + 6)
         self.size, self.groups_size, self.most_branches = 1, 0, training.most_branches
-        self.walk = Walk(self.sequence, self.nodes, count + 2, training.most_branches)
-        self.walk.enter(0, 0, 0, count, True)
-        self.survey = Survey(training, self.walk, seed.first_slot, seed.tested.copy(), min_cases, threads)
-        self.ratings = self.survey.ratings
+        self.partitioner = Partitioner(self.cases, self.nodes, count + 2, training.most_branches)
+        self.partitioner.enter(0, 0, 0, count, True)
+        self.task, rankings = task, rankings_from(task.rankings, task.first_position, count)
+        self.splitter = Splitter(training, self.partitioner, rankings, task.tested.copy(), task.min_cases, threads)
+        self.splits = self.splitter.splits
         self.roles = view(training.roles)
         self.least_deferred, self.most_deferred = deferring.start, deferring.stop - 1
         self.deferred = []
@@ -90,12 +96,12 @@ class Grower:
         self._make_room()
         with cython.nogil:
             while work > 0 and self.level >= 0 and self._has_room():
-                if self.walk.branch[self.level] < 0:
-                    work -= self.walk.stop[self.level] - self.walk.start[self.level]
+                if self.partitioner.branch[self.level] < 0:
+                    work -= self.partitioner.stop[self.level] - self.partitioner.start[self.level]
                     if not self._open_node():
                         self.level -= 1
                         continue
-                if self.walk.next_branch(self.level, False):
+                if self.partitioner.next_branch(self.level, False):
                     self.level += 1
                 else:
                     self._close_node()
@@ -103,27 +109,27 @@ class Grower:
         return self.level >= 0
 
     def take_trace(self) -> list[object]:
-        events = self.ratings.trace.copy()
-        self.ratings.trace.clear()
+        events = self.splits.trace.copy()
+        self.splits.trace.clear()
         return events
 
     def release(self) -> None:
         """Free the tools of a complete tree, which are far larger than it."""
-        self.survey = self.walk = self.sequence = None  # type: ignore[assignment]
+        self.splitter = self.partitioner = self.cases = None  # type: ignore[assignment]
 
     def order(self) -> IntArray:
-        return self.sequence.order(0, self.sequence.size)
+        return self.cases.order(0, self.cases.size)
 
     def tree(self) -> Tree:
         return self.nodes.reachable()
 
     def graft(self, subtrees: list[Tree]) -> None:
-        """Put in the subtrees grown from the deferred seeds, and settle the tests above them."""
+        """Put in the subtrees grown from the deferred tasks, and settle the tests above them."""
         trunk = self.nodes.tree.first(self.size, self.groups_size)
         self.nodes.point_at(Tree.joined([trunk, *subtrees]))
         root = self.size
-        for seed, subtree in zip(self.deferred, subtrees, strict=True):
-            self.nodes.copy(root, seed.node)
+        for task, subtree in zip(self.deferred, subtrees, strict=True):
+            self.nodes.copy(root, task.node)
             root += subtree.size
         node: Int
         for node in range(self.size - 1, -1, -1):
@@ -146,35 +152,34 @@ class Grower:
     @cython.nogil
     @cython.exceptval(check=False)
     def _open_node(self) -> Flag:
-        """Make the node in hand a leaf, and then give it a test if there is a good one. Says if there is."""
-        node: Int = self.walk.node[self.level]
-        start: Int = self.walk.start[self.level]
-        stop: Int = self.walk.stop[self.level]
-        whole: Flag = self.walk.whole[self.level] != 0
-        weight: Single = self.sequence.tally(start, stop, whole, whole)
-        self.sequence.describe(self.nodes, node, weight, self.sequence.heaviest_class(0))
+        """Make the current node a leaf, and then give it a test if there is a good one. Says if there is."""
+        node: Int = self.partitioner.node[self.level]
+        start: Int = self.partitioner.start[self.level]
+        stop: Int = self.partitioner.stop[self.level]
+        # Every case starts with weight 1, and keeps it until it is unknown at a test.
+        unit_weights: Flag = self.partitioner.all_known[self.level] != 0
+        weight: Single = self.cases.tally(start, stop, unit_weights, unit_weights)
+        self.cases.describe(self.nodes, node, weight, self.cases.heaviest_class(0))
         self.nodes.errors[node] = self.nodes.errors_as_leaf(node)
-        if self.nodes.errors[node] == 0 or weight < 2 * self.survey.min_cases:
+        if self.nodes.errors[node] == 0 or weight < 2 * self.splitter.min_cases:
             self.weight_placed += weight
             return False
-        if whole and self.least_deferred <= stop - start <= self.most_deferred:
+        if unit_weights and self.least_deferred <= stop - start <= self.most_deferred:
             self._defer(node, start, stop)
             return False
 
-        if self.ratings.verbosity:
+        if self.splits.verbosity:
             self._trace_node(stop - start, weight)
-        self.survey.roster.call(start, stop, whole, weight)
-        attribute: Int = self.survey.best_attribute()
+        attribute: Int = self.splitter.best_attribute(start, stop, unit_weights, weight)
         if attribute < 0:
             self.weight_placed += weight
         else:
             self._set_test(node, attribute)
-            self.walk.apply_test(self.level)
-            unknown_weight: Single = self.sequence.weigh(start, self.walk.unknown_stop[self.level], False)
-            self.walk.known[self.level] = f32(weight - unknown_weight)
-            if not self.sequence.order_matters:
-                self.survey.divide_rankings(self.level)
-        if self.ratings.verbosity:
+            self.partitioner.apply_test(self.level)
+            self.partitioner.subtract_unknowns(self.level, weight)
+            if not self.cases.order_matters:
+                self.splitter.divide_rankings(self.level)
+        if self.splits.verbosity:
             self._trace_choice(node, attribute)
         return attribute >= 0
 
@@ -183,7 +188,7 @@ class Grower:
     @cython.exceptval(check=False)
     def _set_test(self, node: Int, attribute: Int) -> cython.void:
         """Each child starts as it stays if no case reaches it: a leaf like its parent, of no weight."""
-        branches: Int = self.ratings.branches[attribute]
+        branches: Int = self.splits.branches[attribute]
         i: Int
         for i in range(self.size, self.size + branches):
             self.nodes.copy(node, i)
@@ -193,25 +198,26 @@ class Grower:
         self.size += branches
 
         if self.roles[attribute] == CONTINUOUS:
-            self.nodes.kind[node], self.nodes.cut[node] = THRESHOLD, self.ratings.midpoint[attribute]
+            self.nodes.kind[node], self.nodes.cut[node] = THRESHOLD, self.splits.midpoint[attribute]
         elif self.roles[attribute] == GROUPED:
             self.nodes.kind[node], self.nodes.groups_start[node] = GROUPS, self.groups_size
-            for i in range(self.ratings.groupings_start[attribute], self.ratings.groupings_start[attribute + 1]):
-                self.nodes.groups[self.groups_size] = self.ratings.groupings[i]
+            for i in range(self.splits.groupings_start[attribute], self.splits.groupings_start[attribute + 1]):
+                self.nodes.groups[self.groups_size] = self.splits.groupings[i]
                 self.groups_size += 1
             self.nodes.groups_stop[node] = self.groups_size
         else:
-            self.nodes.kind[node], self.survey.tested[attribute] = VALUE, 1
+            self.nodes.kind[node] = VALUE
+            self.splitter.set_tested(attribute, True)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def _close_node(self) -> cython.void:
-        node: Int = self.walk.node[self.level]
-        self.survey.tested[self.nodes.attribute[node]] = 0
-        if self.most_deferred > 0 and self.walk.whole[self.level]:
+        node: Int = self.partitioner.node[self.level]
+        self.splitter.set_tested(self.nodes.attribute[node], False)
+        if self.most_deferred > 0 and self.partitioner.all_known[self.level]:
             return  # a subtree may be missing until `graft`
-        if self._settle(node) and self.ratings.verbosity:
+        if self._settle(node) and self.splits.verbosity:
             self._trace_collapse(node)
 
     @cython.cfunc
@@ -233,37 +239,32 @@ class Grower:
     @cython.with_gil
     @cython.exceptval(check=False)
     def _defer(self, node: Int, start: Int, stop: Int) -> cython.void:
-        self.deferred.append(Seed(node, self.sequence.order(start, stop), np.array(self.survey.tested), start))
+        order, tested = self.cases.order(start, stop), np.array(self.splitter.tested)
+        self.deferred.append(self.task._replace(node=node, order=order, tested=tested, first_position=start))
 
     @cython.cfunc
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_node(self, cases: Int, weight: Single) -> cython.void:
-        from c45py.tree.steps import NodeEntered
-
-        self.ratings.trace.append(NodeEntered(cases, weight))
+        self.splits.trace.append(NodeEntered(cases, weight))
 
     @cython.cfunc
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_choice(self, node: Int, attribute: Int) -> cython.void:
-        from c45py.tree.steps import NoTestChosen, TestChosen
-
         weight = self.nodes.weight[node]
         if attribute < 0:
-            self.ratings.trace.append(NoTestChosen(weight, self.nodes.errors[node]))
+            self.splits.trace.append(NoTestChosen(weight, self.nodes.errors[node]))
             return
-        unknown_rate = f32(f32(weight - self.walk.known[self.level]) / (weight + EPSILON))
-        split, gain = self.ratings.split[attribute], self.ratings.gain[attribute]
-        self.ratings.trace.append(
-            TestChosen(attribute, self.nodes.cut[node], split, gain, self.survey.worth, unknown_rate)
+        unknown_rate = f32(f32(weight - self.partitioner.known[self.level]) / (weight + EPSILON))
+        split_info, gain = self.splits.split_info[attribute], self.splits.gain[attribute]
+        self.splits.trace.append(
+            TestChosen(attribute, self.nodes.cut[node], split_info, gain, self.splitter.gain_ratio, unknown_rate)
         )
 
     @cython.cfunc
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_collapse(self, node: Int) -> cython.void:
-        from c45py.tree.steps import TestCollapsed
-
-        cases = self.walk.stop[self.level] - self.walk.start[self.level]
-        self.ratings.trace.append(TestCollapsed(cases, self.nodes.label[node]))
+        cases = self.partitioner.stop[self.level] - self.partitioner.start[self.level]
+        self.splits.trace.append(TestCollapsed(cases, self.nodes.label[node]))

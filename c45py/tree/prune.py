@@ -1,77 +1,34 @@
 """Steering the pruning of a tree, and tidying its value groups afterwards."""
 
-import numpy as np
-
 from c45py.core.arrays import FlagArray, IntArray
-from c45py.core.events import Progress, ProgressObserver
-from c45py.core.workers import parallel_map
+from c45py.core.run import Progress, Run
 from c45py.model.conditions import TestKind
 from c45py.model.nodes import Nodes
 from c45py.model.tree import NO_BRANCH, Tree
-from c45py.tree.events import TreeObserver, TreePruned
+from c45py.tree.events import PruningStarted, TreePruned
 from c45py.tree.pruner import Pruner
 from c45py.tree.training.prepared import Training
 
 CASES_PER_STEP = 1 << 20
-CASES_FOR_THREADS = 50_000
-# Threads take a subtree each if it has no more than the first share of the cases, and no less than the second.
-LARGEST_SHARE = 0.4
-SMALLEST_SHARE = 0.01
 
 
-def prune(
-    training: Training, grown: Tree, order: IntArray, jobs: int, observer: TreeObserver, progress: ProgressObserver
-) -> tuple[Tree, IntArray]:
+def prune(training: Training, grown: Tree, order: IntArray, run: Run) -> tuple[Tree, IntArray]:
     """A pruned copy of a tree, and the order in which pruning leaves the cases."""
     tree = grown.resized(grown.size, len(grown.groups))
-    pruned = np.zeros(tree.size, np.int32)
-    weight_done = 0.0
-
-    def prune_subtree(part: tuple[int, IntArray]) -> Pruner:
-        nonlocal weight_done
-        root, cases = part
-        pruner = Pruner(training, tree, root, cases, pruned)
-        pruning = True
-        while pruning:
-            before = pruner.weight_done
-            pruning = pruner.advance(CASES_PER_STEP)
-            for event in pruner.trace:
-                observer(event)
-            pruner.trace.clear()
-            weight_done += pruner.weight_done - before
-            progress(Progress("Pruning", weight_done, len(order)))
-        pruned[root] = True
-        return pruner
-
-    if training.settings.verbosity:
-        from c45py.tree.steps import PruningStarted
-
-        observer(PruningStarted())
-    sharing = jobs > 1 and training.counts_are_exact and len(order) >= CASES_FOR_THREADS
-    changes = parallel_map(lambda part: prune_subtree(part).changed, _subtrees(tree, order) if sharing else [], jobs)
-    trunk = prune_subtree((0, order))
+    if run.verbosity:
+        run.trace(PruningStarted())
+    pruner = Pruner(training, tree, order)
+    pruning = True
+    while pruning:
+        pruning = pruner.advance(CASES_PER_STEP)
+        for event in pruner.take_trace():
+            run.trace(event)
+        run.progress(Progress("Pruning", pruner.weight_done, len(order)))
     if training.settings.groups:
         _drop_impossible_values(tree)
     result = Nodes(tree).reachable()
-    observer(TreePruned(result, trunk.changed or any(changes)))
-    return result, trunk.order()
-
-
-def _subtrees(tree: Tree, order: IntArray) -> list[tuple[int, IntArray]]:
-    """Nodes with their cases, largest first. Where order is free, growing leaves a node's branches side by side."""
-    subtrees, waiting = [], [(0, order)]
-    while waiting:
-        node, cases = waiting.pop()
-        if len(cases) <= LARGEST_SHARE * len(order):
-            subtrees.append((node, cases))
-            continue
-        start = 0
-        for child in tree.children(node):
-            size = int(tree.weight[child])
-            if size >= SMALLEST_SHARE * len(order):
-                waiting.append((child, cases[start : start + size]))
-            start += size
-    return sorted(subtrees, key=lambda part: -len(part[1]))
+    run.trace(TreePruned(result, pruner.changed))
+    return result, pruner.order()
 
 
 def _drop_impossible_values(tree: Tree) -> None:

@@ -3,24 +3,25 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import IntArray, sparse_scratch, view
+from c45py.core.arrays import IntArray, sparse_scratch
 from c45py.model.tree import Tree
+from c45py.tree.events import LeafEstimated, ReplacedByBranch, ReplacedByLeaf, TestEstimated
 from c45py.tree.training.prepared import Training
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, f32
-    from cython.cimports.c45py.core.pessimism import Pessimist
+    from cython.cimports.c45py.core.pessimism import PessimisticError
     from cython.cimports.c45py.model.nodes import Nodes
-    from cython.cimports.c45py.tree.raising import Raiser
-    from cython.cimports.c45py.tree.training.sequence import Sequence
-    from cython.cimports.c45py.tree.training.walk import Walk
+    from cython.cimports.c45py.tree.raising import SubtreeRaiser
+    from cython.cimports.c45py.tree.training.order import CaseOrder
+    from cython.cimports.c45py.tree.training.partitioner import Partitioner
 else:
     from c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, f32
-    from c45py.core.pessimism import Pessimist
+    from c45py.core.pessimism import PessimisticError
     from c45py.model.nodes import Nodes
-    from c45py.tree.raising import Raiser
-    from c45py.tree.training.sequence import Sequence
-    from c45py.tree.training.walk import Walk
+    from c45py.tree.raising import SubtreeRaiser
+    from c45py.tree.training.order import CaseOrder
+    from c45py.tree.training.partitioner import Partitioner
 
 # The simpler tree wins unless it is expected to make this many more errors.
 SIMPLICITY_BONUS = cython.declare(Double, 0.1)
@@ -31,33 +32,30 @@ SIMPLICITY_BONUS = cython.declare(Double, 0.1)
 class Pruner:
     """Prunes a tree in place. A node's `errors` become its estimate once its subtree is done."""
 
-    sequence: Sequence
+    cases: CaseOrder
     nodes: Nodes
-    walk: Walk
-    raiser: Raiser
+    partitioner: Partitioner
+    raiser: SubtreeRaiser
     tracing: Flag
     level: Int
     settled: Ints
-    pruned: Ints
     estimate: Singles
     largest: Ints
     largest_share: Singles
     largest_start: Ints
     largest_stop: Ints
-    trace = cython.declare(list, visibility="readonly")
+    trace: list[object]
     changed = cython.declare(Flag, visibility="readonly")
     weight_done = cython.declare(Double, visibility="readonly")
 
-    def __init__(self, training: Training, tree: Tree, root: int, order: IntArray, pruned: IntArray) -> None:
-        """`order` has the cases at `root`. The subtrees marked as `pruned` are done, unless they get more cases."""
+    def __init__(self, training: Training, tree: Tree, order: IntArray) -> None:
         weights = np.ones(len(training.cases) if training.order_matters else 0, np.float32)
-        self.pruned = view(pruned)
-        self.sequence = Sequence(training.cases, training.unknown, order, weights, training.order_matters)
+        self.cases = CaseOrder(training.cases, training.unknown, order, weights, training.order_matters)
         self.nodes = Nodes(tree)
         levels = tree.size + 2
-        self.walk = Walk(self.sequence, self.nodes, levels, training.most_branches)
-        self.walk.enter(0, root, 0, len(order), True)
-        self.raiser = Raiser(self.walk, Pessimist(training.settings.confidence))
+        self.partitioner = Partitioner(self.cases, self.nodes, levels, training.most_branches)
+        self.partitioner.enter(0, 0, 0, len(order), True)
+        self.raiser = SubtreeRaiser(self.partitioner, PessimisticError(training.settings.confidence))
         # Where order is free, growing has left each node its cases and their counts, until a subtree is raised.
         self.settled = sparse_scratch(levels, np.int32)
         self.settled[0] = training.counts_are_exact
@@ -65,24 +63,27 @@ class Pruner:
         self.estimate, self.largest_share = sparse_scratch(levels, np.float32), sparse_scratch(levels, np.float32)
         self.largest = sparse_scratch(levels, np.int32)
         self.largest_start, self.largest_stop = sparse_scratch(levels, np.int32), sparse_scratch(levels, np.int32)
-        self.tracing, self.trace = training.settings.verbosity > 0, []
+        self.tracing, self.trace = training.verbosity > 0, []
         self.level, self.changed, self.weight_done = 0, False, 0.0
 
     def order(self) -> IntArray:
-        return self.sequence.order(0, self.sequence.size)
+        return self.cases.order(0, self.cases.size)
+
+    def take_trace(self) -> list[object]:
+        events, self.trace = self.trace, []
+        return events
 
     def advance(self, work: Int) -> bool:
         """Prune until about so many cases have been looked at. False once the root is decided."""
         with cython.nogil:
             while work > 0 and self.level >= 0:
                 level: Int = self.level
-                node: Int = self.walk.node[level]
-                work -= self.walk.stop[level] - self.walk.start[level]
-                done: Flag = self.settled[level] != 0 and self.pruned[node] != 0
-                if not done and self.walk.branch[level] < 0:
+                node: Int = self.partitioner.node[level]
+                work -= self.partitioner.stop[level] - self.partitioner.start[level]
+                if self.partitioner.branch[level] < 0:
                     self._update(level)
-                done = done or not self.nodes.branches[node]
-                if not done and self.walk.next_branch(level, True):
+                done: Flag = not self.nodes.branches[node]
+                if not done and self.partitioner.next_branch(level, True):
                     self._keep_if_largest(level)
                     self.settled[level + 1] = self.settled[level]
                     self.level += 1
@@ -96,26 +97,32 @@ class Pruner:
     @cython.nogil
     @cython.exceptval(check=False)
     def _keep_if_largest(self, level: Int) -> cython.void:
-        if self.walk.share[level] >= self.largest_share[level]:
-            self.largest[level], self.largest_share[level] = self.walk.branch[level], self.walk.share[level]
-            self.largest_start[level], self.largest_stop[level] = self.walk.start[level + 1], self.walk.stop[level + 1]
+        if self.partitioner.share[level] >= self.largest_share[level]:
+            self.largest[level], self.largest_share[level] = (
+                self.partitioner.branch[level],
+                self.partitioner.share[level],
+            )
+            self.largest_start[level], self.largest_stop[level] = (
+                self.partitioner.start[level + 1],
+                self.partitioner.stop[level + 1],
+            )
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def _update(self, level: Int) -> cython.void:
         """Fit a node's weights and class to the cases that now reach it."""
-        node: Int = self.walk.node[level]
+        node: Int = self.partitioner.node[level]
         settled: Flag = self.settled[level] != 0
         if not settled:
-            weight: Single = self.walk.tally(level)
-            self.sequence.describe(self.nodes, node, weight, self.sequence.heaviest_class(self.nodes.label[node]))
+            weight: Single = self.partitioner.tally(level)
+            self.cases.describe(self.nodes, node, weight, self.cases.heaviest_class(self.nodes.label[node]))
         if self.nodes.branches[node]:
             if settled:
-                self.walk.retrace_test(level)
+                self.partitioner.retrace_test(level)
             else:
-                self.walk.apply_test(level)
-            self.walk.weigh_known(level, True)
+                self.partitioner.apply_test(level)
+            self.partitioner.weigh_known(level, True)
             self.estimate[level] = self.largest_share[level] = 0
             return
         self.nodes.errors[node] = self.raiser.estimate_as_leaf(self.nodes.weight[node], self.nodes.errors_as_leaf(node))
@@ -128,13 +135,13 @@ class Pruner:
     @cython.exceptval(check=False)
     def _decide(self, level: Int) -> Flag:
         """Keep the test, or put a leaf or its largest branch in its place. False if that is still to be pruned."""
-        node: Int = self.walk.node[level]
+        node: Int = self.partitioner.node[level]
         child: Int = self.nodes.first_child[node] + self.largest[level]
         as_tree: Single = self.estimate[level]
         as_leaf: Single = self.raiser.estimate_as_leaf(self.nodes.weight[node], self.nodes.errors_as_leaf(node))
         as_branch: Single = as_leaf
-        if self.sequence.order_matters:
-            as_branch = self.raiser.estimate_by_walking(level, child)
+        if self.cases.order_matters:
+            as_branch = self.raiser.estimate_by_partitioning(level, child)
         elif self.nodes.branches[child]:
             as_branch = self.raiser.estimate_by_adding(
                 level, child, self.largest_start[level], self.largest_stop[level]
@@ -150,16 +157,15 @@ class Pruner:
         elif by_branch:
             self.weight_done -= self.nodes.weight[node]
             self.nodes.copy(child, node)
-            self.walk.branch[level], self.settled[level] = -1, False
+            self.partitioner.restart(level)
+            self.settled[level] = False
         return not by_branch
 
     @cython.cfunc
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_leaf(self, level: Int) -> cython.void:
-        from c45py.tree.steps import LeafEstimated
-
-        node = self.walk.node[level]
+        node = self.partitioner.node[level]
         weight, errors = self.nodes.weight[node], self.nodes.errors_as_leaf(node)
         self.trace.append(LeafEstimated(level, self.nodes.label[node], weight, errors, self.nodes.errors[node]))
 
@@ -167,11 +173,9 @@ class Pruner:
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_decision(self, level: Int, as_branch: Single, by_leaf: Flag, by_branch: Flag) -> cython.void:
-        from c45py.tree.steps import ReplacedByBranch, ReplacedByLeaf, TestEstimated
-
-        node = self.walk.node[level]
+        node = self.partitioner.node[level]
         weight, errors = self.nodes.weight[node], self.nodes.errors_as_leaf(node)
-        as_leaf = weight, errors, self.raiser.pessimist.extra_errors(weight, errors)
+        as_leaf = weight, errors, self.raiser.pessimism.extra_errors(weight, errors)
         as_others = self.estimate[level], self.largest[level], as_branch
         self.trace.append(TestEstimated(level, self.nodes.attribute[node], *as_leaf, *as_others))
         if by_leaf:

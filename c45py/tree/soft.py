@@ -6,23 +6,23 @@ import numpy as np
 
 from c45py.core.arrays import FlagArray, IntArray, SingleArray
 from c45py.core.cases import Cases
-from c45py.core.events import Progress, ProgressObserver
 from c45py.core.machine import f32
-from c45py.model.classify import Classifier
+from c45py.core.run import Progress, Run
+from c45py.model.classify import TreeClassifier
 from c45py.model.conditions import TestKind
 from c45py.model.tree import Tree
-from c45py.tree.events import ErrorsByCut, ThresholdSoftened, TreeObserver
+from c45py.tree.events import ErrorsByCut, ThresholdSoftened
 
 # Release 8 counts a value this little above the cut as below it.
 CUT_SLACK = 1e-6
 
 
-def soften(hard: Tree, cases: Cases, tracing: bool, observer: TreeObserver, progress: ProgressObserver) -> Tree:
-    """A copy of a tree with `lower` and `upper` set at each threshold that a whole case reaches."""
+def soften(hard: Tree, cases: Cases, run: Run) -> Tree:
+    """A copy of a tree with `lower` and `upper` set at each threshold that a case reaches undivided."""
     tree = hard._replace(lower=hard.lower.copy(), upper=hard.upper.copy())
-    classifier = Classifier(tree, cases.values)
+    classifier = TreeClassifier(tree, cases.values)
     everyone = np.arange(len(cases), dtype=np.int32)
-    # A case that comes whole to a test gets from its own branch the class that the tree gives it.
+    # A case that comes undivided to a test gets from its own branch the class that the tree gives it.
     wrong = classifier.labels(everyone) != cases.labels
     waiting = [(0, everyone)] if tree.branches[0] else []
     slack = CUT_SLACK if cases.schema.release8 else 0
@@ -42,12 +42,12 @@ def soften(hard: Tree, cases: Cases, tracing: bool, observer: TreeObserver, prog
             sides = wrong_at(left, rows, branches == 1), wrong_at(right, rows, branches == 0)
             curve = _ErrorCurve(cases.values[rows, attribute], *sides, float(tree.cut[node]), slack)
             tree.lower[node], tree.upper[node] = lower, upper = curve.lower(), curve.upper()
-            observer(ThresholdSoftened(attribute, curve.cut, lower, upper, curve.table() if tracing else None))
+            run.trace(ThresholdSoftened(attribute, curve.cut, lower, upper, curve.table() if run.verbosity else None))
         children = tree.children(node)
         for branch in np.flatnonzero(tree.branches[children.start : children.stop])[::-1].tolist():
             waiting.append((children[branch], rows[branches == branch]))
         visited += 1
-        progress(Progress("Softening", visited, tests))
+        run.progress(Progress("Softening", visited, tests))
     return tree
 
 

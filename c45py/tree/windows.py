@@ -6,23 +6,23 @@ import numpy as np
 
 from c45py.core.arrays import IntArray
 from c45py.core.cases import Cases
-from c45py.core.exchange import gathered
+from c45py.core.quicksort import gathered
 from c45py.core.stream import RandomStream
 from c45py.model.classify import classify
 from c45py.model.tree import Tree
+from c45py.tree.builder import TreeBuilder
 from c45py.tree.events import CycleEnded
-from c45py.tree.grow import Nursery
 
 
 class Windows:
     """Runs the trials of one run. They share a random stream."""
 
-    def __init__(self, nursery: Nursery) -> None:
-        self.nursery, self.cases = nursery, nursery.training.cases
-        settings, count = nursery.training.settings, len(self.cases)
+    def __init__(self, builder: TreeBuilder) -> None:
+        self.builder, self.cases = builder, builder.training.cases
+        settings, count = builder.training.settings, len(self.cases)
         self.first_size = min(settings.window or max(int(2 * math.sqrt(count)), count // 5), count)
         self.increment = settings.increment or max(self.first_size // 5, 1)
-        self.stream = RandomStream()
+        self.stream = RandomStream(settings.seed)
 
     def trial(self, order: IntArray, task: str) -> Tree:
         """The best tree of one trial. `order` is rearranged in place."""
@@ -31,12 +31,12 @@ class Windows:
         size, cycle, fewest_errors = self.first_size, 0, math.inf
         while True:
             cycle += 1
-            tree, order[:size] = self.nursery.grow(order[:size], f"{task}, cycle {cycle}")
+            tree, order[:size] = self.builder.grow(order[:size], f"{task}, cycle {cycle}")
             others = self.cases.take(order[size:])
-            wrong = classify(tree, others.values, self.nursery.jobs) != others.labels
+            wrong = classify(tree, others.values, self.builder.jobs) != others.labels
             order[size:] = gathered(order[size:], wrong)
             window_errors, exceptions = int(float(tree.errors[0]) + 0.5), int(wrong.sum())
-            self.nursery.observer(CycleEnded(cycle, tree.size, size, len(others), window_errors, exceptions))
+            self.builder.run.trace(CycleEnded(cycle, tree.size, size, len(others), window_errors, exceptions))
             if window_errors + exceptions < fewest_errors:
                 best, fewest_errors = tree, window_errors + exceptions
             if not exceptions:

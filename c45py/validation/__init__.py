@@ -1,1 +1,1 @@
-"""Folds, and comparisons between learners."""
+"""Folds, `evaluate` and `cross_validate`: the one place where errors are counted."""

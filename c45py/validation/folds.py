@@ -9,12 +9,14 @@ import numpy as np
 from c45py.core.arrays import IntArray, view
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError
-from c45py.core.exchange import gathered
+from c45py.core.quicksort import gathered
 from c45py.core.stream import RandomStream
+
+DEFAULT_FOLDS = 10
 
 
 class Fold(NamedTuple):
-    """A stretch of the dealt cases to test on. The order of the others is part of release 8's answer."""
+    """A range of the dealt cases to test on. The order of the others is part of release 8's answer."""
 
     dealt: IntArray
     start: int
@@ -32,7 +34,7 @@ class Fold(NamedTuple):
         """The training and test cases, just as they would be read from two files."""
         training, test = cases.take(self.training), cases.take(self.test)
         for number, attribute in enumerate(cases.schema.attributes):
-            if attribute.collected:
+            if attribute.collected and cases.schema.release8:
                 training, test = _collected_afresh(training, test, number)
         return training, test
 
@@ -45,11 +47,11 @@ def pooled(training: Cases, test: Cases | None) -> Cases:
     return Cases(test.schema, values, labels)
 
 
-def folds(labels: IntArray, count: int) -> list[Fold]:
+def folds(labels: IntArray, count: int, seed: int = 0) -> list[Fold]:
     """So many folds of the cases with these classes. Each case is a test case in exactly one."""
     if count > len(labels):
         raise InputError(f"{count} folds need at least {count} cases, and there are {len(labels)}; ask for fewer")
-    order = _by_class(labels)
+    order = _by_class(labels, seed)
     hands = [order[first::count] for first in range(count)]
     dealt = np.concatenate(hands)
     # The hands are dealt from the front but tested from the back, so a fold and a hand need not coincide.
@@ -57,10 +59,10 @@ def folds(labels: IntArray, count: int) -> list[Fold]:
     return [Fold(dealt, start, stop) for stop, start in pairwise(bounds)]
 
 
-def _by_class(labels: IntArray) -> IntArray:
+def _by_class(labels: IntArray, seed: int) -> IntArray:
     """Shuffle the cases, and then gather each class in turn, as it is met."""
     order = np.arange(len(labels), dtype=np.int32)
-    RandomStream().shuffle(view(order))
+    RandomStream(seed).shuffle(view(order))
     placed = 0
     while placed < len(order):
         wanted = labels[order[placed:]] == labels[order[placed]]

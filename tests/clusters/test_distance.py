@@ -10,7 +10,7 @@ from tests.clusters.problems import blobs, brute_distances, cases_from
 
 def distances(training, others, **options):
     metric = fit_metric(training, **options)
-    return metric.distances(metric.ruler(metric.points(training.values)).table(metric.points(others.values)))
+    return metric.distances(metric.distance_to(metric.points(training.values)).table(metric.points(others.values)))
 
 
 @given(

@@ -1,4 +1,5 @@
 from collections import Counter, defaultdict
+from dataclasses import replace
 from itertools import product
 from math import isnan, nan
 
@@ -9,22 +10,25 @@ from hypothesis import strategies as st
 from scipy.stats import chi2
 
 from c45py.concepts.covering import learn
-from c45py.concepts.covering.case_sets import CaseSet
+from c45py.concepts.covering.bins import Selector, ValueBins
 from c45py.concepts.covering.chi_squared import chi_squared_point
-from c45py.concepts.covering.index import CaseIndex
-from c45py.concepts.covering.learn import learn_by_covering
-from c45py.concepts.covering.settings import CoveringSettings
-from c45py.concepts.covering.slots import Selector, Slots
+from c45py.concepts.covering.index import BinnedCases
 from c45py.concepts.covering.star import Star
 from c45py.concepts.covering.terms import Term
+from c45py.core.bitsets import CaseSet
 from c45py.core.cases import Cases
-from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind, Schema
+from c45py.learners.covering import Aq11, Cn2, Nsc, SequentialCovering
+from c45py.learners.registry import fit
 from c45py.model.conditions import TestKind
 
-CONSISTENT = [CoveringSettings("nsc"), CoveringSettings("nsc", search="hsg"), CoveringSettings("aq11")]
-GREEDY = [CoveringSettings("cover", criterion) for criterion in ("entropy", "frequency", "m-estimate")]
-EVERY_METHOD = [*CONSISTENT, *GREEDY, CoveringSettings("cn2")]
+CONSISTENT = [Nsc(), Nsc(search="hsg"), Aq11()]
+GREEDY = [SequentialCovering(criterion=criterion) for criterion in ("entropy", "frequency", "m-estimate")]
+EVERY_METHOD = [*CONSISTENT, *GREEDY, Cn2()]
+
+
+def learn_by_covering(cases, method):
+    return fit(method, cases).ruleset
 
 
 def cases_of(value_counts, rows, labels, class_count=2):
@@ -71,7 +75,7 @@ def test_nsc_and_aq11_err_only_where_identical_cases_disagree(cases, method, bea
     for row, label in zip(cases.values, cases.labels, strict=True):
         votes[row.tobytes()][label] += 1
     unavoidable = sum(tally.total() - max(tally.values()) for tally in votes.values())
-    assert errors(learn_by_covering(cases, method._replace(beam=beam)), cases) == unavoidable
+    assert errors(learn_by_covering(cases, replace(method, beam=beam)), cases) == unavoidable
 
 
 @pytest.mark.parametrize("method", CONSISTENT)
@@ -90,7 +94,7 @@ def test_a_rule_for_a_single_case_fires_however_many_classes_there_are(method):
     assert errors(ruleset, cases) == 0
 
 
-@given(small_cases(), st.sampled_from([*GREEDY, CoveringSettings("cn2", significance=100)]))
+@given(small_cases(), st.sampled_from([*GREEDY, Cn2(significance=100)]))
 def test_a_rule_stores_its_laplace_error(cases, method):
     left = list(zip(cases.values, cases.labels, strict=True))
     for number, rule in enumerate(learn_by_covering(cases, method).rules, 1):
@@ -98,7 +102,7 @@ def test_a_rule_stores_its_laplace_error(cases, method):
         wrong = len(covered) - covered.count(rule.label)
         assert (rule.number, rule.error) == (number, pytest.approx((wrong + 1) / (len(covered) + 2)))
         assert rule.conditions and rule.error < 0.7
-        if method.method == "cn2":  # whose rules are judged on the cases that reach them
+        if isinstance(method, Cn2):  # whose rules are judged on the cases that reach them
             left = [(row, label) for row, label in left if not holds(rule.conditions, row)]
 
 
@@ -115,10 +119,10 @@ def test_a_plain_concept_is_found_and_holds_on_new_cases(method):
 def test_the_criterion_decides_between_a_small_pure_rule_and_a_large_good_one():
     rows = [(1, 0)] * 2 + [(0, 1)] * 31 + [(0, 0)] * 40
     cases = cases_of([2, 2], rows, [0] * 32 + [1] * 41)
-    slots = Slots(cases)
+    bins = ValueBins(cases)
 
     def first_attribute_chosen(criterion):
-        search = learn.greedy_search(CaseIndex(slots), cases.labels, 0, CoveringSettings("cover", criterion))
+        search = learn.greedy_search(BinnedCases(bins), cases.labels, 0, criterion, 10)
         return search.find(CaseSet.of(cases.labels == 0), CaseSet.of(cases.labels == 1)).selectors[0].column
 
     assert [first_attribute_chosen(method.criterion) for method in GREEDY] == [0, 0, 1]
@@ -126,8 +130,8 @@ def test_the_criterion_decides_between_a_small_pure_rule_and_a_large_good_one():
 
 def test_cn2_passes_over_what_chance_would_give():
     cases = cases_of([2], [[0], [0], [0], [1], [1], [1]], [0, 0, 1, 0, 1, 1])
-    assert learn_by_covering(cases, CoveringSettings("cn2")).rules == ()
-    assert len(learn_by_covering(cases, CoveringSettings("cn2", significance=60)).rules) == 1
+    assert learn_by_covering(cases, Cn2()).rules == ()
+    assert len(learn_by_covering(cases, Cn2(significance=60)).rules) == 1
 
 
 def test_the_envelope_is_simplified_by_absorption():
@@ -135,13 +139,13 @@ def test_the_envelope_is_simplified_by_absorption():
     blue = fair = yes = 0
     seed, others, negatives = (blue, fair, yes), [(blue, 1, 1), (1, fair, 1), (1, 1, yes)], [(1, 1, 1), (1, fair, yes)]
     cases = cases_of([2, 2, 2], [seed, *others, *negatives], [0, 0, 0, 0, 1, 1])
-    index, positives = CaseIndex(Slots(cases)), CaseSet.of(cases.labels == 0)
+    index, positives = BinnedCases(ValueBins(cases)), CaseSet.of(cases.labels == 0)
 
     def envelope(*against):
         terms = [Term((), CaseSet.of(np.ones(6, bool)))]
         for negative in against:
             terms = Star(index, 10).multiplied(terms, 0, negative, positives)
-        return [[(c.test.attribute, c.values) for c in index.slots.conditions(term.selectors)] for term in terms]
+        return [[(c.test.attribute, c.values) for c in index.bins.conditions(term.selectors)] for term in terms]
 
     assert envelope(4) == [[(0, (blue,))], [(1, (fair,))], [(2, (yes,))]]
     assert envelope(5) == envelope(4, 5) == envelope(5, 4) == [[(0, (blue,))]]
@@ -151,11 +155,11 @@ def test_the_index_selects_exactly_even_between_its_marks():
     random = np.random.default_rng(2)
     rows = np.column_stack([random.integers(0, 700, 1000), random.integers(0, 300, 1000)]).astype(float)
     rows[random.random(rows.shape) < 0.1] = nan
-    slots = Slots(cases_of([0, 300], rows, [0] * 1000))
-    index = CaseIndex(slots)
+    bins = ValueBins(cases_of([0, 300], rows, [0] * 1000))
+    index = BinnedCases(bins)
     for column, negated in list(product((0, 1), (False, True))) * 10:
-        start, stop = sorted(random.integers(slots.first[column], slots.first[column + 1], 2).tolist())
-        inside = (start <= slots.by_column[column]) & (slots.by_column[column] < stop)
+        start, stop = sorted(random.integers(bins.first[column], bins.first[column + 1], 2).tolist())
+        inside = (start <= bins.by_column[column]) & (bins.by_column[column] < stop)
         expected = [case for case in range(1000) if inside[case] != negated and not isnan(rows[case, column])]
         assert index.select(Selector(column, start, stop, negated)).cases().tolist() == expected
 
@@ -163,9 +167,3 @@ def test_the_index_selects_exactly_even_between_its_marks():
 @pytest.mark.parametrize(("freedom", "chance"), list(product([1, 2, 7, 300], [0.00001, 0.1, 0.9])))
 def test_chi_squared_agrees_with_scipy(freedom, chance):
     assert chi_squared_point(freedom, chance) == pytest.approx(chi2.isf(chance, freedom))
-
-
-def test_more_rules_than_a_file_holds_are_refused(monkeypatch):
-    monkeypatch.setattr(learn, "MOST_RULES", 3)
-    with pytest.raises(InputError, match="at most 3 rules"):
-        learn_by_covering(cases_of([0], [[n] for n in range(8)], [0, 1] * 4), CoveringSettings("nsc"))

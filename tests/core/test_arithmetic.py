@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy.stats import beta
 
-from c45py.core.pessimism import Pessimist
+from c45py.core.pessimism import PessimisticError
 from c45py.core.stream import RandomStream
 
 
@@ -26,11 +26,11 @@ def test_a_shuffle_is_a_permutation():
 
 @pytest.mark.parametrize(("cases", "rate"), [(6, 0.206), (9, 0.143), (1, 0.750)])
 def test_the_books_limits_for_no_errors(cases, rate):
-    assert Pessimist(25).extra_errors(cases, 0) / cases == pytest.approx(rate, abs=5e-4)
+    assert PessimisticError(25).extra_errors(cases, 0) / cases == pytest.approx(rate, abs=5e-4)
 
 
 @pytest.mark.parametrize("percent", [5, 10, 25])
 @pytest.mark.parametrize(("cases", "errors"), [(50, 5), (200, 60), (1000, 30)])
 def test_the_limit_is_near_the_exact_binomial_one(percent, cases, errors):
     exact = beta.ppf(1 - percent / 100, errors + 1, cases - errors) * cases
-    assert errors + Pessimist(percent).extra_errors(cases, errors) == pytest.approx(exact, rel=0.06)
+    assert errors + PessimisticError(percent).extra_errors(cases, errors) == pytest.approx(exact, rel=0.06)

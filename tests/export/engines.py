@@ -9,7 +9,7 @@ import pandas as pd
 from c45py.core.schema import Kind
 from c45py.export.formats import export_text
 from c45py.export.wording import six_places
-from c45py.model.predictions import predictor
+from tests.export.samples import model_of
 
 UNSEEN = "never seen"
 DUCKDB = duckdb.connect(config={"threads": 1})
@@ -63,8 +63,8 @@ ENGINES = {"sqlite": ("sql", in_sqlite), "duckdb": ("sql", in_duckdb), "python":
 
 def assert_agrees(engine, model, schema, cases):
     language, run = ENGINES[engine]
-    answers = run("".join(export_text(model, schema, language)), columns_of(schema), rows_of(cases))
-    expected = predictor(model)(cases)
+    answers = run("".join(export_text(model_of(model, schema), language)), columns_of(schema), rows_of(cases))
+    expected = model_of(model, schema).predict(cases)
     assert [name for name, _ in answers] == [schema.classes[label] for label in expected.labels]
     confidences = [None if np.isnan(share) else six_places(share) for share in expected.confidence.tolist()]
     assert [confidence for _, confidence in answers] == confidences

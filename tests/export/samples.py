@@ -5,8 +5,10 @@ import numpy as np
 from c45py.core.cases import Cases
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.model.conditions import Condition, TestKind
+from c45py.model.rules_model import RulesModel
 from c45py.model.ruleset import Rule, Ruleset
 from c45py.model.tree import Tree
+from c45py.model.tree_model import TreeModel
 from c45py.tree.learn import learn_trees
 from c45py.tree.settings import TreeSettings
 
@@ -26,7 +28,7 @@ def awkward_cases(seed, count=60, unknown=0.15):
 
 
 def unpruned_tree(cases, groups=False):
-    return learn_trees(cases, TreeSettings(min_cases=1, groups=groups)).unpruned[0]
+    return learn_trees(cases, TreeSettings(min_cases=1, groups=groups)).trials[0].unpruned
 
 
 def rules_from(tree, seed):
@@ -71,3 +73,9 @@ def _finished(tree):
 
 def _unlabelled(schema, column):
     return Cases(schema, np.array(column, np.float32)[:, None], np.zeros(len(column), np.int32))
+
+
+def model_of(structure, schema):
+    if isinstance(structure, Tree):
+        return TreeModel(schema=schema, tree=structure)
+    return RulesModel(schema=schema, ruleset=structure)

@@ -14,7 +14,7 @@ from c45py.model.classify import class_sums
 from c45py.model.ruleset import Rule, Ruleset
 from c45py.model.tree import Tree
 from tests.export.engines import ENGINES, assert_agrees, in_duckdb, in_python, in_sqlite
-from tests.export.samples import awkward_cases, chain, fan, rules_from, unpruned_tree
+from tests.export.samples import awkward_cases, chain, fan, model_of, rules_from, unpruned_tree
 
 every_engine = pytest.mark.parametrize("engine", ENGINES)
 CUT_AT_A_TENTH = {"names": "y, n.\nx: continuous.", "data": "0.1,y\n0.1,y\n0.3,n\n0.3,n\n0.3,n\n"}
@@ -113,7 +113,7 @@ def test_the_doubles_around_any_cut_take_the_branch_of_their_float32(cut):
     numbers = [cut, float(np.nextafter(halfway, -np.inf)), halfway, float(np.nextafter(halfway, np.inf))]
     expected = [("even" if np.float32(number) <= cut else "odd", 1) for number in numbers]
     for language, run in ("sql", in_sqlite), ("python", in_python):
-        code = "".join(export_text(tree, cases.schema, language))
+        code = "".join(export_text(model_of(tree, cases.schema), language))
         assert run(code, {"x": "DOUBLE"}, [(number,) for number in numbers]) == expected
 
 
@@ -156,4 +156,6 @@ def test_attributes_that_sql_cannot_tell_apart_are_refused(c45py, write):
 
 def test_a_deep_tree_runs_in_duckdb_past_its_limit_on_expressions():
     tree, cases = chain(1100)
-    assert in_duckdb("".join(export_text(tree, cases.schema, "sql")), {"x": "DOUBLE"}, [(13,)]) == [("odd", 1)]
+    assert in_duckdb("".join(export_text(model_of(tree, cases.schema), "sql")), {"x": "DOUBLE"}, [(13,)]) == [
+        ("odd", 1)
+    ]

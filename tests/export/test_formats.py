@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from c45py.core.errors import InputError
 from c45py.core.spelling import short
 from c45py.export.formats import FORMATS, export_bytes, export_text
-from tests.export.samples import chain, fan
+from tests.export.samples import chain, fan, model_of
 
 needs_graphviz = pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
 HOSTILE = ['say "hi"', "it's", "<b>&amp;", "a--b", "=1+1", "back\\N\\", "[x]"]
@@ -52,7 +52,7 @@ def test_text_is_the_reports_tree(c45py, export):
 
 def test_text_leaves_out_no_subtree():
     tree, cases = chain(1500)
-    text = "".join(export_text(tree, cases.schema, "text"))
+    text = "".join(export_text(model_of(tree, cases.schema), "text"))
     assert "[S" not in text
     assert text.count("x <= ") == 1500
 
@@ -78,7 +78,7 @@ def test_json_has_exact_cuts_and_soft_ranges(c45py):
 
 def test_json_of_any_depth_can_be_parsed():
     tree, cases = chain(3000)
-    assert len(json.loads("".join(export_text(tree, cases.schema, "json")))["nodes"]) == 6001
+    assert len(json.loads("".join(export_text(model_of(tree, cases.schema), "json")))["nodes"]) == 6001
 
 
 def test_rules_are_the_same_in_json_and_csv(export):
@@ -142,8 +142,8 @@ def test_without_graphviz_the_message_says_what_to_install(export, monkeypatch, 
 
 def test_a_picture_too_large_to_draw_is_refused():
     tree, cases = fan(2002)
-    with pytest.raises(InputError, match=r"2,002 branches.*--depth"):
-        export_bytes(tree, cases.schema, "svg")
+    with pytest.raises(InputError, match=r"2,002 branches.*depth="):
+        export_bytes(model_of(tree, cases.schema), "svg")
 
 
 @pytest.mark.parametrize(

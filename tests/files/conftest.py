@@ -27,5 +27,5 @@ def spelled():
 @pytest.fixture
 def small_blocks(monkeypatch):
     """Cuts even a small file into many blocks, and gives them to threads at once."""
-    monkeypatch.setattr("c45py.files.feed.BLOCK_SIZE", 24)
-    monkeypatch.setattr("c45py.core.workers.SECONDS_BEFORE_THREADS", -1)
+    monkeypatch.setattr("c45py.files.blocks.BLOCK_SIZE", 24)
+    monkeypatch.setattr("c45py.core.workers.SECONDS_BEFORE_WORKERS", -1)

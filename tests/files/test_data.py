@@ -4,6 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from c45py.core.errors import InputError
+from c45py.core.read_options import ReadOptions
+from c45py.core.run import Run
 from c45py.files.problem import load_problem, load_schema
 from c45py.files.source import Source
 
@@ -20,7 +22,7 @@ def notes():
 def load(write, notes):
     def load_files(data, names=NAMES, jobs=1, labelled=True, **files):
         source = Source(write(names=names, data=data, **files), unseen=bool(files))
-        return load_problem(source, jobs=jobs, note=notes.append, labelled=labelled)
+        return load_problem(source, Run(jobs, note=notes.append), labelled=labelled)
 
     return load_files
 
@@ -77,7 +79,7 @@ def test_bytes_that_are_not_utf8_pass_through(load, spelled):
 
 def test_an_encoding_applies_to_names_and_data(write, spelled):
     stem = write(names="y, n.\nv: thé, café.".encode("utf-16"), data="café,y\r\n".encode("utf-16"))
-    assert spelled(load_problem(Source(stem, encoding="utf-16")).training) == [["café", "y"]]
+    assert spelled(load_problem(Source(stem, ReadOptions(encoding="utf-16"))).training) == [["café", "y"]]
 
 
 def test_long_names_and_paths(write, folder, spelled):
@@ -92,7 +94,7 @@ def test_a_repeated_declaration_counts_the_first_time(load):
     assert (cases.values.ravel().tolist(), cases.labels.tolist()) == ([0, 2], [0, 2])
 
 
-@pytest.mark.parametrize("row", ["?,?,y", ",,y", " , ,y", "?,nan,y", "?,NA,y", "N/A,N/A,y"])
+@pytest.mark.parametrize("row", ["?,?,y", ",,y", " , ,y", "?,nan,y", "?,NA,y", "?,N/A,y"])
 def test_unknowns(load, spelled, notes, row):
     assert spelled(load(row).training) == [[None, None, "y"]]
     assert len(notes) == any(map(str.isalpha, row[:-1]))
@@ -110,7 +112,10 @@ def test_minus_999_is_a_number_with_one_note(load, spelled, notes):
 
 def test_an_undeclared_test_value_is_unknown_with_a_note(load, spelled, notes):
     assert [row[0] for row in spelled(load("a,1,y", test="a,1,y\nc,1,y\nd,1,n\nc,1,n").test)] == ["a", *[None] * 3]
-    assert notes == ["t.test:2: `c` is not a known value of `v`, and is read as unknown (3 such values in all)"]
+    assert notes == [
+        "t.test:2: `c`, `d` are not known values of `v`, and are read as unknown "
+        "(3 such values in all, 75.0% of the rows)"
+    ]
 
 
 @pytest.mark.parametrize("header", ["v,x,class", "V, X, Outcome.", '| note\n"v","x","class"'])
@@ -281,3 +286,13 @@ def test_numbers_have_the_bits_of_strtod_then_float32(tmp_path_factory, texts):
     stem.with_suffix(".data").write_text("".join(f"{text},y\n" for text in texts))
     expected = np.array([float(text) for text in texts]).astype(np.float32) + np.float32(0)
     assert load_problem(Source(str(stem))).training.values.tobytes() == expected.tobytes()
+
+
+@pytest.mark.parametrize("declared", ["a, b", "discrete 2"])
+def test_not_applicable_is_a_value_of_its_own(c45py, write, declared):
+    write(names=f"y, n.\nv: {declared}.", data="a,y\nN/A,n\nb,y\n" * 4, test="N/A,n\na,y\n")
+    outcome = c45py("tree", "-f", "t", "-u")
+    assert ("v = N/A: n (4.0)" in outcome.out, outcome.err) == (True, "")
+    assert "Tested 2, errors 0" in c45py("rules", "-f", "t", "-u").out
+    for options in [], ["--rules"]:
+        assert "Tested 2, errors 0" in c45py("predict", "-f", "t", "t.test", *options).err

@@ -6,6 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from c45py.core.errors import InputError
+from c45py.core.run import Run
 from c45py.core.schema import Kind
 from c45py.files.problem import load_problem
 from c45py.files.source import Source
@@ -22,7 +23,7 @@ edits = st.lists(st.tuples(st.integers(0, 120), st.integers(0, 3), st.sampled_fr
 
 def outcome(stem, jobs):
     try:
-        cases = load_problem(Source(stem), jobs=jobs).training
+        cases = load_problem(Source(stem), Run(jobs)).training
     except InputError as error:
         assert str(error).startswith("t.")
         return str(error)
@@ -46,6 +47,6 @@ def test_a_damaged_file_is_read_or_refused(write, monkeypatch, suffix, changes):
     stem = "t" if suffix in ("names", "data") else f"t.{suffix}"
     whole = outcome(stem, 1)
     with monkeypatch.context() as patch:
-        patch.setattr("c45py.files.feed.BLOCK_SIZE", 5)
-        patch.setattr("c45py.core.workers.SECONDS_BEFORE_THREADS", -1)
+        patch.setattr("c45py.files.blocks.BLOCK_SIZE", 5)
+        patch.setattr("c45py.core.workers.SECONDS_BEFORE_WORKERS", -1)
         assert outcome(stem, 2) == whole

@@ -97,7 +97,7 @@ def test_a_name_may_be_long(schema_of):
         ("y, n.", 1, "no attribute"),
         ("c.\nc: y, n.", 1, "no attribute"),
         ("| nothing", 1, "no names"),
-        ("y, n.\nv: a, b.".encode("utf-16"), 1, "--encoding utf-16"),
+        ("y, n.\nv: a, b.".encode("utf-16"), 1, "encoding='utf-16'"),
     ],
 )
 def test_a_fault_has_its_line_and_cause(schema_of, text, line, words):

@@ -3,6 +3,7 @@ import io
 import pytest
 
 from c45py.core.errors import InputError
+from c45py.core.run import Run
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.files.problem import stream_cases
 
@@ -17,7 +18,7 @@ SCHEMA = Schema(
 def stream(monkeypatch, spelled):
     def rows(text, notes=None):
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(text.encode())))
-        batches = stream_cases("-", SCHEMA, note=([] if notes is None else notes).append)
+        batches = stream_cases("-", SCHEMA, run=Run(note=([] if notes is None else notes).append))
         return [row[1:] for cases in batches for row in spelled(cases)]
 
     return rows
@@ -43,7 +44,10 @@ def test_any_form_on_standard_input(stream, text, classes):
 def test_an_unseen_value_is_unknown_with_a_note(stream):
     notes = []
     assert stream("1,c,5\n2,a,6\n3,d,7\n", notes) == [[None, 5, None], ["a", 6, None], [None, 7, None]]
-    assert notes == ["standard input:1: `c` is not a known value of `v`, and is read as unknown (2 such values in all)"]
+    assert notes == [
+        "standard input:1: `c`, `d` are not known values of `v`, and are read as unknown "
+        "(2 such values in all, 66.7% of the rows)"
+    ]
 
 
 def test_an_empty_row_of_a_table_is_a_case(stream):
@@ -62,6 +66,6 @@ def test_a_missing_column_is_named(write):
 def test_cases_come_before_the_input_is_all_read(monkeypatch):
     source = io.BytesIO(b"1,a,5\n" * 300_000)
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(source))
-    monkeypatch.setattr("c45py.files.feed.BLOCK_SIZE", 1000)
+    monkeypatch.setattr("c45py.files.blocks.BLOCK_SIZE", 1000)
     assert len(next(stream_cases("-", SCHEMA))) > 0
     assert source.tell() < 300_000

@@ -18,7 +18,7 @@ from c45py.itemsets.counts import Counts
 from c45py.itemsets.frequent import find_itemsets
 from c45py.itemsets.levels import apriori_levels
 from c45py.itemsets.rows import unpacked
-from c45py.itemsets.settings import UNBOUNDED, Listing, RuleSettings, Search
+from c45py.itemsets.settings import UNBOUNDED, AssociationSettings, ItemsetSearch, Listing
 
 ITEMS = 8
 item_sets = st.frozensets(st.integers(0, ITEMS - 1))
@@ -82,7 +82,7 @@ def expected_rules(rows, search, settings):
 @pytest.mark.parametrize("listing", Listing)
 @given(small_files, st.integers(1, 5), lengths)
 def test_itemsets_wherever_the_narrow_search_takes_over(listing, rows, min_count, max_length):
-    search = Search(min_count, listing, max_length)
+    search = ItemsetSearch(min_count, listing, max_length)
     expected = expected_itemsets(rows, search)
     for tail in 0, 3, 64:
         with patch.object(wide, "LONGEST_NARROW_TAIL", tail):
@@ -96,7 +96,7 @@ def test_itemsets_with_more_items_than_a_word_has_bits(listing, min_count, max_l
     draw = random.Random(min_count).sample
     rows = [{*draw(range(90), 4), *draw(range(90, 93), 2)} for _ in range(90)]
     rows += [{item} for item in range(90)] * 70 + [{93, *row} for row in rows[:3]] * 2
-    search = Search(min_count, listing, max_length)
+    search = ItemsetSearch(min_count, listing, max_length)
     found = find_itemsets(packed(rows, 94), search)
     assert sorted(unpacked(found.batches())) == expected_itemsets(rows, search)
 
@@ -106,18 +106,18 @@ def test_long_baskets_that_overlap():
     baskets = packed(rows, 500)
 
     def listed(listing, min_count):
-        found = unpacked(find_itemsets(baskets, Search(min_count, listing)).batches())
+        found = unpacked(find_itemsets(baskets, ItemsetSearch(min_count, listing)).batches())
         return sorted((items[0], len(items), count) for items, count in found)
 
     assert listed(Listing.MAXIMAL, 2) == [(0, 300, 2), (100, 300, 2), (200, 300, 2)]
     assert listed(Listing.CLOSED, 3) == [(100, 200, 3), (200, 100, 4), (200, 200, 3)]
-    assert find_itemsets(baskets, Search(4, max_length=2)).found == 100 + 100 * 99 // 2
+    assert find_itemsets(baskets, ItemsetSearch(4, max_length=2)).found == 100 + 100 * 99 // 2
 
 
 shares = st.fractions(0, 1, max_denominator=6)
 sides = st.none() | item_sets
 rule_settings = st.builds(
-    RuleSettings,
+    AssociationSettings,
     shares,
     shares.map(lambda share: 1.5 * share).map(Fraction),
     st.integers(1, 4),
@@ -129,19 +129,19 @@ rule_settings = st.builds(
 
 @given(small_files, st.integers(1, 4), lengths, rule_settings)
 def test_rules(rows, min_count, max_length, settings):
-    search = Search(min_count, max_length=max_length)
+    search = ItemsetSearch(min_count, max_length=max_length)
     assert sorted(rule_rows(Rules(packed(rows), search, settings))) == sorted(expected_rules(rows, search, settings))
 
 
 @given(small_files, shares, st.integers(1, 3))
 def test_rules_without_the_redundant(rows, confidence, max_rhs):
-    search, settings = Search(2), RuleSettings(confidence, max_rhs=max_rhs, keep_redundant=False)
+    search, settings = ItemsetSearch(2), AssociationSettings(confidence, max_rhs=max_rhs, keep_redundant=False)
     assert sorted(rule_rows(Rules(packed(rows), search, settings))) == sorted(expected_rules(rows, search, settings))
 
 
 def test_a_right_side_bounds_the_search_itself():
     baskets = packed([range(40), range(40), [0, 40], [0, 40]], 41)
-    rules = Rules(baskets, Search(2), RuleSettings(rhs=frozenset([40])))
+    rules = Rules(baskets, ItemsetSearch(2), AssociationSettings(rhs=frozenset([40])))
     assert list(rule_rows(rules)) == [((0,), (40,), 2, 4, 2)]
 
 
@@ -154,7 +154,7 @@ def test_counts_are_keyed_again_if_two_itemsets_share_a_key():
             return bytes(n) if self.draws == 1 else super().randbytes(n)
 
     unlucky = Unlucky(0)
-    Counts(find_itemsets(packed([range(3)]), Search(1)), ITEMS, unlucky)
+    Counts(find_itemsets(packed([range(3)]), ItemsetSearch(1)), ITEMS, unlucky)
     assert unlucky.draws == 2
 
 
@@ -169,4 +169,4 @@ def test_levels_are_those_of_the_textbook_algorithm(rows, min_count):
         shown = [(c, counts.get(c)) for c in joined] if len(joined) <= 50 else []
         expected.append((len(joined[0]), len(joined), len(joined) - len(kept), len(level), shown))
         joined = [a + b[-1:] for a, b in combinations(level, 2) if a[:-1] == b[:-1]]
-    assert list(apriori_levels(packed(rows), Search(min_count))) == expected
+    assert list(apriori_levels(packed(rows), ItemsetSearch(min_count))) == expected

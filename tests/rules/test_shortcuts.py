@@ -7,23 +7,25 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from c45py.core.bitsets import packed
 from c45py.core.cases import Cases
 from c45py.core.machine import f32
+from c45py.core.run import Run
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.model.conditions import TestKind
-from c45py.model.firing import RuleIndex
-from c45py.model.predictions import predictor
+from c45py.model.rule_index import RuleIndex
 from c45py.rules import events
-from c45py.rules.bitsets import Cover, Covers, packed
-from c45py.rules.choosing.coverage import ClassCovers
-from c45py.rules.choosing.subset import Subset
 from c45py.rules.coding import log_factorials
-from c45py.rules.evaluation import evaluate
+from c45py.rules.covers import Cover, Covers
 from c45py.rules.generalising.significance import significance
 from c45py.rules.learn import learn_rules
+from c45py.rules.selection.coverage import ClassCovers
+from c45py.rules.selection.subset import Subset
 from c45py.rules.settings import RuleSettings
+from c45py.rules.usage import rule_usage
 from c45py.tree.learn import learn_trees
 from c45py.tree.settings import TreeSettings
+from tests.export.samples import model_of
 
 SEEDS = st.integers(0, 2**32)
 
@@ -51,9 +53,11 @@ def satisfied(condition, values):
 )
 def test_every_count_in_generalising_is_that_of_a_scan_of_all_cases(seed, count, groups):
     cases = noisy_cases(seed, count)
-    trees = learn_trees(cases, TreeSettings(groups=groups, min_cases=1 + count // 100)).unpruned
+    trees = [
+        trial.unpruned for trial in learn_trees(cases, TreeSettings(groups=groups, min_cases=1 + count // 100)).trials
+    ]
     heard = []
-    learn_rules(cases, trees, RuleSettings(verbosity=1), observer=heard.append)
+    learn_rules(cases, trees, RuleSettings(), Run(trace=heard.append, verbosity=1))
     rounds = 0
     for event in heard:
         if isinstance(event, events.LeafStarted):
@@ -111,9 +115,11 @@ def test_the_exact_test_stops_only_once_no_term_can_count(cells):
 
 def test_the_tables_after_each_drop_are_those_of_a_fresh_evaluation():
     cases = noisy_cases(1, 1500)
-    (ruleset,) = learn_rules(cases, learn_trees(cases, TreeSettings()).unpruned, RuleSettings(redundancy=100))
+    (ruleset,) = learn_rules(
+        cases, [trial.unpruned for trial in learn_trees(cases, TreeSettings()).trials], RuleSettings(redundancy=100)
+    )
     cases = noisy_cases(3, 500)
-    evaluation = evaluate(ruleset, cases, dropping=True)
+    evaluation = rule_usage(ruleset, cases, dropping=True)
     assert len(evaluation.tables) > 3
     counts = np.zeros((len(ruleset.rules), 4), int)
     live = list(range(len(ruleset.rules)))
@@ -124,19 +130,21 @@ def test_the_tables_after_each_drop_are_those_of_a_fresh_evaluation():
         for place, rule in enumerate(rules):
             own = cases.take(first == place)
             right = own.labels == rule.label
-            next_right = own.labels == predictor(ruleset._replace(rules=rules[place + 1 :]))(own).labels
+            next_right = (
+                own.labels == model_of(ruleset._replace(rules=rules[place + 1 :]), cases.schema).predict(own).labels
+            )
             expected = [len(own), sum(~right), sum(right & ~next_right), sum(next_right & ~right)]
             assert counts[live[place]].tolist() == expected
         assert table.dropped == next((rule for rule in live if counts[rule, 3] > counts[rule, 2]), None)
         live = [position for position in live if position != table.dropped]
-    assert evaluation.errors == sum(predictor(evaluation.kept)(cases).labels != cases.labels)
+    assert evaluation.given.tolist() == model_of(evaluation.kept, cases.schema).predict(cases).labels.tolist()
 
 
 def test_threads_change_nothing(monkeypatch):
-    monkeypatch.setattr("c45py.core.workers.SECONDS_BEFORE_THREADS", 0)
+    monkeypatch.setattr("c45py.core.workers.SECONDS_BEFORE_WORKERS", 0)
     monkeypatch.setattr("c45py.rules.generalising.index.LEAST_CELLS_FOR_THREADS", 0)
-    monkeypatch.setattr("c45py.rules.choosing.search.LEAST_RULES_FOR_THREADS", 0)
+    monkeypatch.setattr("c45py.rules.selection.search.LEAST_RULES_FOR_THREADS", 0)
     monkeypatch.setattr("c45py.rules.learn.MOST_LEAVES_AT_ONCE", 7)
     cases = noisy_cases(5, 2000)
-    trees = learn_trees(cases, TreeSettings(windowing=True, trials=2)).unpruned
-    assert learn_rules(cases, trees, RuleSettings(), jobs=4) == learn_rules(cases, trees, RuleSettings(), jobs=1)
+    trees = [trial.unpruned for trial in learn_trees(cases, TreeSettings(trials=2)).trials]
+    assert learn_rules(cases, trees, RuleSettings(), Run(4)) == learn_rules(cases, trees, RuleSettings(), Run(1))

@@ -6,10 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from c45py.core.cases import Cases
+from c45py.core.run import Run
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.tree.learn import learn_trees
 from c45py.tree.settings import TreeSettings
-from c45py.tree.training import walk
+from c45py.tree.training import partitioner
 
 SEEDS = st.integers(0, 2**32)
 
@@ -33,7 +34,7 @@ def bits(learned):
     """Each node's fields, but for where its value groups are stored."""
     return [
         ([array.tobytes() for array in tree[:-3]], [tree.test(node) for node in np.flatnonzero(tree.kind == 3)])
-        for tree in learned.unpruned + learned.pruned
+        for tree in (tree for trial in learned.trials for tree in trial)
     ]
 
 
@@ -49,23 +50,23 @@ def bits(learned):
 )
 def test_screened_thresholds_are_those_of_trying_all(seed, size, classes, unknown, decimals, least, gain):
     cases = problem(seed, size, [0, 0, 0], classes, unknown, decimals)
-    screened, exhaustive = (TreeSettings(gain, min_cases=least, verbosity=level) for level in (0, 3))
-    assert bits(learn_trees(cases, screened)) == bits(learn_trees(cases, exhaustive))
+    options = TreeSettings(gain=gain, min_cases=least)
+    assert bits(learn_trees(cases, options)) == bits(learn_trees(cases, options, Run(verbosity=3)))
 
 
 @pytest.mark.parametrize("unknown", [0, 0.1])
 def test_screening_where_float32_noise_is_large(unknown):
     cases = problem(1, 40_000, [0, 0], 2, unknown, decimals=3)
-    screened, exhaustive = (TreeSettings(min_cases=4000, verbosity=level) for level in (0, 3))
-    assert bits(learn_trees(cases, screened)) == bits(learn_trees(cases, exhaustive))
+    options = TreeSettings(min_cases=4000)
+    assert bits(learn_trees(cases, options)) == bits(learn_trees(cases, options, Run(verbosity=3)))
 
 
 @settings(max_examples=25)
 @given(SEEDS, st.integers(20, 600), st.integers(2, 5), st.sampled_from([0, 0.1]), st.booleans())
 def test_screened_mergers_are_those_of_trying_all(seed, size, classes, unknown, gain):
     cases = problem(seed, size, [30, 7, 100], classes, unknown)
-    screened, exhaustive = (TreeSettings(gain, groups=True, verbosity=level) for level in (0, 3))
-    assert bits(learn_trees(cases, screened)) == bits(learn_trees(cases, exhaustive))
+    options = TreeSettings(gain=gain, groups=True)
+    assert bits(learn_trees(cases, options)) == bits(learn_trees(cases, options, Run(verbosity=3)))
 
 
 @given(SEEDS, st.integers(5, 3000), st.booleans(), st.sampled_from([1.0, 25.0, 90.0]))
@@ -87,23 +88,23 @@ def test_presorting_gives_the_tree_of_sorting_at_each_node(seed, size, groups, c
         (0.05, TreeSettings()),
         (0.05, TreeSettings(groups=True)),
         ([0, 0, 0, 0.002, 0, 0, 0, 0, 0.3, 0], TreeSettings()),
-        (0, TreeSettings(windowing=True, trials=1, window=10_000)),
+        (0, TreeSettings(trials=1, window=10_000)),
     ],
 )
 def test_any_number_of_threads_gives_the_same_bits(unknown_rates, options):
     cases = problem(2, 12_000, [0, 3, 0, 9, 0, 0, 2, 0, 5, 0], unknown_rates=np.array(unknown_rates))
     alone = bits(learn_trees(cases, options))
-    assert all(bits(learn_trees(cases, options, jobs)) == alone for jobs in (2, 5))
+    assert all(bits(learn_trees(cases, options, Run(jobs))) == alone for jobs in (2, 5))
 
 
 def test_threads_prune_a_large_tree_alike():
     cases = problem(4, 60_000, [0, 3, 0, 9, 2, 5], decimals=1)
-    assert bits(learn_trees(cases, TreeSettings(), 3)) == bits(learn_trees(cases, TreeSettings()))
+    assert bits(learn_trees(cases, TreeSettings(), Run(3))) == bits(learn_trees(cases, TreeSettings()))
 
 
 def test_indexed_branches_are_those_of_scanning(monkeypatch):
     cases = problem(3, 4000, [400, 0, 300], 2, 0.01)
     indexed = learn_trees(cases, TreeSettings(gain=True, confidence=100))
-    assert indexed.tree.branches[0] > walk.MOST_SCANS
-    monkeypatch.setattr(walk, "MOST_SCANS", 10**6)
+    assert indexed.tree.branches[0] > partitioner.MOST_SCANS
+    monkeypatch.setattr(partitioner, "MOST_SCANS", 10**6)
     assert bits(learn_trees(cases, TreeSettings(gain=True, confidence=100))) == bits(indexed)

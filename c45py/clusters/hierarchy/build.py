@@ -13,7 +13,7 @@ from c45py.clusters.hierarchy.ward import ward_joins
 from c45py.clusters.settings import METHODS
 from c45py.clusters.space import Space
 from c45py.core.errors import InputError
-from c45py.core.events import ProgressObserver, ignore
+from c45py.core.run import ProgressObserver, ignore
 
 # A centroid has a coordinate for each nominal value; with more than this, stored distances are quicker.
 MOST_VALUES_IN_CENTROIDS = 300

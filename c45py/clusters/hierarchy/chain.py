@@ -9,7 +9,7 @@ import numpy as np
 from c45py.clusters.hierarchy.dendrogram import Join
 from c45py.clusters.space import Space
 from c45py.core.arrays import SingleArray, view
-from c45py.core.events import Progress, ProgressObserver
+from c45py.core.run import Progress, ProgressObserver
 
 LONE = -1
 
@@ -40,7 +40,7 @@ class _Clusters:
     """The clusters that are left fill the first `count` places. Each is named by its last case."""
 
     def __init__(self, space: Space, linkage: str) -> None:
-        self.space, self.linkage, self.ruler = space, linkage, space.ruler()
+        self.space, self.linkage, self.distance = space, linkage, space.distance_to()
         self.count = space.size
         self.names = np.arange(space.size)
         self.sizes = np.ones(space.size, np.float32)
@@ -78,7 +78,7 @@ class _Clusters:
             return self.rows[self.row_numbers[place], : self.count]
         if place not in self.measured:
             table = np.empty((1, self.count), np.float32)
-            self.ruler.measure(view(self.space.points), int(self.names[place]), self.count, view(table), 0)
+            self.distance.measure(view(self.space.points), int(self.names[place]), self.count, view(table), 0)
             row = self.measured[place] = self.space.metric.distances(table[0])
             row[self.owners[: self.rows_used]] = self.rows[: self.rows_used, place]
             row[place] = np.inf
@@ -113,7 +113,7 @@ class _Clusters:
         last = self.count = self.count - 1
         name = int(self.names[last])
         self.names[place], self.sizes[place], self.places[name] = name, self.sizes[last], place
-        self.ruler.put(place, view(self.space.points), name)
+        self.distance.put(place, view(self.space.points), name)
         self.rows[: self.rows_used, place] = self.rows[: self.rows_used, last]
         number = self.row_numbers[place] = self.row_numbers[last]
         if number != LONE:

@@ -5,12 +5,12 @@ import numpy as np
 from c45py.clusters.hierarchy.dendrogram import Join
 from c45py.clusters.space import Space
 from c45py.core.arrays import view
-from c45py.core.events import Progress, ProgressObserver
+from c45py.core.run import Progress, ProgressObserver
 
 
 def single_joins(space: Space, progress: ProgressObserver) -> list[Join]:
-    # The cases not yet reached fill the front of the ruler, of `outside` and of `gaps`.
-    ruler, points = space.ruler(), view(space.points)
+    # The cases not yet reached fill the front of `distance`, of `outside` and of `gaps`.
+    distance, points = space.distance_to(), view(space.points)
     outside = list(range(space.size))
     gaps = np.full(space.size, np.inf, np.float32)
     row = np.empty((1, space.size), np.float32)
@@ -23,9 +23,9 @@ def single_joins(space: Space, progress: ProgressObserver) -> list[Join]:
         order.append(case)
         heights.append(gaps[place])
         outside[place], gaps[place] = outside[left], gaps[left]
-        ruler.put(place, points, outside[place])
+        distance.put(place, points, outside[place])
         if left:
-            ruler.measure(points, case, left, view(row), 0)
+            distance.measure(points, case, left, view(row), 0)
             front = gaps[:left]
             place = int(np.minimum(front, row[0, :left], out=front).argmin())
     return list(map(Join, order, order[1:], space.metric.distances(np.array(heights[1:], np.float64)).tolist()))

@@ -12,7 +12,7 @@ from c45py.clusters.hierarchy.embedding import Embedding, embed
 from c45py.clusters.hierarchy.ward_search import WardSearch
 from c45py.clusters.space import Space, blocks
 from c45py.core.arrays import DoubleArray, LongArray, view
-from c45py.core.events import Progress, ProgressObserver
+from c45py.core.run import Progress, ProgressObserver
 from c45py.core.workers import parallel_map
 
 EPSILON = 2.0**-23

@@ -11,8 +11,8 @@ from c45py.clusters.space import Space
 from c45py.core.arrays import IntArray, scratch, view
 
 if cython.compiled:
-    from cython.cimports.c45py.clusters.tally import Tally
-    from cython.cimports.c45py.core.distance import Ruler
+    from cython.cimports.c45py.clusters.tally import ClusterSums
+    from cython.cimports.c45py.core.distance import Distance
     from cython.cimports.c45py.core.machine import (
         Double,
         Doubles,
@@ -28,8 +28,8 @@ if cython.compiled:
         trunc,
     )
 else:
-    from c45py.clusters.tally import Tally
-    from c45py.core.distance import Ruler
+    from c45py.clusters.tally import ClusterSums
+    from c45py.core.distance import Distance
     from c45py.core.machine import (
         Double,
         Doubles,
@@ -57,9 +57,9 @@ CAUTION = cython.declare(Double, 1 - 1e-4)
 class Assigner:
     """Keeps the labels, and the clusters' totals, for one part of the cases."""
 
-    tally = cython.declare(Tally, visibility="readonly")
+    tally = cython.declare(ClusterSums, visibility="readonly")
     sizes = cython.declare(Longs, visibility="readonly")
-    ruler: Ruler
+    distance: Distance
     points: SingleTable
     labels: Ints
     safe_until: Doubles
@@ -72,9 +72,9 @@ class Assigner:
 
     def __init__(self, space: Space, labels: IntArray, k: int) -> None:
         labels.fill(UNASSIGNED)
-        self.tally = Tally(space.points, space.value_counts, k)
+        self.tally = ClusterSums(space.points, space.value_counts, k)
         self.sizes = scratch(k, np.int64)
-        self.ruler = space.centre_ruler(np.zeros((BATCH, space.points.shape[1]), np.float32))
+        self.distance = space.centre_distance(np.zeros((BATCH, space.points.shape[1]), np.float32))
         self.points = view(space.points)
         self.labels = view(labels)
         self.safe_until = scratch(space.size, np.float64)  # the drift up to which a case keeps its cluster
@@ -121,10 +121,10 @@ class Assigner:
         i: Int
         cluster: Int
         for i in range(count):
-            self.ruler.put(i, self.points, self.batch[i])
+            self.distance.put(i, self.points, self.batch[i])
             self.least[i] = self.next_least[i] = INFINITY
         for cluster in range(len(centres)):
-            self.ruler.measure(centres, cluster, count, self.separations, cluster)
+            self.distance.measure(centres, cluster, count, self.separations, cluster)
             number: Single = f32(cluster)
             for i in range(count):
                 separation: Single = self.separations[cluster, i]

@@ -6,10 +6,10 @@ import numpy as np
 
 from c45py.clusters.centres import CASES_PER_PART, case_errors, centres_of, parts
 from c45py.clusters.kmeans.assignment import Assigner
-from c45py.clusters.kmeans.hurry import Hurry, shifts_between
+from c45py.clusters.kmeans.momentum import Momentum, shifts_between
 from c45py.clusters.space import Space
 from c45py.core.arrays import DoubleArray, IntArray, LongArray, SingleArray, view
-from c45py.core.events import Progress, ProgressObserver, ignore
+from c45py.core.run import Progress, ProgressObserver, ignore
 from c45py.core.workers import parallel_map
 
 MOST_CASES_TRACED = 50
@@ -26,7 +26,7 @@ class Iteration(NamedTuple):
     """Kept only for a few cases."""
 
 
-class Run(NamedTuple):
+class KMeansFit(NamedTuple):
     centres: SingleArray
     labels: IntArray
     errors: DoubleArray
@@ -44,17 +44,17 @@ def lloyd(
     centres: SingleArray,
     iterations: int,
     *,
-    hurried: bool = False,
+    with_momentum: bool = False,
     traced: bool = False,
     jobs: int = 1,
     progress: ProgressObserver = ignore,
-) -> Run:
+) -> KMeansFit:
     """Move cases and centres in turn until nothing changes. No centre may have unknowns."""
     k = len(centres)
     labels = np.empty(space.size, np.int32)
     assigners = [Assigner(space._replace(points=space.points[part]), labels[part], k) for part in parts(space.size)]
     drifts = np.zeros(k)
-    hurry = Hurry(space) if hurried else None
+    momentum = Momentum(space) if with_momentum else None
     trace = []
     for done in range(1, iterations + 1):
         progress(Progress(f"k-means, iteration {done}", done))
@@ -68,13 +68,13 @@ def lloyd(
             trace.append(Iteration(moved, error, np.bincount(labels), middles, members))
         converged = not moved
         previous, centres = centres, middles
-        if hurry and moved:
-            centres, converged = hurry.step(previous, middles, done, moved)
+        if momentum and moved:
+            centres, converged = momentum.step(previous, middles, done, moved)
         if converged:
             break
         shifts = shifts_between(previous, centres, space.metric)
         drifts += shifts + _greatest_of_the_others(shifts)
-    return Run(middles, labels, case_errors(space, middles, labels, jobs), done, converged, trace)
+    return KMeansFit(middles, labels, case_errors(space, middles, labels, jobs), done, converged, trace)
 
 
 def _assign(assigners: list[Assigner], centres: SingleArray, drifts: DoubleArray, jobs: int) -> int:

@@ -7,11 +7,11 @@ from random import Random
 import numpy as np
 
 from c45py.clusters.centres import centres_of
-from c45py.clusters.kmeans.lloyd import Run, lloyd
+from c45py.clusters.kmeans.lloyd import KMeansFit, lloyd
 from c45py.clusters.settings import ClusterSettings
 from c45py.clusters.space import Space, blocks, sample_rows
 from c45py.core.arrays import AnyArray, DoubleArray, LongArray, SingleArray
-from c45py.core.events import Progress, ProgressObserver, ignore
+from c45py.core.run import Progress, ProgressObserver, ignore
 
 CASES_IN_SAMPLE = 5000
 SAMPLED_PER_CLUSTER = 50
@@ -20,7 +20,9 @@ SWAP_CANDIDATES, SWAP_WITNESSES = 300, 2000
 WORTHWHILE = 0.9999  # a swap must bring the error below this share
 
 
-def kmeans(space: Space, k: int, settings: ClusterSettings, jobs: int = 1, progress: ProgressObserver = ignore) -> Run:
+def kmeans(
+    space: Space, k: int, settings: ClusterSettings, jobs: int = 1, progress: ProgressObserver = ignore
+) -> KMeansFit:
     run = partial(lloyd, iterations=settings.iterations, traced=settings.traced, jobs=jobs, progress=progress)
     if settings.start:
         return run(space, _completed(space.points[list(settings.start)], space))
@@ -37,11 +39,14 @@ def kmeans(space: Space, k: int, settings: ClusterSettings, jobs: int = 1, progr
         best, failures = (swapped, 0) if swapped.error < WORTHWHILE * best.error else (best, failures + 1)
     if sample.size == space.size:
         return best
-    hurried = space.size > MOST_CASES_RUN_TO_REST
-    best = run(space, best.centres, hurried=hurried)
+    with_momentum = space.size > MOST_CASES_RUN_TO_REST
+    best = run(space, best.centres, with_momentum=with_momentum)
     while k > 1 and best.error:
         centres, promising = _swap(space, sample, best, random)
-        if not promising or (swapped := run(space, centres, hurried=hurried)).error >= WORTHWHILE * best.error:
+        if (
+            not promising
+            or (swapped := run(space, centres, with_momentum=with_momentum)).error >= WORTHWHILE * best.error
+        ):
             break
         best = swapped
     return best
@@ -54,13 +59,13 @@ def sample_of(space: Space, k: int, seed: int) -> Space:
 
 def seeds(space: Space, k: int, random: Random) -> SingleArray:
     """Greedy k-means++ (Arthur and Vassilvitskii, 2007): each centre is the best of a few far-off cases."""
-    ruler = space.centre_ruler(space.points)
+    distance = space.centre_distance(space.points)
     candidates = _completed(space.points, space)
     chosen = [int(random.random() * space.size)]
-    errors = ruler.table(candidates[chosen])[0]
+    errors = distance.table(candidates[chosen])[0]
     while len(chosen) < k:
         drawn = _draw(errors, 2 + int(math.log(k)), random)
-        outcomes = np.minimum(ruler.table(candidates[drawn]), errors)
+        outcomes = np.minimum(distance.table(candidates[drawn]), errors)
         best = outcomes.sum(axis=1, dtype=np.float64).argmin()
         chosen.append(drawn[best])
         errors = outcomes[best]
@@ -84,7 +89,7 @@ def _completed(points: SingleArray, space: Space) -> SingleArray:
     return np.where(np.isnan(points), np.nan_to_num(middle), points).astype(np.float32)
 
 
-def _swap(space: Space, sample: Space, run: Run, random: Random, rank: int = 0) -> tuple[SingleArray, bool]:
+def _swap(space: Space, sample: Space, run: KMeansFit, random: Random, rank: int = 0) -> tuple[SingleArray, bool]:
     """The centres with one moved to where it would help most, and whether that seems to pay as it stands.
 
     The one moved is the least missed, or the `rank`th after it. This finds the small, far groups that a sample
@@ -102,24 +107,24 @@ def _swap(space: Space, sample: Space, run: Run, random: Random, rank: int = 0) 
     return centres, bool(gain > losses[moved])
 
 
-def _gains(space: Space, run: Run, candidates: SingleArray, witnesses: LongArray) -> DoubleArray:
+def _gains(space: Space, run: KMeansFit, candidates: SingleArray, witnesses: LongArray) -> DoubleArray:
     """About how much each new centre would take off the error, judged by cases drawn for their errors."""
-    separations = space.centre_ruler(space.points[witnesses]).table(candidates)
+    separations = space.centre_distance(space.points[witnesses]).table(candidates)
     gains: DoubleArray = np.maximum(1 - separations / run.errors[witnesses], 0).mean(axis=1) * run.error
     return gains
 
 
-def _losses(space: Space, sample: Space, run: Run) -> DoubleArray:
+def _losses(space: Space, sample: Space, run: KMeansFit) -> DoubleArray:
     """About how much the loss of each centre would add to the error."""
-    k, ruler = len(run.centres), space.centre_ruler(run.centres)
+    k, distance = len(run.centres), space.centre_distance(run.centres)
     losses = np.zeros(k)
     for block in blocks(sample.size, k):
-        table = ruler.table(sample.points[block])
+        table = distance.table(sample.points[block])
         least, next_least = np.partition(table, 1, axis=1)[:, :2].T
         losses += np.bincount(table.argmin(axis=1), next_least - least, k) * (space.size / sample.size)
     # A centre that the sample does not meet has few cases, but may be all that serves them.
     unmet = losses == 0
     if unmet.any():
-        apart = np.partition(ruler.table(run.centres[unmet]), 1, axis=1)[:, 1]
+        apart = np.partition(distance.table(run.centres[unmet]), 1, axis=1)[:, 1]
         losses[unmet] = apart * np.bincount(run.labels)[unmet]
     return losses

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.clusters.kmeans.lloyd import Run, lloyd
+from c45py.clusters.kmeans.lloyd import KMeansFit, lloyd
 from c45py.clusters.kmeans.starts import CASES_IN_SAMPLE, kmeans, sample_of, seeds
-from c45py.clusters.mixture.expectation import Evidence, Expectation, Mixture, value_starts
+from c45py.clusters.mixture.expectation import Expectation, Mixture, SufficientStatistics, value_starts
 from c45py.clusters.settings import ClusterSettings
 from c45py.clusters.space import Space
 from c45py.core.arrays import DoubleArray, view
-from c45py.core.events import Progress, ProgressObserver, ignore
+from c45py.core.run import Progress, ProgressObserver, ignore
 from c45py.core.workers import parallel_map, slices
 
 CASES_PER_PART = 1 << 13  # fixed, so that sums do not depend on the number of threads
@@ -27,7 +27,7 @@ FEWEST_CASES = 5
 KMEANS_ITERATIONS = 30
 
 
-class Fit(NamedTuple):
+class MixtureFit(NamedTuple):
     mixture: Mixture
     log_likelihoods: list[float]
     """In the attributes' own units: at the start, and after each iteration."""
@@ -51,15 +51,15 @@ def fit_mixture(
     jobs: int = 1,
     progress: ProgressObserver = ignore,
     *,
-    blunt: bool = False,
-) -> Fit:
+    floor_at_gaps: bool = False,
+) -> MixtureFit:
     """The best of several starts on a sample, carried on with all the cases.
 
-    A `blunt` normal is no narrower than the gaps between the values. Fits to be compared by BIC need that,
+    A `floor_at_gaps` normal is no narrower than the gaps between the values. Fits to be compared by BIC need that,
     or a component that closes in on one repeated value gains more than any penalty takes away.
     """
     sample = sample_of(space, k, settings.seed)
-    floors = _variance_floors(sample, blunt)
+    floors = _variance_floors(sample, floor_at_gaps)
     tolerance = SMALL_TOLERANCE if space.size <= CASES_IN_SAMPLE else LARGE_TOLERANCE
     tolerance = tolerance if settings.tolerance is None else settings.tolerance
     if settings.start:
@@ -87,11 +87,11 @@ def _best_start(
     tolerance: float,
     jobs: int,
     progress: ProgressObserver,
-) -> tuple[Mixture, Fit]:
+) -> tuple[Mixture, MixtureFit]:
     """The start that leads furthest in a short climb, and where it leads."""
     iterations = min(settings.iterations, max(FEWEST_ITERATIONS, WORK_PER_RESTART // (k * sample.points.size)))
 
-    def attempt(number: int) -> tuple[Mixture, Fit]:
+    def attempt(number: int) -> tuple[Mixture, MixtureFit]:
         progress(Progress("Starting EM", number, settings.restarts))
         start = _mixture_of(sample, _partition(sample, k, settings, number), floors)
         return start, _climb(sample, start, floors, iterations, tolerance)
@@ -103,7 +103,7 @@ def _best_start(
     return max([first, *sound], key=lambda attempt: attempt[1].log_likelihood)
 
 
-def _partition(sample: Space, k: int, settings: ClusterSettings, number: int) -> Run:
+def _partition(sample: Space, k: int, settings: ClusterSettings, number: int) -> KMeansFit:
     """The clusters for one start. k-means ends alike from most seeds, so the starts take turns at three kinds."""
     seed = settings.seed * settings.restarts + number
     rough = ClusterSettings(seed=seed, restarts=1 if number else settings.restarts, iterations=KMEANS_ITERATIONS)
@@ -125,22 +125,22 @@ def _climb(
     tolerance: float,
     jobs: int = 1,
     progress: ProgressObserver = ignore,
-) -> Fit:
-    evidence = _evidence(space, mixture, jobs)
-    known = space.size - evidence.unknown.sum(axis=0)
+) -> MixtureFit:
+    statistics = _statistics(space, mixture, jobs)
+    known = space.size - statistics.unknown.sum(axis=0)
     rescaling = float((known * np.log(space.metric.unit[: space.metric.continuous])).sum())
-    history = [evidence.log_likelihood - rescaling]
+    history = [statistics.log_likelihood - rescaling]
     converged = False
     while len(history) <= iterations and not converged:
         progress(Progress(f"EM, iteration {len(history)}", len(history)))
-        mixture = _likeliest(space, mixture, evidence, floors)
-        evidence = _evidence(space, mixture, jobs)
-        history.append(evidence.log_likelihood - rescaling)
+        mixture = _likeliest(space, mixture, statistics, floors)
+        statistics = _statistics(space, mixture, jobs)
+        history.append(statistics.log_likelihood - rescaling)
         converged = abs(history[-1] - history[-2]) < tolerance * space.size
-    values_met = int(np.count_nonzero(evidence.counts.any(axis=0)))
+    values_met = int(np.count_nonzero(statistics.counts.any(axis=0)))
     each = 2 * space.metric.continuous + values_met - int(np.count_nonzero(space.value_counts))
     parameters = len(mixture.weights) * (each + 1) - 1
-    return Fit(mixture, history, converged, parameters * math.log(space.size) - 2 * history[-1])
+    return MixtureFit(mixture, history, converged, parameters * math.log(space.size) - 2 * history[-1])
 
 
 def _parts(space: Space) -> list[slice]:
@@ -151,37 +151,37 @@ def _expectation(space: Space, part: slice, mixture: Mixture) -> Expectation:
     return Expectation(space._replace(points=space.points[part]), mixture)
 
 
-def _evidence(space: Space, mixture: Mixture, jobs: int) -> Evidence:
-    pieces = parallel_map(lambda part: _expectation(space, part, mixture).evidence(), _parts(space), jobs)
-    return Evidence._make(map(sum, zip(*pieces, strict=True)))
+def _statistics(space: Space, mixture: Mixture, jobs: int) -> SufficientStatistics:
+    pieces = parallel_map(lambda part: _expectation(space, part, mixture).statistics(), _parts(space), jobs)
+    return SufficientStatistics._make(map(sum, zip(*pieces, strict=True)))
 
 
-def _likeliest(space: Space, mixture: Mixture, evidence: Evidence, floors: DoubleArray) -> Mixture:
+def _likeliest(space: Space, mixture: Mixture, statistics: SufficientStatistics, floors: DoubleArray) -> Mixture:
     """The maximisation step. A normal that has met no known value stays as it was."""
-    known = (evidence.weights[:, None] - evidence.unknown).T
-    met = known > TINY * np.maximum(evidence.weights, 1)
+    known = (statistics.weights[:, None] - statistics.unknown).T
+    met = known > TINY * np.maximum(statistics.weights, 1)
     known = np.where(met, known, np.inf)
-    shifts = evidence.deviations.T / known
-    variances = np.where(met, np.maximum(evidence.squares.T / known - shifts**2, floors), mixture.variances)
-    shares = evidence.counts.T + PSEUDOCOUNT
+    shifts = statistics.deviations.T / known
+    variances = np.where(met, np.maximum(statistics.squares.T / known - shifts**2, floors), mixture.variances)
+    shares = statistics.counts.T + PSEUDOCOUNT
     starts = value_starts(space)
     for j in range(space.metric.continuous, len(space.value_counts)):
         values = shares[starts[j] : starts[j + 1]]
         values /= values.sum(axis=0)
-    weights = evidence.weights + TINY
+    weights = statistics.weights + TINY
     return Mixture(weights / weights.sum(), mixture.means + shifts, variances, shares)
 
 
-def _mixture_of(space: Space, run: Run, floors: DoubleArray) -> Mixture:
+def _mixture_of(space: Space, run: KMeansFit, floors: DoubleArray) -> Mixture:
     """A component for each cluster of a k-means run."""
     k, continuous = len(run.centres), space.metric.continuous
     means = run.centres[:, :continuous].T.astype(np.float64)
     variances = np.maximum(space.metric.unknown_terms[:continuous, None], floors).repeat(k, axis=1)
     vague = Mixture(np.ones(k), means, variances, np.ones((space.value_counts.sum(), k)))
-    return _likeliest(space, vague, Expectation(space, vague).evidence_of(run.labels), floors)
+    return _likeliest(space, vague, Expectation(space, vague).statistics_of(run.labels), floors)
 
 
-def _variance_floors(sample: Space, blunt: bool) -> DoubleArray:
+def _variance_floors(sample: Space, floor_at_gaps: bool) -> DoubleArray:
     """A column of least variances: a millionth, in an attribute's own units or of its variance if that is less."""
     floors = np.empty((sample.metric.continuous, 1))
     for j in range(len(floors)):
@@ -190,6 +190,6 @@ def _variance_floors(sample: Space, blunt: bool) -> DoubleArray:
         gaps = np.diff(values)
         gaps = np.sort(gaps[gaps > 0])
         floors[j] = LEAST_VARIANCE * min(sample.metric.unit[j] ** -2, values.var() if len(gaps) else 1)
-        if blunt and len(gaps):
+        if floor_at_gaps and len(gaps):
             floors[j] = np.maximum(floors[j], gaps[len(gaps) // 2] ** 2 / (2 * np.pi))
     return floors

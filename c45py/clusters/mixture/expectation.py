@@ -39,7 +39,7 @@ class Mixture(NamedTuple):
     """A row for each value of each nominal coordinate, starting at `value_starts`."""
 
 
-class Evidence(NamedTuple):
+class SufficientStatistics(NamedTuple):
     """Sums over cases, each weighted by its probability. The arrays have a row for each component."""
 
     log_likelihood: float
@@ -89,7 +89,7 @@ class Expectation:
         self.unknown, self.deviations, self.squares = [scratch(means.T.shape, np.float64) for _ in range(3)]
         self.counts = scratch(shares.T.shape, np.float64)
 
-    def evidence(self) -> Evidence:
+    def statistics(self) -> SufficientStatistics:
         total: Double = 0
         case: Int
         c: Int
@@ -101,7 +101,7 @@ class Expectation:
                         self._count(case, c, self.posterior[c])
         return self._gathered(total)
 
-    def evidence_of(self, labels: IntArray) -> Evidence:
+    def statistics_of(self, labels: IntArray) -> SufficientStatistics:
         """As if each case certainly came from the component that labels it."""
         components: Ints = view(labels)
         case: Int
@@ -118,9 +118,9 @@ class Expectation:
                 for c in range(len(self.posterior)):
                     table[case, c] = self.posterior[c]
 
-    def _gathered(self, log_likelihood: float) -> Evidence:
+    def _gathered(self, log_likelihood: float) -> SufficientStatistics:
         sums = [self.weights, self.unknown, self.deviations, self.squares, self.counts]
-        return Evidence(log_likelihood, *map(np.asarray, sums))
+        return SufficientStatistics(log_likelihood, *map(np.asarray, sums))
 
     @cython.cfunc
     @cython.nogil

@@ -1,66 +1,89 @@
-"""Sequential covering, NSC, AQ11 and CN2: one loop, with the search and the measure passed in."""
+"""Sequential covering, NSC, AQ11 and CN2: one loop, with the search and the measure passed in.
 
-from collections.abc import Iterator
+Each rule's error is its Laplace estimate, (wrong + 1)/(covered + 2).
+"""
+
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
 
 import numpy as np
 
 from c45py.concepts.covering import measures
-from c45py.concepts.covering.case_sets import CaseSet
-from c45py.concepts.covering.index import CaseIndex
+from c45py.concepts.covering.bins import ValueBins
+from c45py.concepts.covering.index import BinnedCases
 from c45py.concepts.covering.narrowing import Beam, Greedy
-from c45py.concepts.covering.settings import CoveringSettings
-from c45py.concepts.covering.slots import Slots
 from c45py.concepts.covering.star import Star
-from c45py.concepts.covering.terms import Search, Shortening, Term
+from c45py.concepts.covering.terms import RuleFinder, Shortening, Term
 from c45py.concepts.covering.widening import Widening
 from c45py.core.arrays import IntArray
+from c45py.core.bitsets import CaseSet
 from c45py.core.cases import Cases
-from c45py.core.errors import InputError
-from c45py.core.events import Progress, ProgressObserver, ignore
 from c45py.core.machine import f32
+from c45py.core.run import Progress, Run
 from c45py.model.ruleset import MOST_ERROR, Rule, Ruleset
 
-MOST_RULES = 32767  # as many as a .rules file holds
+SearchMaker: TypeAlias = Callable[[BinnedCases, IntArray, int], RuleFinder]
+"""Takes the cases, their labels and the class that is wanted."""
 
 
-def learn_by_covering(cases: Cases, settings: CoveringSettings, progress: ProgressObserver = ignore) -> Ruleset:
-    """An ordered ruleset. Each rule's error is its Laplace estimate, (wrong + 1)/(covered + 2)."""
-    index = CaseIndex(Slots(cases))
-    draft = _Draft(cases, index, progress)
-    learners = {"cover": _class_by_class, "nsc": _until_consistent, "aq11": _until_consistent, "cn2": _all_at_once}
-    learners[settings.method](draft, index, cases.labels, settings)
-    return draft.ruleset()
+def sequential_covering(cases: Cases, criterion: str, prior_weight: float, run: Run) -> Ruleset:
+    """Each class against the rest."""
+    rules = _RuleList(cases, run)
+    everything = rules.uncovered
+    for label, positives in enumerate(rules.of_class):
+        search = greedy_search(rules.index, cases.labels, label, criterion, prior_weight)
+        for term in cover(search, positives, everything - positives):
+            rules.add(term, label, everything)
+    rules.order_by_error()
+    return rules.ruleset()
 
 
-def cover(search: Search, wanted: CaseSet, negatives: CaseSet) -> Iterator[Term]:
+def cn2(cases: Cases, beam: int, significance: float, run: Run) -> Ruleset:
+    """All the classes at once."""
+    rules = _RuleList(cases, run)
+    measure = measures.SignificantLaplace(len(rules.of_class), significance / 100)
+    search = Beam(rules.index, cases.labels, measure, beam, negations=True)
+    no_negatives = rules.uncovered - rules.uncovered
+    for term in cover(search, rules.uncovered, no_negatives):
+        if not rules.add(term, rules.commonest(term.cases), rules.uncovered):
+            break
+    return rules.ruleset()
+
+
+def nsc(cases: Cases, search: str, beam: int, prior_weight: float, run: Run) -> Ruleset:
+    def new_search(index: BinnedCases, labels: IntArray, label: int) -> RuleFinder:
+        if search == "hsg":
+            return Widening(index, beam)
+        measure = measures.Consistency(prior_weight, float(np.mean(labels == label)))
+        return Beam(index, _against_rest(labels, label), measure, beam)
+
+    return _until_consistent(cases, new_search, run)
+
+
+def aq11(cases: Cases, beam: int, run: Run) -> Ruleset:
+    return _until_consistent(cases, lambda index, labels, label: Star(index, beam), run)
+
+
+def cover(search: RuleFinder, wanted: CaseSet, negatives: CaseSet) -> Iterator[Term]:
     """Terms for the wanted cases, each for some that the earlier ones left."""
     while wanted and (term := search.find(wanted, negatives)):
         yield term
         wanted -= term.cases
 
 
-def greedy_search(index: CaseIndex, labels: IntArray, label: int, settings: CoveringSettings) -> Search:
-    if settings.criterion == "entropy":
-        class_count = len(index.slots.schema.classes)
+def greedy_search(index: BinnedCases, labels: IntArray, label: int, criterion: str, prior_weight: float) -> RuleFinder:
+    if criterion == "entropy":
+        class_count = len(index.bins.schema.classes)
         return Greedy(index, (labels - label) % class_count, measures.Entropy(class_count, len(labels)))
-    m = settings.prior_weight if settings.criterion == "m-estimate" else 0
+    m = prior_weight if criterion == "m-estimate" else 0
     return Greedy(index, _against_rest(labels, label), measures.MEstimate(m, float(np.mean(labels == label))))
 
 
-def consistent_search(index: CaseIndex, labels: IntArray, label: int, settings: CoveringSettings) -> Search:
-    if settings.method == "aq11":
-        return Star(index, settings.beam)
-    if settings.search == "hsg":
-        return Widening(index, settings.beam)
-    measure = measures.Consistency(settings.prior_weight, float(np.mean(labels == label)))
-    return Beam(index, _against_rest(labels, label), measure, settings.beam)
-
-
-class _Draft:
+class _RuleList:
     """The rules so far, and the cases that none of them fires on."""
 
-    def __init__(self, cases: Cases, index: CaseIndex, progress: ProgressObserver) -> None:
-        self.index, self.progress = index, progress
+    def __init__(self, cases: Cases, run: Run) -> None:
+        self.index, self.progress = BinnedCases(ValueBins(cases)), run.progress
         self.of_class = [CaseSet.of(cases.labels == label) for label in range(len(cases.schema.classes))]
         self.class_counts, self.case_count = cases.class_counts().tolist(), len(cases)
         self.uncovered = CaseSet.of(np.ones(len(cases), np.bool_))
@@ -75,12 +98,7 @@ class _Draft:
         error = f32((total - covered.count_common(self.of_class[label]) + 1) / (total + 2))
         if not term.selectors or error >= f32(MOST_ERROR):
             return False
-        if len(self.rules) == MOST_RULES:
-            raise InputError(
-                f"a ruleset holds at most {MOST_RULES} rules, and these cases need more; "
-                "learn from a sample of them, or take the rules from a tree"
-            )
-        self.rules.append(Rule(0, self.index.slots.conditions(term.selectors), label, error))
+        self.rules.append(Rule(0, self.index.bins.conditions(term.selectors), label, error))
         self.uncovered -= covered
         self.progress(Progress("Covering cases", self.case_count - len(self.uncovered), self.case_count))
         return True
@@ -94,47 +112,31 @@ class _Draft:
         return counts.index(max(counts))
 
     def ruleset(self) -> Ruleset:
-        rules = tuple(rule._replace(number=number) for number, rule in enumerate(self.rules, 1))
-        return Ruleset(rules, self.commonest(self.uncovered))
+        return Ruleset(tuple(self.rules), self.commonest(self.uncovered))
 
 
-def _class_by_class(draft: _Draft, index: CaseIndex, labels: IntArray, settings: CoveringSettings) -> None:
-    everything = draft.uncovered
-    for label, positives in enumerate(draft.of_class):
-        for term in cover(greedy_search(index, labels, label, settings), positives, everything - positives):
-            draft.add(term, label, everything)
-    draft.order_by_error()
-
-
-def _all_at_once(draft: _Draft, index: CaseIndex, labels: IntArray, settings: CoveringSettings) -> None:
-    measure = measures.SignificantLaplace(len(draft.of_class), settings.significance / 100)
-    search = Beam(index, labels, measure, settings.beam, negations=True)
-    no_negatives = draft.uncovered - draft.uncovered
-    for term in cover(search, draft.uncovered, no_negatives):
-        if not draft.add(term, draft.commonest(term.cases), draft.uncovered):
-            break
-
-
-def _until_consistent(draft: _Draft, index: CaseIndex, labels: IntArray, settings: CoveringSettings) -> None:
+def _until_consistent(cases: Cases, new_search: SearchMaker, run: Run) -> Ruleset:
     """Every term that fits a case with unknowns may fit another class's case too.
 
     Such a case waits for a later round, whose rules come after those that take the other case away.
     """
-    slots = index.slots
-    labels = _agreed_labels(slots.by_case, labels)
-    incomplete = CaseSet.of((slots.by_case == slots.first[1:] - 1).any(axis=1))
-    in_play = draft.uncovered
+    rules = _RuleList(cases, run)
+    index, bins = rules.index, rules.index.bins
+    labels = _agreed_labels(bins.by_case, cases.labels)
+    incomplete = CaseSet.of((bins.by_case == bins.first[1:] - 1).any(axis=1))
+    in_play = rules.uncovered
     while len(present := np.flatnonzero(np.bincount(labels[in_play.cases()]))) > 1:
-        placed, waiting = len(draft.rules), np.zeros(len(labels), np.bool_)
+        placed, waiting = len(rules.rules), np.zeros(len(labels), np.bool_)
         for label in present.tolist():
             positives = in_play & CaseSet.of(labels == label)
             negatives = in_play - positives
             waiting[Widening(index, 1).inseparable(positives & incomplete, negatives)] = True
-            search = Shortening(consistent_search(index, labels, label, settings), index)
+            search = Shortening(new_search(index, labels, label), index)
             for term in cover(search, positives - CaseSet.of(waiting), negatives):
-                draft.add(term, label, in_play)
-        draft.order_by_error(placed)
+                rules.add(term, label, in_play)
+        rules.order_by_error(placed)
         in_play = CaseSet.of(waiting)
+    return rules.ruleset()
 
 
 def _against_rest(labels: IntArray, label: int) -> IntArray:

@@ -3,12 +3,12 @@
 from functools import lru_cache, partial
 from math import inf
 
-from c45py.concepts.covering.case_sets import CaseSet
-from c45py.concepts.covering.index import CaseIndex
+from c45py.concepts.covering.index import BinnedCases
 from c45py.concepts.covering.measures import Measure
-from c45py.concepts.covering.tally import Shortlist, Step, Tally
+from c45py.concepts.covering.tally import ConditionCounts, Shortlist, Step
 from c45py.concepts.covering.terms import Term
 from c45py.core.arrays import IntArray
+from c45py.core.bitsets import CaseSet
 
 # One search goes through much the same large terms as the last did, so their tallies are kept and corrected.
 LARGE_TERM = 400
@@ -19,10 +19,10 @@ class Narrowing:
     """`labels` says which of the measure's counts each case goes in."""
 
     def __init__(
-        self, index: CaseIndex, labels: IntArray, measure: Measure, width: int = 1, negations: bool = False
+        self, index: BinnedCases, labels: IntArray, measure: Measure, width: int = 1, negations: bool = False
     ) -> None:
         self.index, self.measure, self.width = index, measure, width
-        new_tally = partial(Tally, index.slots, labels, measure, negations)
+        new_tally = partial(ConditionCounts, index.bins, labels, measure, negations)
         self.kept_tally = lru_cache(KEPT_TALLIES)(lambda selectors: new_tally())
         self.root_tally, self.spare_tally = new_tally(), new_tally()
 

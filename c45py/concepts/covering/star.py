@@ -3,17 +3,17 @@
 import cython
 import numpy as np
 
-from c45py.concepts.covering.slots import Selector
+from c45py.concepts.covering.bins import Selector
 from c45py.concepts.covering.terms import Term
 from c45py.core.arrays import scratch, view
 
 if cython.compiled:
-    from cython.cimports.c45py.concepts.covering.case_sets import CaseSet
-    from cython.cimports.c45py.concepts.covering.index import CaseIndex
+    from cython.cimports.c45py.concepts.covering.index import BinnedCases
+    from cython.cimports.c45py.core.bitsets import CaseSet
     from cython.cimports.c45py.core.machine import Int, Ints, Shorts
 else:
-    from c45py.concepts.covering.case_sets import CaseSet
-    from c45py.concepts.covering.index import CaseIndex
+    from c45py.concepts.covering.index import BinnedCases
+    from c45py.core.bitsets import CaseSet
     from c45py.core.machine import Int, Ints, Shorts
 
 Factor = tuple[Selector, CaseSet]
@@ -24,11 +24,11 @@ Factor = tuple[Selector, CaseSet]
 class Star:
     """An envelope is a disjunction of at most `width` terms: those that cover the most wanted cases."""
 
-    index: CaseIndex
+    index: BinnedCases
     width: Int
     members: Ints
 
-    def __init__(self, index: CaseIndex, width: int) -> None:
+    def __init__(self, index: BinnedCases, width: int) -> None:
         self.index, self.width = index, width
         self.members = scratch(index.case_count, np.int32)
 

@@ -1,20 +1,20 @@
-"""Counting a rule's cases by slot and class, and rating each condition that could be added to it."""
+"""Counting a rule's cases by bin and class, and rating each condition that could be added to it."""
 
 import cython
 import numpy as np
 
-from c45py.concepts.covering.index import CaseIndex
-from c45py.concepts.covering.slots import Selector, Slots
+from c45py.concepts.covering.bins import Selector, ValueBins
+from c45py.concepts.covering.index import BinnedCases
 from c45py.concepts.covering.terms import Term
 from c45py.core.arrays import IntArray, LongArray, scratch, view
 
 if cython.compiled:
-    from cython.cimports.c45py.concepts.covering.case_sets import CaseSet
     from cython.cimports.c45py.concepts.covering.measures import Measure
+    from cython.cimports.c45py.core.bitsets import CaseSet
     from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, IntTable, Longs, Word
 else:
-    from c45py.concepts.covering.case_sets import CaseSet
     from c45py.concepts.covering.measures import Measure
+    from c45py.core.bitsets import CaseSet
     from c45py.core.machine import Double, Flag, Int, Ints, IntTable, Longs, Word
 
 MIXED = cython.declare(Int, -1)
@@ -36,7 +36,7 @@ class Step:
     stop: Int
     negated: Flag
 
-    def take(self, index: CaseIndex) -> Term:
+    def take(self, index: BinnedCases) -> Term:
         selector = Selector(self.column, self.start, self.stop, self.negated)
         return Term((*self.term.selectors, selector), self.term.cases & index.select(selector))
 
@@ -86,7 +86,7 @@ def _beats(score: Double, right: Int, other_score: Double, other_right: Int) -> 
 
 @cython.final
 @cython.cclass
-class Tally:
+class ConditionCounts:
     """The cases of one term. With `negations`, a nominal value may be ruled out as well as asked for."""
 
     measure: Measure
@@ -99,7 +99,7 @@ class Tally:
     counted: CaseSet | None
     members: Ints
     used: CaseSet
-    used_slots: Ints
+    used_bins: Ints
     used_count: Int
     totals: Longs
     known: Longs
@@ -113,13 +113,13 @@ class Tally:
     is_end: Flag
     is_lead: Flag
 
-    def __init__(self, slots: Slots, labels: IntArray, measure: Measure, negations: bool) -> None:
+    def __init__(self, bins: ValueBins, labels: IntArray, measure: Measure, negations: bool) -> None:
         self.measure, self.negations = measure, negations
-        self.first, self.nominal = view(slots.first), view(slots.nominal)
-        self.by_case, self.labels = view(slots.by_case), view(labels)
-        self.counts = scratch((slots.count, len(measure.counts)), np.int32)
-        self.used = CaseSet.of(np.zeros(slots.count, np.bool_))  # of slots, so that few need be read
-        self.used_slots, self.used_count = scratch(slots.count, np.int32), 0
+        self.first, self.nominal = view(bins.first), view(bins.nominal)
+        self.by_case, self.labels = view(bins.by_case), view(labels)
+        self.counts = scratch((bins.count, len(measure.counts)), np.int32)
+        self.used = CaseSet.of(np.zeros(bins.count, np.bool_))  # of bins, so that few need be read
+        self.used_bins, self.used_count = scratch(bins.count, np.int32), 0
         self.counted, self.members = None, scratch(len(labels), np.int32)
         self.totals = scratch(len(measure.counts), np.int64)
         self.known = scratch(len(measure.counts), np.int64)
@@ -132,7 +132,7 @@ class Tally:
         for label in range(len(self.totals)):
             self.totals[label] = 0
             for i in range(self.used_count):
-                self.counts[self.used_slots[i], label] = 0
+                self.counts[self.used_bins[i], label] = 0
         for i in range(len(self.used.words)):
             self.used.words[i] = 0
         self._add(cases, 1)
@@ -160,12 +160,12 @@ class Tally:
             label: Int = self.labels[case]
             self.totals[label] += times
             for column in range(width):
-                slot: Int = by_case[case, column]
-                if not counts[slot, label]:
-                    self.used.words[slot >> 6] |= one << (slot & 63)
-                counts[slot, label] += times
+                value_bin: Int = by_case[case, column]
+                if not counts[value_bin, label]:
+                    self.used.words[value_bin >> 6] |= one << (value_bin & 63)
+                counts[value_bin, label] += times
         if times > 0:
-            self.used_count = self.used.list_into(self.used_slots)
+            self.used_count = self.used.list_into(self.used_bins)
 
     def class_counts(self) -> LongArray:
         return np.array(self.totals)
@@ -184,9 +184,9 @@ class Tally:
         label: Int
         for column in range(len(self.nominal)):
             unknown: Int = self.first[column + 1] - 1
-            start: Int = stop + (stop < self.used_count and self.used_slots[stop] < self.first[column])
+            start: Int = stop + (stop < self.used_count and self.used_bins[stop] < self.first[column])
             stop = start
-            while stop < self.used_count and self.used_slots[stop] < unknown:
+            while stop < self.used_count and self.used_bins[stop] < unknown:
                 stop += 1
             for label in range(len(self.totals)):
                 self.known[label] = self.totals[label] - self.counts[unknown, label]
@@ -198,17 +198,17 @@ class Tally:
 
     @cython.cfunc
     def _rate_values(self, column: Int, start: Int, stop: Int) -> cython.void:
-        """The column's known values are those in `used_slots` from `start` up to `stop`."""
+        """The column's known values are those in `used_bins` from `start` up to `stop`."""
         label: Int
         i: Int
         for i in range(start, stop):
-            slot: Int = self.used_slots[i]
+            value_bin: Int = self.used_bins[i]
             for label in range(len(self.totals)):
-                self.below[label] = self.counts[slot, label]
+                self.below[label] = self.counts[value_bin, label]
             if self._is_wanted(self.leads, self.below, False):
-                self._enter(self.leads, column, slot, slot + 1, False)
+                self._enter(self.leads, column, value_bin, value_bin + 1, False)
             if self.negations and stop - start > 2 and self._is_wanted(self.leads, self.below, True):
-                self._enter(self.leads, column, slot, slot + 1, True)
+                self._enter(self.leads, column, value_bin, value_bin + 1, True)
 
     @cython.cfunc
     def _rate_cuts(self, column: Int, start: Int, stop: Int) -> cython.void:
@@ -222,19 +222,19 @@ class Tally:
         label: Int
         i: Int
         for i in range(start, stop):
-            slot: Int = self.used_slots[i]
-            sole_class: Int = self._sole_class(slot)
+            value_bin: Int = self.used_bins[i]
+            sole_class: Int = self._sole_class(value_bin)
             if sole_class != EMPTY:
                 # No measure is at its best within a run of one class (Fayyad and Irani 1992).
                 if previous >= 0 and (sole_class == MIXED or sole_class != previous_class):
-                    cut: Int = (previous + slot + 1) >> 1
+                    cut: Int = (previous + value_bin + 1) >> 1
                     if self._is_wanted(lower, self.below, False):
                         self._enter(lower, column, first, cut, False)
                     if self._is_wanted(upper, self.below, True):
                         self._enter(upper, column, cut, unknown, False)
                 for label in range(len(self.totals)):
-                    self.below[label] += self.counts[slot, label]
-                previous, previous_class = slot, sole_class
+                    self.below[label] += self.counts[value_bin, label]
+                previous, previous_class = value_bin, sole_class
         if self._is_wanted(lower, self.known, False):
             self._enter(lower, column, first, unknown, False)
         step: Step
@@ -244,11 +244,11 @@ class Tally:
     @cython.cfunc
     @cython.inline
     @cython.exceptval(check=False)
-    def _sole_class(self, slot: Int) -> Int:
+    def _sole_class(self, value_bin: Int) -> Int:
         found: Int = EMPTY
         label: Int
         for label in range(len(self.totals)):
-            if self.counts[slot, label]:
+            if self.counts[value_bin, label]:
                 found = label if found == EMPTY else MIXED
         return found
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple, Protocol
 
-from c45py.concepts.covering.case_sets import CaseSet
-from c45py.concepts.covering.index import CaseIndex
-from c45py.concepts.covering.slots import Selector
+from c45py.concepts.covering.bins import Selector
+from c45py.concepts.covering.index import BinnedCases
+from c45py.core.bitsets import CaseSet
 
 
 class Term(NamedTuple):
@@ -14,7 +14,7 @@ class Term(NamedTuple):
     cases: CaseSet
 
 
-class Search(Protocol):
+class RuleFinder(Protocol):
     def find(self, wanted: CaseSet, negatives: CaseSet) -> Term | None:
         """A term for some of the wanted cases, or None if there is no good one.
 
@@ -25,7 +25,7 @@ class Search(Protocol):
 class Shortening:
     """Takes a search whose terms cover no negative, and drops each selector in turn that is not needed for that."""
 
-    def __init__(self, search: Search, index: CaseIndex) -> None:
+    def __init__(self, search: RuleFinder, index: BinnedCases) -> None:
         self.search, self.index = search, index
 
     def find(self, wanted: CaseSet, negatives: CaseSet) -> Term | None:

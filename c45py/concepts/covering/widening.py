@@ -3,17 +3,17 @@
 import cython
 import numpy as np
 
-from c45py.concepts.covering.slots import Selector
+from c45py.concepts.covering.bins import Selector
 from c45py.concepts.covering.terms import Term
 from c45py.core.arrays import view
 
 if cython.compiled:
-    from cython.cimports.c45py.concepts.covering.case_sets import CaseSet
-    from cython.cimports.c45py.concepts.covering.index import CaseIndex
+    from cython.cimports.c45py.concepts.covering.index import BinnedCases
+    from cython.cimports.c45py.core.bitsets import CaseSet
     from cython.cimports.c45py.core.machine import Flag, Int, Ints, IntTable
 else:
-    from c45py.concepts.covering.case_sets import CaseSet
-    from c45py.concepts.covering.index import CaseIndex
+    from c45py.concepts.covering.index import BinnedCases
+    from c45py.core.bitsets import CaseSet
     from c45py.core.machine import Flag, Int, Ints, IntTable
 
 # The search ends when so many neighbours in a row could not be taken in.
@@ -22,8 +22,8 @@ PATIENCE = cython.declare(Int, 30)
 
 @cython.final
 @cython.cclass
-class Box:
-    """For each column, a range of slots (start, stop). One that reaches the unknown slot leaves it free."""
+class CoveredBox:
+    """For each column, a range of bins (start, stop). One that reaches the unknown bin leaves it free."""
 
     ranges: IntTable
     cases: CaseSet
@@ -38,17 +38,17 @@ class Box:
 class Widening:
     """Keeps the `width` boxes with the most wanted cases, among those that hold no negative."""
 
-    index: CaseIndex
+    index: BinnedCases
     width: Int
-    trial: Box
+    trial: CoveredBox
     wanted: CaseSet
     negatives: CaseSet
     in_play: CaseSet
     obstacles: list[int]
 
-    def __init__(self, index: CaseIndex, width: int) -> None:
+    def __init__(self, index: BinnedCases, width: int) -> None:
         self.index, self.width = index, width
-        self.trial = Box(view(np.zeros((len(index.nominal), 2), np.int32)))
+        self.trial = CoveredBox(view(np.zeros((len(index.nominal), 2), np.int32)))
 
     def find(self, wanted: CaseSet, negatives: CaseSet) -> Term | None:
         self.wanted, self.negatives, self.in_play = wanted, negatives, wanted | negatives
@@ -64,11 +64,11 @@ class Widening:
             if wider:
                 beam = self._best(beam + wider)
                 failures = 0
-            elif not cython.cast(Box, beam[0]).cases.holds(neighbours[i]):
+            elif not cython.cast(CoveredBox, beam[0]).cases.holds(neighbours[i]):
                 failures += 1
                 if failures == PATIENCE:
                     break
-        best: Box = beam[0]
+        best: CoveredBox = beam[0]
         return Term(self._selectors(best), best.cases)
 
     def inseparable(self, wanted: CaseSet, negatives: CaseSet) -> list[int]:
@@ -77,7 +77,7 @@ class Widening:
         return [case for case in wanted.cases().tolist() if self._around(case).cases.meets(negatives)]
 
     @cython.cfunc
-    def _around(self, case: Int) -> Box:
+    def _around(self, case: Int) -> CoveredBox:
         column: Int
         for column in range(len(self.index.nominal)):
             self.trial.ranges[column, 0] = self.index.by_case[case, column]
@@ -86,15 +86,15 @@ class Widening:
         return self._trial_filled()
 
     @cython.cfunc
-    def _towards(self, beam: list[Box], case: Int) -> list[Box]:
+    def _towards(self, beam: list[CoveredBox], case: Int) -> list[CoveredBox]:
         """Each box's least generalisation that holds the case, unless it holds a negative too."""
         wider = []
-        box: Box
+        box: CoveredBox
         for box in beam:
             if not box.cases.holds(case):
                 self._widen(box, case)
                 if not self._meets_obstacle():
-                    candidate: Box = self._trial_filled()
+                    candidate: CoveredBox = self._trial_filled()
                     if candidate.cases.meets(self.negatives):
                         inside: CaseSet = candidate.cases & self.negatives
                         self.obstacles.append(inside.first())
@@ -104,7 +104,7 @@ class Widening:
 
     @cython.cfunc
     @cython.exceptval(check=False)
-    def _widen(self, box: Box, case: Int) -> cython.void:
+    def _widen(self, box: CoveredBox, case: Int) -> cython.void:
         """Make the trial box the least that holds this box and this case."""
         column: Int
         for column in range(len(self.index.nominal)):
@@ -130,8 +130,8 @@ class Widening:
         return False
 
     @cython.cfunc
-    def _trial_filled(self) -> Box:
-        box: Box = Box(view(np.array(self.trial.ranges)))
+    def _trial_filled(self) -> CoveredBox:
+        box: CoveredBox = CoveredBox(view(np.array(self.trial.ranges)))
         box.cases = self.in_play & self.in_play
         column: Int
         for column in range(len(self.index.nominal)):
@@ -141,11 +141,11 @@ class Widening:
         return box
 
     @cython.cfunc
-    def _best(self, boxes: list[Box]) -> list[Box]:
+    def _best(self, boxes: list[CoveredBox]) -> list[CoveredBox]:
         """The largest few. Of two with the same cases, the later goes."""
-        kept: list[Box] = []
-        box: Box
-        other: Box
+        kept: list[CoveredBox] = []
+        box: CoveredBox
+        other: CoveredBox
         for box in boxes:
             place: Int = 0
             for other in kept:
@@ -157,7 +157,7 @@ class Widening:
         return kept[: self.width]
 
     @cython.cfunc
-    def _selectors(self, box: Box) -> tuple[Selector, ...]:
+    def _selectors(self, box: CoveredBox) -> tuple[Selector, ...]:
         """Each end of an interval is a selector, since either may prove needless. They come first, to go first."""
         ends, values = [], []
         column: Int

@@ -1,1 +1,1 @@
-"""Release 8's binary files of trees and rules."""
+"""Saved models: the model file, and release 8's files beside a stem."""

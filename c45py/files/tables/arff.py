@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 
 from c45py.core.errors import InputError
-from c45py.core.events import NoteObserver
+from c45py.core.run import NoteObserver
 from c45py.core.schema import Attribute, Kind
 from c45py.core.text import shown
+from c45py.files.blocks import BlockReader
+from c45py.files.cells import Quoted, is_unknown
 from c45py.files.dialect import Dialect
-from c45py.files.feed import Feed
-from c45py.files.tables.header import Header
+from c45py.files.tables.table import Header
 
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 ATTRIBUTE = rf"(?i)@attribute\s+({QUOTED}|[^\s{{]+)\s*(.*)"
@@ -26,7 +27,7 @@ class ArffDialect(Dialect):
         text = spelling.strip()
         if not re.fullmatch(QUOTED, text):
             return text
-        return re.sub(r"\\(.)", lambda match: CONTROL_ESCAPES.get(match[1], match[1]), text[1:-1]).strip()
+        return Quoted(re.sub(r"\\(.)", lambda match: CONTROL_ESCAPES.get(match[1], match[1]), text[1:-1]))
 
     def miscount_hint(self, row: str, count: int, width: int) -> str:
         if row.startswith("{"):
@@ -36,41 +37,41 @@ class ArffDialect(Dialect):
         return "; values need commas between them" if count < width else super().miscount_hint(row, count, width)
 
 
-def starts_as_arff(feed: Feed) -> bool:
-    return next(_statements(feed), (0, ""))[1].lower().startswith("@relation")
+def starts_as_arff(reader: BlockReader) -> bool:
+    return next(_statements(reader), (0, ""))[1].lower().startswith("@relation")
 
 
-def arff_header(feed: Feed, note: NoteObserver) -> Header:
-    """Read the declarations, and leave the feed at the first row."""
+def arff_header(reader: BlockReader, note: NoteObserver) -> tuple[Header, Dialect]:
+    """Read the declarations, and leave the reader at the first row."""
     names: list[str] = []
     declared: dict[str, Attribute] = {}
-    statements = _statements(feed)
+    statements = _statements(reader)
     for line, text in statements:
-        place = f"{feed.name}:{line}"
+        place = f"{reader.name}:{line}"
         if text.lower().startswith("@data"):
             if not names:
                 break
-            _refuse_sparse(feed.name, *next(statements, (line, "")))
-            feed.skip_lines(line)
-            return Header(names, ArffDialect(), line, declared)
+            _refuse_sparse(reader.name, *next(statements, (line, "")))
+            reader.skip_lines(line)
+            return Header(names, declared, place), ArffDialect()
         if text.lower().startswith("@relation"):
             continue
         match = re.fullmatch(ATTRIBUTE, text)
         if not match:
             raise InputError(f"{place}: {shown(text)} is not @relation, @attribute or @data")
-        name, kind = ArffDialect().text_of(match[1]), match[2]
+        name, kind = ArffDialect().text_of(match[1]).strip(), match[2]
         while kind.startswith("{") and not kind.endswith("}") and (more := next(statements, None)):
             kind += " " + more[1]
         if not name or name in declared:
             raise InputError(f"{place}: each attribute needs a name of its own, and {shown(name)} is not")
         names.append(name)
         declared[name] = _attribute(name, kind, place, note)
-    raise InputError(f"{feed.name}: an ARFF file needs @attribute lines and then @data")
+    raise InputError(f"{reader.name}: an ARFF file needs @attribute lines and then @data")
 
 
-def _statements(feed: Feed) -> Iterator[tuple[int, str]]:
+def _statements(reader: BlockReader) -> Iterator[tuple[int, str]]:
     """The lines that say something, without their comments."""
-    for number, line in enumerate(feed.lines(), 1):
+    for number, line in enumerate(reader.lines(), 1):
         text = re.sub(rf"({QUOTED})|%.*", r"\1", line) if "%" in line else line
         if text.strip():
             yield number, text.strip()
@@ -84,8 +85,8 @@ def _refuse_sparse(path: str, line: int, row: str) -> None:
 def _attribute(name: str, kind: str, place: str, note: NoteObserver) -> Attribute:
     if kind.startswith("{") and kind.endswith("}"):
         spellings = re.findall(rf"{QUOTED}|[^\s,][^,]*", kind[1:-1])
-        values = dict.fromkeys(map(ArffDialect().text_of, spellings))
-        return Attribute(name, Kind.NOMINAL, tuple(value for value in values if value not in ("", "?")))
+        values = [str(text) for text in map(ArffDialect().text_of, spellings) if not is_unknown(text)]
+        return Attribute(name, Kind.NOMINAL, tuple(dict.fromkeys(values)))
     word = re.split(r"[\s\[(]", kind.lower(), maxsplit=1)[0]
     if word in NUMERIC_TYPES:
         return Attribute(name, Kind.CONTINUOUS)

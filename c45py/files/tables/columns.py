@@ -4,28 +4,25 @@ import math
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from typing import NamedTuple
 
+from c45py.core.errors import setting
 from c45py.files.cells import (
     DECIMAL,
     UNKNOWN,
-    UNKNOWN_MARKS,
+    CellStatus,
     CollectedColumn,
     NominalColumn,
     NumberColumn,
-    Topic,
+    Quoted,
+    is_unknown,
 )
+from c45py.files.tables.spellings import NO_VALUE_MARKS, TRUTH_NUMBERS, aliases, match_key
 
-MOST_VALUES = 32_767
-"""The most that a saved model can hold. A column with more is free text, or names its rows."""
-NO_VALUE_MARKS = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"})
-"""What other programs write for an unknown value. Among words the case matters: `Na` is sodium."""
-
-
-def plainest(text: str) -> str:
-    """`1.0` as `1`, and `TRUE` as `true`: a table's values change so on their way through other programs."""
-    if text.lower() in ("true", "false"):
-        return text.lower()
-    return text.partition(".")[0] if text.endswith("0") and re.fullmatch(r"-?[0-9]+\.0+", text) else text
+MOST_VALUES = 1 << 15
+"""A column with more is free text, or names its rows."""
+SWAPPED_MARKS = str.maketrans(".,", ",.")
+GROUPED = r"[+-]?[0-9]{1,3}(,[0-9]{3})+(\.[0-9]*)?"
 
 
 def all_numbers(values: Iterable[str]) -> bool:
@@ -38,23 +35,48 @@ def in_order(values: Iterable[str]) -> tuple[str, ...]:
     >>> in_order(["10", "9"]), in_order(["10", "9", "b", "C"])
     (('9', '10'), ('10', '9', 'C', 'b'))
     """
-    ordered = sorted(values)
+    ordered = sorted(map(str, values))
     return tuple(sorted(ordered, key=float) if all_numbers(ordered) else ordered)
+
+
+class NumberFormat(NamedTuple):
+    mark: str = "."
+    stated: bool = False
+    """Only if the user has stated the mark can the other be taken to group thousands."""
+
+    def plain(self, text: str) -> str:
+        """A number as C would read it."""
+        text = text.translate(SWAPPED_MARKS) if self.mark == "," else text
+        return text.replace(",", "") if self.stated and re.fullmatch(GROUPED, text) else text
+
+
+class TableNumberColumn(NumberColumn):
+    def __init__(self, name: str, place: int, form: NumberFormat) -> None:
+        super().__init__(name, place)
+        self.form = form
+
+    def number(self, text: str) -> float:
+        return TRUTH_NUMBERS.get(text.lower(), super().number(self.form.plain(text)))
+
+    def complaint(self, text: str) -> str:
+        if not self.form.stated and re.fullmatch(r"[+-]?[0-9]*([.,][0-9]+)+", text) and math.isnan(self.number(text)):
+            return f"{super().complaint(text).partition(';')[0]}; name the decimal mark with {setting('decimal')}"
+        return super().complaint(text)
 
 
 class KnownColumn(NominalColumn):
     """A column whose values a schema lists."""
 
     @cached_property
-    def spellings(self) -> dict[str, str]:
-        return {plainest(value): value for value in self.values}
+    def aliases(self) -> dict[str, str]:
+        return aliases(self.values)
 
-    def meaning(self, text: str) -> tuple[float, Topic]:
-        if text not in self.codes:
-            if text in NO_VALUE_MARKS:
-                return math.nan, Topic.TAKEN_AS_UNKNOWN
-            text = self.spellings.get(plainest(text), text)
-        return super().meaning(text)
+    def meaning(self, text: str) -> tuple[float, CellStatus]:
+        if is_unknown(text):
+            return UNKNOWN
+        if text not in self.codes and text in NO_VALUE_MARKS:
+            return math.nan, CellStatus.TAKEN_AS_UNKNOWN
+        return super().meaning(text if text in self.codes else self.aliases.get(match_key(text.strip()), text))
 
 
 class TextColumn(CollectedColumn):
@@ -62,11 +84,11 @@ class TextColumn(CollectedColumn):
 
     marks = NO_VALUE_MARKS
 
-    def meaning(self, text: str) -> tuple[float, Topic]:
-        if text in UNKNOWN_MARKS:
+    def meaning(self, text: str) -> tuple[float, CellStatus]:
+        if is_unknown(text):
             return UNKNOWN
-        if text in self.marks:
-            return math.nan, Topic.TAKEN_AS_UNKNOWN
+        if text in self.marks and not isinstance(text, Quoted):
+            return math.nan, CellStatus.TAKEN_AS_UNKNOWN
         self.skipped = len(self.codes) > MOST_VALUES
         return self.collect(text)
 
@@ -76,13 +98,13 @@ class UndecidedColumn(TextColumn):
 
     takes_numbers = True
 
-    def __init__(self, name: str, place: int, decimal_mark: str) -> None:
+    def __init__(self, name: str, place: int, form: NumberFormat) -> None:
         super().__init__(name, place)
-        self.numbers = NumberColumn(name, place, decimal_mark)
+        self.numbers = TableNumberColumn(name, place, form)
 
-    def meaning(self, text: str) -> tuple[float, Topic]:
+    def meaning(self, text: str) -> tuple[float, CellStatus]:
         if text[:1] in "+-.,0123456789" and "x" not in text.lower():  # a table's 0x1F is a code
-            value, topic = self.numbers.meaning(text)
-            if topic is not Topic.FAULT:
-                return value, topic
+            value, status = self.numbers.meaning(text)
+            if status is not CellStatus.FAULT:
+                return value, status
         return super().meaning(text)

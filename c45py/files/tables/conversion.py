@@ -1,46 +1,99 @@
-"""A table's rows as a data file, with its numbers and its ignored columns as they were written."""
+"""A table as release 8's files, with its numbers and its ignored columns as they were written."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import accumulate
 
 import numpy as np
 
-from c45py.core.arrays import LongArray
+from c45py.core.arrays import LongArray, view
 from c45py.core.cases import NO_LABEL
+from c45py.core.errors import InputError
+from c45py.core.run import Run
 from c45py.core.schema import Schema
 from c45py.core.text import as_bytes, as_text
-from c45py.files.cells import LABEL, NOWHERE
+from c45py.core.text_buffer import TextBuffer
+from c45py.files.atomic import write_files
+from c45py.files.blocks import opened
+from c45py.files.cells import LABEL, NOWHERE, UNKNOWN_MARKS
 from c45py.files.data import Purpose
-from c45py.files.dialect import Dialect
-from c45py.files.feed import opened
-from c45py.files.reading import Manner, Reading
-from c45py.files.rows import Batch
+from c45py.files.file_reading import FileReading
+from c45py.files.names import names_text
+from c45py.files.problem import table_cases
+from c45py.files.rows import RowBatch
+from c45py.files.saved.fingerprints import names_files
 from c45py.files.scanner import escaped
-from c45py.files.tables.matching import table_reading
-from c45py.files.tables.splice import spliced_rows
+from c45py.files.source import Source
+from c45py.files.tables.columns import NumberFormat
+from c45py.files.tables.inference import infer_cases
+from c45py.files.tables.matching import matched_columns
+from c45py.files.tables.table_file import TableFile
 
 # What may stand around a number's digits: a trailing point would end the case for release 8.
 IN_NUMBER = np.isin(np.arange(256), list(b"0123456789+-."))
 IS_DIGIT = np.isin(np.arange(256), list(b"0123456789"))
 
 
-def data_chunks(path: str, schema: Schema, manner: Manner) -> Iterator[bytes]:
-    """The text for a table that has already been read with this schema. Rows with no class are left out."""
+def convert(source: Source, stem: str, run: Run) -> dict[str, int]:
+    """Write the names file and the files of cases, and say how many cases each of those has."""
+    with ExitStack() as stack:
+
+        def table_at(path: str) -> TableFile:
+            return TableFile(
+                stack.enter_context(opened(path, source.options.encoding, twice=True)), source.options, run
+            )
+
+        tables = {f"{stem}.data": table_at(source.stem)}
+        cases = infer_cases(tables[f"{stem}.data"], source.options, run.note)
+        schema, counts = cases.schema, [len(cases)]
+        del cases
+        if source.test:
+            tables[f"{stem}.test"] = table_at(source.test)
+            counts.append(len(table_cases(tables[f"{stem}.test"], schema, Purpose.TEST, run.note)))
+        for table, count in zip(tables.values(), counts, strict=True):
+            if not count:
+                raise InputError(f"{table.name}: there are no cases")
+        is_replacing = os.path.exists(f"{stem}.names")
+        contents: dict[str, Iterable[bytes | memoryview]] = names_files(stem, as_bytes(names_text(_writable(schema))))
+        write_files(contents | {path: _data_chunks(table, schema) for path, table in tables.items()})
+    if is_replacing and not source.test and os.path.isfile(f"{stem}.test"):
+        os.replace(
+            f"{stem}.test", aside := next(name for name in _backups(f"{stem}.test") if not os.path.lexists(name))
+        )
+        run.note(f"{stem}.test went with the old files, and is now {aside}")
+    return dict(zip(tables, counts, strict=True))
+
+
+def _backups(path: str) -> Iterator[str]:
+    return (f"{path}.old{number or ''}" for number in range(10**9))
+
+
+def _writable(schema: Schema) -> Schema:
+    """ARFF's values `'?'` and `''` keep their quotes, without which a data file would have them unknown."""
+
+    def renamed(values: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(f"'{value}'" if value in UNKNOWN_MARKS else value for value in values)
+
+    attributes = tuple(replace(attribute, values=renamed(attribute.values)) for attribute in schema.attributes)
+    return replace(schema, attributes=attributes, classes=renamed(schema.classes))
+
+
+def _data_chunks(table: TableFile, schema: Schema) -> Iterator[bytes]:
+    """Rows with no class are left out."""
     fixed = replace(schema, attributes=tuple(replace(attribute, collected=False) for attribute in schema.attributes))
-    with opened(path, manner.encoding) as feed:
-        reading = table_reading(feed, fixed, Purpose.TEST, True, manner)
-        writer = _Writer(reading, schema)
-        for block, batch in reading.batches(keep_spans=True):
-            yield writer.rows(block, batch)
+    reading = table.reading(matched_columns(table.header, fixed, Purpose.TEST, True), len(schema.attributes), False)
+    writer = _DataWriter(reading, _writable(schema), table.header.numbers)
+    for block, batch in reading.batches(keep_spans=True):
+        yield writer.rows(block, batch)
 
 
-class _Writer:
-    """Every cell is a stretch of one text: a `?`, all the escaped values, the block, and its ignored cells."""
+class _DataWriter:
+    """Every cell is a range of one text: a `?`, all the escaped values, the block, and its rewritten cells."""
 
-    def __init__(self, reading: Reading, schema: Schema) -> None:
+    def __init__(self, reading: FileReading, schema: Schema, numbers: NumberFormat) -> None:
         self.dialect = reading.dialect
-        self.width = len(schema.attributes) + 1
         listed = [*(attribute.values for attribute in schema.attributes), schema.classes]
         names = [b"?", *(as_bytes(escaped(value)) for values in listed for value in values)]
         self.names = b"".join(names)
@@ -50,9 +103,13 @@ class _Writer:
         present = [(i, column) for i, column in enumerate(reading.columns) if column.place not in (LABEL, NOWHERE)]
         self.number_cells = np.array([i for i, column in present if column.takes_numbers], int)
         self.number_places = np.array([column.place for _, column in present if column.takes_numbers], int)
-        self.ignored = [(i, column.place) for i, column in present if column.skipped]
+        self.rewritten: list[tuple[int, int, Callable[[str], str]]] = [
+            (i, column.place, _one_line if column.skipped else numbers.plain)
+            for i, column in present
+            if column.skipped or (column.takes_numbers and numbers.stated)
+        ]
 
-    def rows(self, block: bytes, batch: Batch) -> bytes:
+    def rows(self, block: bytes, batch: RowBatch) -> bytes:
         kept = batch.labels != NO_LABEL
         values, spans = np.column_stack((batch.values[kept], batch.labels[kept])), batch.spans[kept]
         known = ~np.isnan(values)
@@ -64,16 +121,21 @@ class _Writer:
         starts[:, places] = np.where(first < last, first + len(self.names), 0)
         stops[:, places] = np.where(first < last, last + len(self.names), 1)
         text = bytearray(self.names + numbers)
-        for cell, place in self.ignored:
-            pieces = [_ignored_cell(block[a:b], self.dialect) for a, b in spans[:, 2 * cell : 2 * cell + 2].tolist()]
+        for cell, place, rewrite in self.rewritten:
+            spellings = (as_text(block[a:b]) for a, b in spans[:, 2 * cell : 2 * cell + 2].tolist())
+            pieces = [as_bytes(rewrite(self.dialect.text_of(spelling)) or "?") for spelling in spellings]
             bounds = np.cumsum([len(text), *map(len, pieces)])
             starts[:, place], stops[:, place] = bounds[:-1], bounds[1:]
             text += b"".join(pieces)
-        return spliced_rows(bytes(text), np.ascontiguousarray(starts), np.ascontiguousarray(stops))
+        lines = TextBuffer(int((stops - starts).sum()) + starts.size)
+        lines.put_rows(
+            bytes(text), view(np.ascontiguousarray(starts)), view(np.ascontiguousarray(stops)), len(self.listed)
+        )
+        return bytes(lines.take())
 
 
 def _trimmed(text: bytes, starts: LongArray, stops: LongArray) -> tuple[LongArray, LongArray]:
-    """The stretches of some numbers, without blanks, quotes or a last point."""
+    """The ranges of some numbers, without blanks, quotes or a last point."""
     characters = np.frombuffer(text, np.uint8)
     while (loose := (starts < stops) & ~IN_NUMBER[characters[starts]]).any():
         starts = starts + loose
@@ -82,6 +144,5 @@ def _trimmed(text: bytes, starts: LongArray, stops: LongArray) -> tuple[LongArra
     return starts, stops
 
 
-def _ignored_cell(spelling: bytes, dialect: Dialect) -> bytes:
-    text = dialect.text_of(as_text(spelling))
-    return as_bytes(escaped(" ".join(text.splitlines())) or "?")
+def _one_line(text: str) -> str:
+    return escaped(" ".join(text.splitlines()))

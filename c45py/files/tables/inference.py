@@ -5,79 +5,86 @@ to be a class that nobody named, needs a second.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from c45py.core.cases import Cases
-from c45py.core.errors import InputError
-from c45py.core.events import ignore
+from c45py.core.errors import InputError, setting
+from c45py.core.read_options import NO_CLASS, ReadOptions
+from c45py.core.run import NoteObserver
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.core.text import nearest, shown
-from c45py.files.cells import LABEL, NOWHERE, CollectedColumn, Column, NumberColumn, Topic
+from c45py.files.cells import LABEL, NOWHERE, CellStatus, CollectedColumn, Column
 from c45py.files.data import labelled_only
-from c45py.files.feed import opened
-from c45py.files.reading import Manner, Reading
 from c45py.files.renumber import renumber
-from c45py.files.source import NO_CLASS, Source, named_columns
-from c45py.files.tables import verdicts
+from c45py.files.source import named_columns
+from c45py.files.tables import types
 from c45py.files.tables.columns import (
     MOST_VALUES,
-    NO_VALUE_MARKS,
     KnownColumn,
+    TableNumberColumn,
     TextColumn,
     UndecidedColumn,
     all_numbers,
     in_order,
-    plainest,
 )
-from c45py.files.tables.header import Header
-from c45py.files.tables.matching import read_header
-from c45py.files.tables.verdicts import Census
+from c45py.files.tables.spellings import NO_VALUE_MARKS, plainest
+from c45py.files.tables.table import Header, Table
+from c45py.files.tables.types import ColumnStatistics
 
 
-def infer_cases(source: Source, labelled: bool, manner: Manner) -> Cases:
-    table = _Table(source, labelled, manner)
-    if not len(table.rows.labels):
-        raise InputError(f"{source.stem}: there are no cases")
-    table.refuse_if_headless()
-    mixed = table.mixed_columns()
-    target = table.likely_class() if source.target is None and not labelled else None
+def infer_cases(
+    table: Table, options: ReadOptions, note: NoteObserver, labelled: bool = True, every_row: bool = False
+) -> Cases:
+    """Unless `labelled`, cases may lack a class, and the last column is the class only if it looks like one."""
+    if "" in table.header.names:
+        note(f"{table.header.place}: column {table.header.names.index('') + 1} has no name, and is left out")
+    inference = _TypeInference(table, options, note, labelled, every_row)
+    if not len(inference.rows.labels):
+        raise InputError(f"{table.name}: there are no cases")
+    inference.refuse_if_headless()
+    mixed = inference.mixed_columns()
+    target = inference.likely_class() if options.target is None and not labelled else None
     if mixed or target:
-        del table
-        table = _Table(source._replace(target=target or source.target), labelled, manner._replace(note=ignore), mixed)
-    return table.cases(manner)
+        del inference
+        options = options._replace(target=target or options.target)
+        inference = _TypeInference(table, options, note, labelled, every_row, mixed)
+    return inference.cases()
 
 
-class _Table:
+class _TypeInference:
     """One pass over a table, in which the columns named in `textual` hold only words."""
 
-    def __init__(self, source: Source, labelled: bool, manner: Manner, textual: Sequence[str] = ()) -> None:
-        self.path, self.labelled, self.note, self.textual = source.stem, labelled, manner.note, textual
-        with opened(self.path, manner.encoding) as feed:
-            self.header = header = read_header(feed, manner.note)
-            header.dialect.skips_empty_rows = True
-            self.nominal = {
-                header.names[i] for i in named_columns(source.nominal, header.names, "--nominal", self.path)
-            }
-            self.ignored = {header.names[i] for i in named_columns(source.ignore, header.names, "--ignore", self.path)}
-            self.target = self._target(source.target, header)
-            self.names = [name for name in header.names if name and name != self.target]
-            if not self.names:
-                raise InputError(
-                    f"{self.path}:{header.line}: there is only one column; "
-                    "columns need commas, semicolons, tabs or bars between them"
-                )
-            places = {name: place for place, name in enumerate(self.names)} | {self.target: LABEL, "": NOWHERE}
-            self.columns = [self._column(name, places[name]) for name in header.names]
-            self.reading = Reading(feed, header.dialect, self.columns, len(self.names), manner)
-            self.rows = self.reading.whole()
-        if "" in header.names:
-            self.note(f"{self.path}:{header.line}: column {header.names.index('') + 1} has no name, and is left out")
+    def __init__(
+        self,
+        table: Table,
+        options: ReadOptions,
+        note: NoteObserver,
+        labelled: bool,
+        every_row: bool,
+        textual: Sequence[str] = (),
+    ) -> None:
+        self.path, self.options, self.labelled, self.note, self.textual = table.name, options, labelled, note, textual
+        self.header = header = table.header
+        self.nominal = {header.names[i] for i in named_columns(options.nominal, header.names, "nominal", self.path)}
+        self.ignored = {header.names[i] for i in named_columns(options.ignore, header.names, "ignore", self.path)}
+        self.target = self._target(options.target, header)
+        names = [name for name in header.names if name and name != self.target]
+        if not names:
+            hint = "" if header.certain else f"; if there are more, give their {setting('separator')}"
+            raise InputError(f"{header.place}: there is only one column{hint}")
+        places = {name: place for place, name in enumerate(names)} | {self.target: LABEL, "": NOWHERE}
+        self.columns = [self._column(name, places[name]) for name in header.names]
+        self.reading = table.reading(self.columns, len(names), every_row)
+        self.rows = self.reading.whole()
 
     def _target(self, given: str | None, header: Header) -> str:
         if given:
             if given.strip() not in header.names:
-                raise InputError(f"{self.path}: --target {shown(given)} is not a column{nearest(given, header.names)}")
+                raise InputError(
+                    f"{self.path}: {setting('target')} {shown(given)} is not a column{nearest(given, header.names)}"
+                )
             target = given.strip()
         elif self.labelled:
             target = next((name for name in reversed(header.names) if name and name not in self.ignored), NO_CLASS)
@@ -85,7 +92,9 @@ class _Table:
             return NO_CLASS
         declared = header.declared.get(target)
         if not target or given == NO_CLASS or target in self.ignored or (declared and declared.kind is Kind.IGNORED):
-            raise InputError(f"{self.path}: this command needs a class; name a column that is not ignored in --target")
+            raise InputError(
+                f"{self.path}: this command needs a class; name a column that is not ignored in {setting('target')}"
+            )
         return target
 
     def _column(self, name: str, place: int) -> Column:
@@ -98,42 +107,45 @@ class _Table:
             column = TextColumn(name, place)
             column.marks = frozenset() if name in self.nominal else NO_VALUE_MARKS
             return column
-        kind = NumberColumn if declared else UndecidedColumn
-        return kind(name, place, self.header.dialect.decimal_mark)
+        return (TableNumberColumn if declared else UndecidedColumn)(name, place, self.header.numbers)
 
-    def _censuses(self) -> list[Census]:
+    def _statistics(self) -> list[ColumnStatistics]:
         """One for each column whose type was open."""
         tallies = self.reading.tallies
-        words = tallies[:, Topic.COLLECTED]
-        numbers = len(self.rows.labels) - words - tallies[:, Topic.UNKNOWN] - tallies[:, Topic.TAKEN_AS_UNKNOWN]
+        words = tallies[:, CellStatus.COLLECTED]
+        numbers = (
+            len(self.rows.labels) - words - tallies[:, CellStatus.UNKNOWN] - tallies[:, CellStatus.TAKEN_AS_UNKNOWN]
+        )
         return [
-            Census(self.path, column, int(numbers[i]), int(words[i]))
+            ColumnStatistics(self.path, column, int(numbers[i]), int(words[i]))
             for i, column in enumerate(self.columns)
             if isinstance(column, CollectedColumn)
         ]
 
     def refuse_if_headless(self) -> None:
         """If the last name and most others could be values of their columns, the first row is a case."""
-        censuses = [census for census in self._censuses() if census.numbers or not verdicts.why_useless(census)]
+        all_statistics = [
+            statistics for statistics in self._statistics() if statistics.numbers or not types.why_useless(statistics)
+        ]
         names = self.header.names
-        if self.header.declared or not censuses or names == [str(i) for i in range(len(names))]:
+        if self.header.certain or not all_statistics or names == [str(i) for i in range(len(names))]:
             return
-        alike = [verdicts.is_named_like_a_value(census) for census in censuses]
+        alike = [types.is_named_like_a_value(statistics) for statistics in all_statistics]
         if alike[-1] and 2 * sum(alike) > len(alike):
             raise InputError(
-                f"{self.path}:{self.header.line}: this row's values come again below, so it is a case or a header "
+                f"{self.header.place}: this row's values come again below, so it is a case or a header "
                 "that is repeated; a table needs one first row that names its columns"
             )
 
     def mixed_columns(self) -> list[str]:
         """The columns of both numbers and words that are to be nominal."""
         mixed = []
-        for census in self._censuses():
-            column = census.column
-            if isinstance(column, UndecidedColumn) and census.words:
-                verdicts.refuse_dressed_numbers(census)
-                if census.numbers and len(column.codes) <= MOST_VALUES:
-                    verdicts.judge_mixture(census, self.rows.values[:, column.place], self.note)
+        for statistics in self._statistics():
+            column = statistics.column
+            if isinstance(column, UndecidedColumn) and statistics.words:
+                types.refuse_dressed_numbers(statistics)
+                if statistics.numbers and len(column.codes) <= MOST_VALUES:
+                    types.judge_mixture(statistics, self.rows.values[:, column.place], self.note)
                     mixed.append(column.name)
         return mixed
 
@@ -145,52 +157,55 @@ class _Table:
         last = wanted[-1]
         if isinstance(last, KnownColumn):
             return last.name
-        for census in self._censuses():
-            if census.column is last and census.words:
-                return None if verdicts.why_useless(census) or len(census.column.codes) < 2 else last.name
-            if census.column is last and verdicts.codes_classes(self.rows.values[:, last.place]):
-                self.note(f"{self.path}: {shown(last.name)} is taken as the class; to have none, give --target ''")
+        for statistics in self._statistics():
+            if statistics.column is last and statistics.words:
+                return None if types.why_useless(statistics) or len(statistics.column.codes) < 2 else last.name
+            if statistics.column is last and types.codes_classes(self.rows.values[:, last.place]):
+                self.note(
+                    f"{self.path}: {shown(last.name)} is taken as the class; "
+                    f"to have none, give {setting('target', NO_CLASS)}"
+                )
                 return last.name
         return None
 
-    def cases(self, manner: Manner) -> Cases:
+    def cases(self) -> Cases:
         """Settle each column's type and the order of its values."""
-        self.note = manner.note
         cases = Cases(Schema((), (), self.target or "class"), *self.rows)
         if self.labelled:
             cases = labelled_only(cases, self.path, self.note)
-        censuses = {census.column.name: census for census in self._censuses()}
+        all_statistics = {statistics.column.name: statistics for statistics in self._statistics()}
         attributes, orders = {}, []
         for column in self.columns:
             if isinstance(column, CollectedColumn):
-                attributes[column.name], positions = self._inferred(censuses[column.name], cases)
+                attributes[column.name], positions = self._inferred(all_statistics[column.name], cases)
                 orders += [(column, positions)] if attributes[column.name].kind is Kind.NOMINAL else []
             elif column.name:
                 ignored = Attribute(column.name, Kind.IGNORED)
                 attributes[column.name] = ignored if column.skipped else self.header.declared[column.name]
         renumber(cases.values, cases.labels, orders)
         classes = attributes.pop(self.target).values if self.target else ()
-        schema = Schema(tuple(map(as_declarable, attributes.values())), classes, self.target or "class")
+        schema = Schema(tuple(map(_as_declarable, attributes.values())), classes, self.target or "class")
+        schema = replace(schema, read_options=self.options._replace(target=self.target))
         cases.values[:, schema.numbers_of(Kind.IGNORED)] = np.nan
         used = {attribute.name for attribute in schema.attributes if attribute.kind is not Kind.IGNORED}
         self.reading.make_notes(self.note, used | {self.target})
         cases = Cases(schema, cases.values, cases.labels, cases.lines)
         return labelled_only(cases, self.path, self.note) if self.labelled else cases
 
-    def _inferred(self, census: Census, cases: Cases) -> tuple[Attribute, dict[str, int]]:
+    def _inferred(self, statistics: ColumnStatistics, cases: Cases) -> tuple[Attribute, dict[str, int]]:
         """A column's attribute, and each word's position among its values."""
-        column, name = census.column, census.column.name
+        column, name = statistics.column, statistics.column.name
         insisted = name in self.nominal and len(column.codes) <= MOST_VALUES
         if column.place == LABEL:
             if not insisted:
-                verdicts.check_classes(census)
-        elif census.numbers and not census.words:
+                types.check_classes(statistics)
+        elif statistics.numbers and not statistics.words:
             return Attribute(name, Kind.CONTINUOUS), {}
-        elif not insisted and (reason := verdicts.why_useless(census) if census.words else "has no values"):
+        elif not insisted and (reason := types.why_useless(statistics) if statistics.words else "has no values"):
             self.note(f"{self.path}: {shown(name)} {reason}, and is ignored")
             return Attribute(name, Kind.IGNORED), {}
         elif not insisted:
-            verdicts.doubt_variety(census, self.note)
+            types.doubt_variety(statistics, self.note)
         words = set(column.codes)
         if len(cases) < len(self.rows.labels) and column.place != LABEL:  # some may be only in rows with no class
             used = set(np.unique(cases.values[:, column.place]).tolist())
@@ -203,7 +218,7 @@ class _Table:
         return Attribute(name, Kind.NOMINAL, values), {word: positions[plainest(word)] for word in words}
 
 
-def as_declarable(attribute: Attribute) -> Attribute:
+def _as_declarable(attribute: Attribute) -> Attribute:
     """A names file cannot list fewer than two values, but it can have them collected."""
     if attribute.kind is not Kind.NOMINAL or len(attribute.values) > 1:
         return attribute

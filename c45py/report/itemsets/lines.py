@@ -7,30 +7,29 @@ from typing import NamedTuple
 
 import cython
 
-from c45py.core.buffers import Buffer, zeros
-from c45py.core.text import as_bytes
+from c45py.core.buffers import Buffer
 from c45py.core.workers import streamed_map
-from c45py.itemsets.result import Result
-from c45py.itemsets.rows import Batch
-from c45py.report.itemsets.figures import FigureWriter
+from c45py.itemsets.result import MiningResult
+from c45py.itemsets.rows import MEASURES, ItemsetBatch
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Bytes, Int, Ints, Text, get_word, put_word
-    from cython.cimports.c45py.itemsets.rows import ITEMS, LEFT_SIZE, SIZE
-    from cython.cimports.c45py.report.itemsets.figures import FIGURE_SIZE, FIGURE_START, SLOT_SIZE
+    from cython.cimports.c45py.core.machine import Double, Doubles, Int, Ints, fabs, trunc
+    from cython.cimports.c45py.core.text_buffer import Pieces, TextBuffer
+    from cython.cimports.c45py.itemsets.rows import COUNT, ITEMS, LEFT_COUNT, LEFT_SIZE, RIGHT_COUNT, SIZE, measure
 else:
-    from c45py.core.machine import Bytes, Int, Ints, Text, get_word, put_word
-    from c45py.itemsets.rows import ITEMS, LEFT_SIZE, SIZE
-    from c45py.report.itemsets.figures import FIGURE_SIZE, FIGURE_START, SLOT_SIZE
+    from c45py.core.machine import Double, Doubles, Int, Ints, fabs, trunc
+    from c45py.core.text_buffer import Pieces, TextBuffer
+    from c45py.itemsets.rows import COUNT, ITEMS, LEFT_COUNT, LEFT_SIZE, RIGHT_COUNT, SIZE, measure
 
-LHS = cython.declare(Int, 0)
-RHS = cython.declare(Int, 1)
-FIGURE = cython.declare(Int, 2)
-OVERSHOOT = 8
+# What a column holds, if not one of the MEASURES.
+LHS = cython.declare(Int, -1)
+RHS = cython.declare(Int, -2)
+INFINITY = cython.declare(Double, float("inf"))
+USUAL_FIGURE_SIZE = 11
 NEEDS_QUOTES = re.compile(r'[,"\r\n]| -> ')
 
 
-class Column(NamedTuple):
+class OutputColumn(NamedTuple):
     before: str
     """The text that leads up to it."""
     name: str
@@ -40,8 +39,8 @@ class Column(NamedTuple):
     scale: int = 1
 
 
-class Layout(NamedTuple):
-    columns: Sequence[Column]
+class LineLayout(NamedTuple):
+    columns: Sequence[OutputColumn]
     end: str
     spelling: Callable[[str], str]
     """Of an item."""
@@ -49,7 +48,7 @@ class Layout(NamedTuple):
     infinity: str
 
 
-def lines(result: Result, layout: Layout) -> Iterator[Buffer]:
+def lines(result: MiningResult, layout: LineLayout) -> Iterator[Buffer]:
     """The result's rows as chunks of text."""
     names = {item: layout.spelling(result.baskets.names[item]) for item in result.items}
     return streamed_map(LineWriter(layout, names, result.baskets.total).write, result.batches, result.search.jobs)
@@ -63,101 +62,67 @@ def delimited(name: str) -> str:
 @cython.final
 @cython.cclass
 class LineWriter:
-    """Text is copied eight bytes at a time. What overshoots one piece is written over by the next."""
+    """A figure is padded on the left to its width. With none, it loses its trailing zeros instead."""
 
-    pieces: Text  # each item with its separator; then each column's lead, and the end
-    starts: Ints
-    sizes: Ints
-    first_lead: Int
-    separator_size: Int
-    leads_size: Int
+    first_items: Pieces
+    later_items: Pieces  # with the separator before them
+    leads: Pieces  # of each column, and then the end
+    infinities: Pieces
     kinds: Ints
-    figures: list[FigureWriter]
+    decimals: Ints
+    widths: Ints
+    scales: Doubles
+    total: Int
+    item_size: Int
 
-    def __init__(self, layout: Layout, names: Mapping[int, str], total: int) -> None:
-        leads = [*(column.before for column in layout.columns), layout.end]
-        self.first_lead = max(names, default=0) + 1
-        items = {item: name + layout.between_items for item, name in names.items()}
-        self._store(items | dict(enumerate(leads, self.first_lead)))
-        self.separator_size, self.leads_size = len(as_bytes(layout.between_items)), len(as_bytes("".join(leads)))
-        kinds = [{"lhs": LHS, "rhs": RHS}.get(column.name, FIGURE) for column in layout.columns]
-        self.kinds = memoryview(array("i", kinds))
-        self.figures = [
-            FigureWriter(column.name, total, column.decimals, column.width, column.scale, layout.infinity)
-            for column, kind in zip(layout.columns, kinds, strict=True)
-            if kind == FIGURE
-        ]
+    def __init__(self, layout: LineLayout, names: Mapping[int, str], total: int) -> None:
+        columns, items = layout.columns, [names.get(item, "") for item in range(max(names, default=0) + 1)]
+        self.first_items, self.later_items = Pieces(items), Pieces([layout.between_items + item for item in items])
+        self.leads = Pieces([*(column.before for column in columns), layout.end])
+        self.infinities = Pieces([layout.infinity.rjust(column.width) for column in columns])
+        kinds = {"lhs": LHS, "rhs": RHS} | {name: number for number, name in enumerate(MEASURES)}
+        self.kinds = memoryview(array("i", [kinds[column.name] for column in columns]))
+        self.decimals = memoryview(array("i", [column.decimals for column in columns]))
+        self.widths = memoryview(array("i", [column.width for column in columns]))
+        self.scales = memoryview(array("d", [column.scale * 10**column.decimals for column in columns]))
+        self.total, self.item_size = total, len(layout.between_items) + len(self.first_items.text) // max(len(names), 1)
 
-    def _store(self, pieces: dict[int, str]) -> None:
-        self.starts, self.sizes = zeros(max(pieces) + 1, "i"), zeros(max(pieces) + 1, "i")
-        text = bytearray()
-        number: Int
-        for number, piece in pieces.items():
-            self.starts[number] = len(text)
-            text += as_bytes(piece)
-            self.sizes[number] = len(text) - self.starts[number]
-        self.pieces = memoryview(text + bytes(OVERSHOOT))
-
-    def write(self, batch: Batch) -> Buffer:
-        step = SLOT_SIZE * len(self.figures)
-        slots = zeros(batch.rows * step + OVERSHOOT, "B")
-        for number, figure in enumerate(self.figures):
-            figure.write(batch.cells, slots, SLOT_SIZE * number, step)
-        text = zeros(self._size(batch.cells, slots) + OVERSHOOT, "B")
-        return text[: self._lines(batch.cells, slots, text)]
-
-    def _size(self, cells: Ints, slots: Text) -> Int:
-        """Of the text, or a little over."""
-        size: Int = 0
+    def write(self, batch: ItemsetBatch) -> Buffer:
+        cells: Ints = batch.cells
+        fixed_size = len(self.leads.text) + USUAL_FIGURE_SIZE * len(self.kinds)
+        text: TextBuffer = TextBuffer(batch.rows * fixed_size + (len(cells) - batch.rows * ITEMS) * self.item_size)
         row: Int = 0
-        i: Int
-        with cython.nogil:
-            for i in range(len(slots) // SLOT_SIZE):
-                size += slots[SLOT_SIZE * i + FIGURE_SIZE]
-            while row < len(cells):
-                first: Int = row + ITEMS
-                row = first + cells[row + SIZE]
-                size += self.leads_size
-                for i in range(first, row):
-                    size += self.sizes[cells[i]]
-        return size
-
-    def _lines(self, cells: Ints, slots: Text, text: Bytes) -> Int:
-        pieces: Text = self.pieces
-        starts: Ints = self.starts
-        sizes: Ints = self.sizes
-        row: Int = 0
-        slot: Int = 0
-        at: Int = 0
-        lead: Int
+        column: Int
         i: Int
         with cython.nogil:
             while row < len(cells):
-                left: Int = row + ITEMS
-                right: Int = left + cells[row + LEFT_SIZE]
-                row = left + cells[row + SIZE]
-                for lead in range(self.first_lead, len(sizes) - 1):
-                    at = _copy(pieces, starts[lead], sizes[lead], text, at)
-                    kind: Int = self.kinds[lead - self.first_lead]
-                    if kind == FIGURE:
-                        at = _copy(slots, slot + slots[slot + FIGURE_START], slots[slot + FIGURE_SIZE], text, at)
-                        slot += SLOT_SIZE
+                right: Int = row + ITEMS + cells[row + LEFT_SIZE]
+                end: Int = row + ITEMS + cells[row + SIZE]
+                for column in range(len(self.kinds)):
+                    text.put(self.leads, column)
+                    kind: Int = self.kinds[column]
+                    if kind >= 0:
+                        self._put_figure(
+                            text, column, cells[row + COUNT], cells[row + LEFT_COUNT], cells[row + RIGHT_COUNT]
+                        )
                         continue
-                    for i in range(left if kind == LHS else right, right if kind == LHS else row):
-                        at = _copy(pieces, starts[cells[i]], sizes[cells[i]], text, at)
-                    at -= self.separator_size
-                at = _copy(pieces, starts[len(sizes) - 1], sizes[len(sizes) - 1], text, at)
-        return at
+                    first: Int = row + ITEMS if kind == LHS else right
+                    text.put(self.first_items, cells[first])
+                    for i in range(first + 1, right if kind == LHS else end):
+                        text.put(self.later_items, cells[i])
+                text.put(self.leads, len(self.kinds))
+                row = end
+        return text.take()
 
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _copy(source: Text, start: Int, size: Int, text: Bytes, at: Int) -> Int:
-    put_word(text, at, get_word(source, start))
-    done: Int = 8
-    while done < size:
-        put_word(text, at + done, get_word(source, start + done))
-        done += 8
-    return at + size
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _put_figure(self, text: TextBuffer, column: Int, count: Int, left_count: Int, right_count: Int) -> Int:
+        figure: Double = measure(self.kinds[column], count, left_count, right_count, self.total)
+        if figure == INFINITY:
+            return text.put(self.infinities, column)
+        units: Int = trunc(fabs(figure) * self.scales[column] + 0.5)
+        decimals: Int = self.decimals[column]
+        fewest: Int = decimals if self.widths[column] else min(decimals, 1)
+        return text.put_decimal(-units if figure < 0 else units, decimals, fewest, self.widths[column])

@@ -6,18 +6,18 @@ from math import ceil, log10
 from c45py.core.baskets import Baskets
 from c45py.core.buffers import Buffer
 from c45py.core.text import as_bytes, counted
-from c45py.itemsets.levels import MOST_CANDIDATES_SHOWN, Candidate, Level
-from c45py.itemsets.result import Result
-from c45py.itemsets.rows import Batch
+from c45py.core.text_buffer import MOST_DECIMALS
+from c45py.itemsets.levels import MOST_CANDIDATES_SHOWN, CandidateItemset, Level
+from c45py.itemsets.result import MiningResult
+from c45py.itemsets.rows import ItemsetBatch
 from c45py.itemsets.settings import Listing
-from c45py.report.itemsets.figures import MOST_DECIMALS
-from c45py.report.itemsets.lines import Column, Layout, delimited, lines
+from c45py.report.itemsets.lines import LineLayout, OutputColumn, delimited, lines
 from c45py.report.itemsets.wording import thresholds
 from c45py.report.layout import table
 
 
 def levels_text(levels: Iterable[Level], baskets: Baskets, min_count: int) -> str:
-    def row(candidate: Candidate) -> list[str]:
+    def row(candidate: CandidateItemset) -> list[str]:
         items = ", ".join(delimited(baskets.names[item]) for item in candidate.items)
         if candidate.baskets is None:
             return ["", "pruned", items]
@@ -35,11 +35,11 @@ def levels_text(levels: Iterable[Level], baskets: Baskets, min_count: int) -> st
     return text
 
 
-def listing(result: Result) -> Iterator[bytes | Buffer]:
+def listing(result: MiningResult) -> Iterator[bytes | Buffer]:
     """The thresholds, the rows, and how many they were."""
     rows = 0
 
-    def counting(batches: Iterable[Batch]) -> Iterator[Batch]:
+    def counting(batches: Iterable[ItemsetBatch]) -> Iterator[ItemsetBatch]:
         nonlocal rows
         for batch in batches:
             rows += batch.rows
@@ -58,28 +58,30 @@ def listing(result: Result) -> Iterator[bytes | Buffer]:
     yield as_bytes(f"\n{counted(rows, noun)}\n")
 
 
-def _layout(result: Result) -> tuple[str, Layout]:
+def _layout(result: MiningResult) -> tuple[str, LineLayout]:
     total = result.baskets.total
     # Enough decimals for the least support to show two digits.
     decimals = min(max(ceil(log10(max(total, 1) / result.search.min_count)) + 1, 3), MOST_DECIMALS)
     digits = len(str(total))
     columns = [
-        Column("\t", "count", 0, max(digits, 5)),
-        Column("  ", "support", decimals - 2, max(decimals + 2, 6), scale=100),
+        OutputColumn("\t", "count", 0, max(digits, 5)),
+        OutputColumn("  ", "support", decimals - 2, max(decimals + 2, 6), scale=100),
     ]
     if not result.rules:
-        return _headings(columns, "Itemset"), Layout([*columns, Column("%  ", "lhs")], "\n", delimited, ", ", "")
+        return _headings(columns, "Itemset"), LineLayout(
+            [*columns, OutputColumn("%  ", "lhs")], "\n", delimited, ", ", ""
+        )
     columns += [
-        Column("%  ", "confidence", 1, 9, scale=100),
-        Column("%  ", "lift", 2, decimals + 3),
-        Column("  ", "leverage", decimals, max(decimals + 3, 8)),
-        Column("  ", "conviction", 2, max(digits + 3, 10)),
+        OutputColumn("%  ", "confidence", 1, 9, scale=100),
+        OutputColumn("%  ", "lift", 2, decimals + 3),
+        OutputColumn("  ", "leverage", decimals, max(decimals + 3, 8)),
+        OutputColumn("  ", "conviction", 2, max(digits + 3, 10)),
     ]
-    sides = [Column("  ", "lhs"), Column(" -> ", "rhs")]
-    return _headings(columns, "Rule"), Layout([*columns, *sides], "\n", delimited, ", ", "inf")
+    sides = [OutputColumn("  ", "lhs"), OutputColumn(" -> ", "rhs")]
+    return _headings(columns, "Rule"), LineLayout([*columns, *sides], "\n", delimited, ", ", "inf")
 
 
-def _headings(figures: Sequence[Column], last: str) -> str:
+def _headings(figures: Sequence[OutputColumn], last: str) -> str:
     widths = [column.width + (column.scale == 100) for column in figures]
     names = [column.name.capitalize() for column in figures]
     return "\n" + "".join(

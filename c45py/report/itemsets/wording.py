@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from c45py.core.baskets import Baskets
 from c45py.core.text import counted
-from c45py.itemsets.result import Result
+from c45py.itemsets.result import MiningResult
 from c45py.itemsets.settings import UNBOUNDED
 
 
@@ -13,7 +13,7 @@ def baskets_read(baskets: Baskets, file: str) -> str:
     return f"\nRead {counted(baskets.total, 'basket')} ({counted(len(baskets.names), 'item')}) from {file}\n"
 
 
-def thresholds(result: Result) -> list[str]:
+def thresholds(result: MiningResult) -> list[str]:
     search, rules = result.search, result.rules
     baskets = counted(search.min_count, "basket")
     lines = [f"Minimum support {baskets if result.support is None else f'{_percent(result.support)} ({baskets})'}"]
@@ -32,7 +32,7 @@ def thresholds(result: Result) -> list[str]:
     return lines
 
 
-def as_options(result: Result) -> str:
+def as_options(result: MiningResult) -> str:
     support = f"--support {_percent(result.support or Fraction(0))}"
     return f"{support} --confidence {_percent(result.rules.confidence)}" if result.rules else support
 

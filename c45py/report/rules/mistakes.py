@@ -7,9 +7,9 @@ import numpy as np
 
 from c45py.core.arrays import IntArray
 from c45py.core.cases import Cases
-from c45py.core.exchange import sorted_by
+from c45py.core.quicksort import sorted_by
 from c45py.core.schema import Attribute, Kind
-from c45py.model.firing import RuleIndex, rule_labels
+from c45py.model.rule_index import RuleIndex, rule_labels
 from c45py.model.ruleset import Ruleset
 from c45py.report.rules.text import accuracy
 

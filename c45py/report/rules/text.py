@@ -19,7 +19,7 @@ def condition_text(condition: Condition, schema: Schema) -> str:
 
 def accuracy(rule: Rule) -> float:
     """In percent."""
-    return f32(100 * f32(1 - rule.error))
+    return f32(100 * rule.confidence)
 
 
 def rule_text(rule: Rule, schema: Schema) -> str:

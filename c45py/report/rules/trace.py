@@ -8,15 +8,13 @@ from c45py.rules import events
 RULES_IN_A_LINE = 3
 
 
-def event_text(event: events.RuleEvent, schema: Schema) -> str:
+def rule_event_text(event: events.RuleEvent, schema: Schema) -> str:
     match event:
         case events.TreeStarted(tree):
             return f"\n------------------\nProcessing tree {tree}\n"
         case events.RulesetMade(tree, ruleset):
             title = "Composite ruleset" if tree is None else f"Final rules from tree {tree}"
             return f"\n{title}:\n{ruleset_text(ruleset, schema)}"
-        case events.RulesetCovered(method, ruleset):
-            return f"\nFinal rules from {method}:\n{ruleset_text(ruleset, schema)}"
         case events.LeafStarted(label):
             return f"\n  pruning rule for {schema.classes[label]}"
         case events.RoundEnded(ratings, dropped):
@@ -41,11 +39,11 @@ def event_text(event: events.RuleEvent, schema: Schema) -> str:
             return "\n"
         case events.ClassEnded(length):
             return "\n\tBest value %.1f\n" % length
-        case events.ClassesPlaced():
-            return _placing_text(event, schema)
+        case events.ClassesOrdered():
+            return _class_order_text(event, schema)
 
 
-def _rating_text(rating: events.Rating, schema: Schema) -> str:
+def _rating_text(rating: events.RuleErrors, schema: Schema) -> str:
     figures = "   %5d%5d  %4.1f%%" % (rating.errors, rating.matched, f32(100 * rating.pessimistic))
     significance = "" if rating.significance is None else "  Sig=%.3f" % rating.significance
     absent = "<base rule>" if rating.absent is None else condition_text(rating.absent, schema)
@@ -61,12 +59,12 @@ def _assessment_text(assessment: events.SubsetAssessed) -> str:
     return text
 
 
-def _lines(worths: list[events.RuleWorth], form: str) -> list[str]:
+def _lines(worths: list[events.RuleValue], form: str) -> list[str]:
     cells = [form % worth for worth in worths]
     return ["".join(cells[start : start + RULES_IN_A_LINE]) for start in range(0, len(cells), RULES_IN_A_LINE)]
 
 
-def _placing_text(placed: events.ClassesPlaced, schema: Schema) -> str:
+def _class_order_text(placed: events.ClassesOrdered, schema: Schema) -> str:
     order = "".join("%5d     %s\n" % (count, schema.classes[label]) for label, count in placed.order)
     left = zip(placed.class_counts, placed.uncovered, schema.classes, strict=True)
     return (

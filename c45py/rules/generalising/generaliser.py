@@ -7,29 +7,29 @@ import numpy as np
 
 from c45py.core.arrays import DoubleArray, IntArray, LongArray, SingleArray, scratch, view
 from c45py.model.ruleset import MOST_ERROR
-from c45py.rules.bitsets import Covers
-from c45py.rules.events import LeafStarted, Rating, RoundEnded, RuleEvent, RuleInaccurate
+from c45py.rules.covers import Covers
+from c45py.rules.events import LeafStarted, RoundEnded, RuleErrors, RuleEvent, RuleInaccurate
 from c45py.rules.forest import Forest
-from c45py.rules.generalising.index import CaseIndex
+from c45py.rules.generalising.index import NodeCases
 from c45py.rules.settings import RuleSettings
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Double, Doubles, Flag, Int, Ints, Longs, Single, Singles, Words, f32
-    from cython.cimports.c45py.core.pessimism import Pessimist
+    from cython.cimports.c45py.core.pessimism import PessimisticError
     from cython.cimports.c45py.rules.generalising.matches import Matches
-    from cython.cimports.c45py.rules.generalising.path import Path
+    from cython.cimports.c45py.rules.generalising.path import RulePath
     from cython.cimports.c45py.rules.generalising.significance import significance
 else:
     from c45py.core.machine import Double, Doubles, Flag, Int, Ints, Longs, Single, Singles, Words, f32
-    from c45py.core.pessimism import Pessimist
+    from c45py.core.pessimism import PessimisticError
     from c45py.rules.generalising.matches import Matches
-    from c45py.rules.generalising.path import Path
+    from c45py.rules.generalising.path import RulePath
     from c45py.rules.generalising.significance import significance
 
 FIRES_UP_TO = cython.declare(Double, MOST_ERROR)
 
 
-class Drafts(NamedTuple):
+class GeneralisedRules(NamedTuple):
     """A rule for each of some leaves. One that was discarded has no conditions."""
 
     starts: LongArray
@@ -47,9 +47,9 @@ class Generaliser:
 
     forest: Forest
     events: list[RuleEvent]
-    path: Path
+    path: RulePath
     matches: Matches
-    pessimist: Pessimist
+    pessimism: PessimisticError
     tracing: Flag
     testing: Flag
     threshold: Single
@@ -59,12 +59,14 @@ class Generaliser:
     factorials: Doubles
     order: Ints
 
-    def __init__(self, forest: Forest, index: CaseIndex, settings: RuleSettings, factorials: DoubleArray) -> None:
+    def __init__(
+        self, forest: Forest, index: NodeCases, settings: RuleSettings, factorials: DoubleArray, tracing: bool
+    ) -> None:
         self.forest = forest
-        self.path = Path(forest, index)
+        self.path = RulePath(forest, index)
         self.matches = Matches(self.path, index.classes)
-        self.pessimist = Pessimist(settings.confidence)
-        self.tracing = settings.verbosity > 0
+        self.pessimism = PessimisticError(settings.confidence)
+        self.tracing = tracing
         self.testing = settings.fisher is not None
         self.threshold = f32(f32(settings.fisher or 0) / 100.0)
         self.priors = view((1 - (index.cases.class_counts() + 1) / (len(index.cases) + 2)).astype(np.float32))
@@ -72,16 +74,18 @@ class Generaliser:
         self.factorials = view(factorials)
         self.order = scratch(len(self.path.nodes), np.int32)
 
-    def drafts(self, leaves: Ints) -> Drafts:
+    def generalised(self, leaves: Ints) -> GeneralisedRules:
         count, room = len(leaves), len(leaves) * self.path.width + 1
         covers = Covers(np.zeros(count + 1, np.int64), np.empty(room, np.int32), np.empty(room, np.uint64))
         nodes = np.empty(count * len(self.order), np.int32)
         self.events = []
-        drafts = Drafts(np.zeros(count + 1, np.int64), nodes, np.zeros(count, np.float32), covers, self.events)
+        generalised = GeneralisedRules(
+            np.zeros(count + 1, np.int64), nodes, np.zeros(count, np.float32), covers, self.events
+        )
 
-        starts: Longs = view(drafts.starts)
+        starts: Longs = view(generalised.starts)
         conditions: Ints = view(nodes)
-        errors: Singles = view(drafts.errors)
+        errors: Singles = view(generalised.errors)
         cover_starts: Longs = view(covers.starts)
         places: Ints = view(covers.places)
         words: Words = view(covers.words)
@@ -95,7 +99,7 @@ class Generaliser:
                     starts[i + 1] = self._write_conditions(conditions, starts[i])
                     if errors[i] <= FIRES_UP_TO:
                         cover_starts[i + 1] = self.matches.write_cover(places, words, cover_starts[i])
-        return drafts
+        return generalised
 
     @cython.cfunc
     @cython.nogil
@@ -158,7 +162,7 @@ class Generaliser:
     def _pessimistic(self, matched: Int, errors: Int) -> Single:
         if not matched:
             return self.prior
-        extra: Single = self.pessimist.extra_errors(f32(matched), f32(errors))
+        extra: Single = self.pessimism.extra_errors(f32(matched), f32(errors))
         return f32(f32(f32(errors) + extra) / f32(matched))
 
     @cython.cfunc
@@ -202,14 +206,14 @@ class Generaliser:
 
     def _tell_round(self, dropped: int) -> None:
         matched, errors = self.matches.matched, self.matches.errors
-        ratings = [Rating(None, errors, matched, self._pessimistic(matched, errors), None)]
+        ratings = [RuleErrors(None, errors, matched, self._pessimistic(matched, errors), None)]
         steps = [step for step in range(self.path.length) if self.matches.live[step]]
         step: Int
         for step in steps:
             wider, wider_errors = matched + self.matches.barred[step], errors + self.matches.barred_errors[step]
             condition = self.forest.condition(self.path.nodes[step])
             chance = self._significance(step) if self.testing else None
-            ratings.append(Rating(condition, wider_errors, wider, self._pessimistic(wider, wider_errors), chance))
+            ratings.append(RuleErrors(condition, wider_errors, wider, self._pessimistic(wider, wider_errors), chance))
         self.events.append(RoundEnded(ratings, steps.index(dropped) + 1 if dropped >= 0 else None))
 
 

@@ -1,23 +1,20 @@
-"""The training cases, arranged so that the set which satisfies any node's condition is quick to make.
-
-A condition holds on one or more stretches of its attribute's sorted cases. The sets for some prefixes of that
-order are kept, so a stretch is the difference of two of them, put right by a few cases at each end.
-"""
+"""The training cases, arranged so that the set which satisfies any node's condition is quick to make."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from c45py.core.arrays import IntArray, LongArray, SingleArray, WordArray
+from c45py.core.bitsets import packed
+from c45py.core.case_index import CaseIndex
 from c45py.core.cases import Cases
 from c45py.core.workers import parallel_map
 from c45py.model.conditions import TestKind
-from c45py.rules.bitsets import fill_prefixes, packed
 from c45py.rules.coding import value_bits
-from c45py.rules.fit import MismatchError, check_counts
 from c45py.rules.forest import Forest
+from c45py.rules.mismatch import MismatchError, check_counts
 
-MOST_PREFIXES = 32
+PREFIXES_PER_ATTRIBUTE = 32
 LEAST_CELLS_FOR_THREADS = 500_000
 GREATEST = np.finfo(np.float32).max
 
@@ -30,7 +27,7 @@ class Spans(NamedTuple):
     high: SingleArray
 
 
-class CaseIndex:
+class NodeCases:
     """Cases are numbered leaf by leaf, so the 64 in a word are alike, and a rule can pass over most words."""
 
     def __init__(self, cases: Cases, forest: Forest, jobs: int) -> None:
@@ -49,16 +46,13 @@ class CaseIndex:
         self._spans_by_attribute = np.argsort(attributes, kind="stable")
         counts = np.bincount(attributes, minlength=len(cases.schema.attributes))
         self._attribute_starts = np.cumsum([0, *counts])
-        self.row_of: IntArray = np.cumsum(counts > 0, dtype=np.int32) - np.int32(1)
-        """For an attribute that some node tests, its row of `sorted_cases`."""
-        tested = max(int(np.count_nonzero(counts)), 1)
-        self.sorted_cases = np.empty((tested, len(cases)), np.int32)
-        self.prefixes = np.zeros((tested * MOST_PREFIXES, self.width), np.uint64)
-        self.prefix_lengths = np.zeros(len(self.prefixes), np.int32)
-        self.ends, self.nearest_prefix = np.zeros((2, len(attributes) + 1, 2), np.int32)
-        """For each span: where its stretch starts and stops, and a prefix that ends near each place."""
+        self._row_of = np.cumsum(counts > 0) - 1  # of an attribute that some node tests
+        self._sorted_cases = np.empty((np.count_nonzero(counts), len(cases)), np.int32)
+        self._ends = np.zeros((len(attributes), 2), np.int64)
         threads = jobs if cases.values.size >= LEAST_CELLS_FOR_THREADS else 1
         self.value_bits = parallel_map(self._index_attribute, range(len(counts)), threads)
+        self.index = CaseIndex(self._sorted_cases, self._ends.ravel(), PREFIXES_PER_ATTRIBUTE)
+        """Span i lies between its ends 2i and 2i + 1."""
 
     def _index_attribute(self, number: int) -> float:
         attribute = self.cases.schema.attributes[number]
@@ -66,20 +60,15 @@ class CaseIndex:
         own = self._spans_by_attribute[self._attribute_starts[number] : self._attribute_starts[number + 1]]
         if not len(own):
             return value_bits(attribute, np.sort(column))
-        row = self.row_of[number]
-        ascending = self._sort(column, self.sorted_cases[row])
+        row = self._row_of[number]
+        ascending = self._sort(column, self._sorted_cases[row])
         lows = self._spans.low[own]
-        self.ends[own] = ends = np.searchsorted(ascending, np.stack([lows, self._spans.high[own]], 1), "right")
+        ends = np.searchsorted(ascending, np.stack([lows, self._spans.high[own]], 1), "right")
         strays = lows[self._at_cut[own] & (ascending[ends[:, 0] - 1] != lows)]
         if len(strays):  # every cut is a value of some training case
             raise MismatchError(f"it cuts {attribute.name} at {strays[0]:g}, a value that no case has")
 
-        lengths = np.sort(ends, axis=None)
-        lengths = lengths[np.diff(lengths * MOST_PREFIXES // (len(column) + 1), prepend=-1) > 0]
-        kept = slice(row * MOST_PREFIXES, row * MOST_PREFIXES + len(lengths))
-        self.prefix_lengths[kept] = lengths
-        fill_prefixes(self.sorted_cases[row], self.prefix_lengths[kept], self.prefixes[kept])
-        self.nearest_prefix[own] = kept.start + np.searchsorted((lengths[:-1] + lengths[1:]) // 2, ends)
+        self._ends[own] = ends + row * len(column)
         return value_bits(attribute, ascending)
 
     def _sort(self, column: SingleArray, numbers: IntArray) -> SingleArray:

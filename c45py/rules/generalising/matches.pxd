@@ -1,11 +1,11 @@
 cimport cython
 
 from c45py.core.machine cimport Bytes, Int, Ints, Longs, Word, Words, WordTable
-from c45py.rules.generalising.path cimport Path
+from c45py.rules.generalising.path cimport RulePath
 
 @cython.final
 cdef class Matches:
-    cdef Path path
+    cdef RulePath path
     cdef WordTable classes
     cdef Int label, matched, errors, live_count, binding_count, last_idle, watched_count
     cdef Bytes live, is_watched

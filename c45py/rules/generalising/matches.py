@@ -23,10 +23,10 @@ if cython.compiled:
         count_ones,
         trailing_zeros,
     )
-    from cython.cimports.c45py.rules.generalising.path import Path
+    from cython.cimports.c45py.rules.generalising.path import RulePath
 else:
     from c45py.core.machine import Bytes, Int, Ints, Longs, Word, Words, WordTable, count_ones, trailing_zeros
-    from c45py.rules.generalising.path import Path
+    from c45py.rules.generalising.path import RulePath
 
 EVERYONE = cython.declare(Word, 0xFFFFFFFFFFFFFFFF)
 ODD_BITS = cython.declare(Word, 0x5555555555555555)
@@ -41,7 +41,7 @@ NO_STEP = cython.declare(Int, -1)
 class Matches:
     """Follows the rule of a path's live steps. A live step is *binding* if it alone bars some case, else *idle*."""
 
-    def __init__(self, path: Path, classes: WordArray) -> None:
+    def __init__(self, path: RulePath, classes: WordArray) -> None:
         most = len(path.nodes)
         self.path = path
         self.classes: WordTable = view(classes)
@@ -64,9 +64,6 @@ class Matches:
         self.label = self.matched = self.errors = 0
         self.live_count = self.binding_count = self.watched_count = self.last_idle = 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def start(self, label: Int) -> cython.void:
         """Count for the whole path, as a rule for this class."""
         self.label = label
@@ -87,9 +84,6 @@ class Matches:
         self._count(NO_ROW)
         self._skip_to_idle()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def drop(self, step: Int) -> cython.void:
         self.live[step] = False
         self.live_count -= 1
@@ -115,9 +109,6 @@ class Matches:
                 self._count(self.path.rows[step])
         self._skip_to_idle()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def write_cover(self, places: Ints, words: Words, start: Int) -> Int:
         """Write the matching cases as a Cover from `start` on, and return where it ends."""
         stop: Int = start
@@ -136,9 +127,6 @@ class Matches:
                 stop += failing != EVERYONE
         return stop
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _watch(self, step: Int) -> cython.void:
         """Watch a step unless two live ones are tighter."""
         if step >= 0 and not self.is_watched[step] and (self.tighter[step] < 0 or self.tighter[self.tighter[step]] < 0):
@@ -147,9 +135,6 @@ class Matches:
             self.watched_rows[self.watched_count] = self.path.rows[step]
             self.watched_count += 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _unwatch(self, step: Int) -> cython.void:
         i: Int = 0
         while self.watched[i] != step:
@@ -158,17 +143,11 @@ class Matches:
         self.watched[i] = self.watched[self.watched_count]
         self.watched_rows[i] = self.watched_rows[self.watched_count]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _skip_to_idle(self) -> cython.void:
         """A binding step never becomes idle, so the last idle one only moves up."""
         while self.last_idle >= 0 and (self.barred[self.last_idle] or not self.live[self.last_idle]):
             self.last_idle -= 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _summarise(self) -> cython.void:
         """Mark the words that wholly fail at least one watched step, and at least two."""
         width: Int = self.path.summary_width
@@ -182,9 +161,6 @@ class Matches:
                 self.twice[group] |= self.once[group] & self.path.summary[row, group]
                 self.once[group] |= self.path.summary[row, group]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _count(self, dropped: Int) -> cython.void:
         """Count afresh, or after a drop, just the cases that failed one step besides that of the `dropped` row."""
         self._summarise()
@@ -196,9 +172,6 @@ class Matches:
         for i in range(self.watched_count):
             self._charge(self.watched[i], count)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _list_words(self, row: Int, dropped: Int) -> Int:
         """Put in `found` the words that wholly fail just this row's step, or none, if the dropped step bore on them."""
         width: Int = self.path.width
@@ -215,9 +188,6 @@ class Matches:
                 rest &= rest - 1
         return count
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _sift(self, count: Int, dropped: Int) -> Int:
         """Keep the found words in which some cases newly fail exactly one step, and put those cases in `near`."""
         watched_count: Int = self.watched_count
@@ -245,9 +215,6 @@ class Matches:
             kept += near != 0
         return kept
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _charge(self, step: Int, count: Int) -> cython.void:
         """Count the `near` cases that fail this step."""
         label: Int = self.label

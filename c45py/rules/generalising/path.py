@@ -6,12 +6,14 @@ import numpy as np
 from c45py.core.arrays import IntArray, scratch, view
 from c45py.model.conditions import TestKind
 from c45py.rules.forest import Forest
-from c45py.rules.generalising.index import CaseIndex
+from c45py.rules.generalising.index import NodeCases
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Bytes, Int, Ints, IntTable, Longs, Singles, Word, WordTable
+    from cython.cimports.c45py.core.case_index import CaseIndex
+    from cython.cimports.c45py.core.machine import Bytes, Int, Ints, Longs, Singles, Word, WordTable
 else:
-    from c45py.core.machine import Bytes, Int, Ints, IntTable, Longs, Singles, Word, WordTable
+    from c45py.core.case_index import CaseIndex
+    from c45py.core.machine import Bytes, Int, Ints, Longs, Singles, Word, WordTable
 
 THRESHOLD = cython.declare(Int, TestKind.THRESHOLD)
 MOST_OWN_ROWS = 160
@@ -20,7 +22,7 @@ EVERYONE = cython.declare(Word, 0xFFFFFFFFFFFFFFFF)
 
 @cython.final
 @cython.cclass
-class Path:
+class RulePath:
     """Each step has a node, and a row of `failing`. The commonest conditions keep a row of their own.
 
     The same row of `summary` has a bit for each word of that row, set if all 64 cases fail; bits past the end are set
@@ -29,21 +31,15 @@ class Path:
     `looser` is the nearest earlier step that every case which passes this one passes too, or -1.
     """
 
-    def __init__(self, forest: Forest, index: CaseIndex) -> None:
+    def __init__(self, forest: Forest, index: NodeCases) -> None:
         self.parent: Ints = view(forest.parent)
         self.depth: Ints = view(forest.depth)
         self.kind: Ints = view(forest.kind)
         self.attribute: Ints = view(forest.attribute)
         self.branch: Ints = view(forest.branch)
         self.cut: Singles = view(forest.cut)
-        self.row_of: Ints = view(index.row_of)
         self.span_starts: Longs = view(index.span_starts)
-        self.sorted_cases: IntTable = view(index.sorted_cases)
-        self.ends: IntTable = view(index.ends)
-        self.nearest_prefix: IntTable = view(index.nearest_prefix)
-        self.prefixes: WordTable = view(index.prefixes)
-        self.prefix_lengths: Ints = view(index.prefix_lengths)
-
+        self.index: CaseIndex = index.index
         most = int(forest.depth.max()) + 1
         self.length = 0
         self.width: Int = index.width
@@ -57,9 +53,6 @@ class Path:
         self.summary: WordTable = scratch((len(self.made), self.summary_width), np.uint64)
         self.touched: WordTable = scratch((len(self.made), self.summary_width), np.uint64)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def move_to(self, leaf: Int) -> cython.void:
         """Only the steps that the last path did not share are made."""
         node: Int = leaf
@@ -77,9 +70,6 @@ class Path:
                 self._make(row, self.nodes[step])
             self.rows[step], self.made[row] = row, True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _looser_than(self, step: Int) -> Int:
         node: Int = self.nodes[step]
         earlier: Int
@@ -90,9 +80,6 @@ class Path:
                     return earlier if (self.cut[node] > self.cut[other]) == self.branch[node] else -1
         return -1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _make(self, row: Int, node: Int) -> cython.void:
         width: Int = self.width
         everyone: Word = EVERYONE
@@ -102,7 +89,7 @@ class Path:
         for place in range(width):
             self.failing[row, place] = everyone
         for span in range(self.span_starts[node], self.span_starts[node + 1]):
-            self._flip_span(row, self.row_of[self.attribute[node]], span)
+            self.index.toggle(self.failing, row, 2 * span, 2 * span + 1)
         for group in range(self.summary_width):
             summary: Word = everyone
             touched: Word = 0
@@ -111,34 +98,6 @@ class Path:
                 touched = (touched << 1) + (self.failing[row, place] != 0)
             self.summary[row, group] = summary
             self.touched[row, group] = touched
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _flip_span(self, row: Int, attribute: Int, span: Int) -> cython.void:
-        start: Int = self.ends[span, 0]
-        stop: Int = self.ends[span, 1]
-        width: Int = self.width
-        if stop - start <= width:
-            self._flip_cases(row, attribute, start, stop)
-            return
-        before: Int = self.nearest_prefix[span, 0]
-        through: Int = self.nearest_prefix[span, 1]
-        place: Int
-        for place in range(width):
-            self.failing[row, place] ^= self.prefixes[before, place] ^ self.prefixes[through, place]
-        self._flip_cases(row, attribute, start, self.prefix_lengths[before])
-        self._flip_cases(row, attribute, stop, self.prefix_lengths[through])
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _flip_cases(self, row: Int, attribute: Int, one_end: Int, other_end: Int) -> cython.void:
-        bit: Word = 1
-        place: Int
-        for place in range(min(one_end, other_end), max(one_end, other_end)):
-            case: Int = self.sorted_cases[attribute, place]
-            self.failing[row, case >> 6] ^= bit << (case & 63)
 
 
 def _own_rows(forest: Forest, first: int) -> IntArray:

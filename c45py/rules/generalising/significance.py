@@ -13,9 +13,6 @@ RISING = cython.declare(Double, 1e-3)
 LOST_SHARE = cython.declare(Double, 1e-19)
 
 
-@cython.ccall
-@cython.nogil
-@cython.exceptval(check=False)
 def significance(factorials: Doubles, matched: Int, errors: Int, barred: Int, barred_errors: Int) -> Single:
     """For the cases that a rule matches, and those that one condition alone bars; `factorials` has ln n!."""
     total: Int = matched + barred

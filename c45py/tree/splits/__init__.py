@@ -1,1 +1,1 @@
-"""Rating each attribute's best test at a node, and choosing among them."""
+"""Evaluating each attribute's best test at a node, and choosing among them."""

@@ -1,15 +1,15 @@
 cimport cython
 
-from c45py.core.exchange cimport Exchanger
+from c45py.core.quicksort cimport Quicksort
 from c45py.core.machine cimport Doubles, Int, Ints, Single, Singles, Words
-from c45py.tree.splits.roster cimport Roster
+from c45py.tree.splits.samples cimport NodeSamples
 
 @cython.final
 cdef class Columns:
-    cdef Roster roster
+    cdef NodeSamples samples
     cdef Words entries
     cdef Int length, count
-    cdef Exchanger exchanger
+    cdef Quicksort quicksort
     cdef Ints attributes, unknown_count
     cdef Singles values, weight, unknown_weight
     cdef Doubles unknown_row

@@ -1,4 +1,4 @@
-"""The node's cases as entries of a continuous value and a slot, where their order matters.
+"""The node's cases as entries of a continuous value and a position, where their order matters.
 
 Each attribute's column is filled in the order of the one before and sorted anew at every node, as release 8 does.
 """
@@ -10,16 +10,16 @@ from c45py.core.arrays import scratch
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import make_entry, number_of, sort_key
-    from cython.cimports.c45py.core.exchange import Exchanger
     from cython.cimports.c45py.core.machine import Double, Doubles, Flag, Int, Ints, Single, Singles, Word, Words, f32
-    from cython.cimports.c45py.tree.splits.roster import Roster
-    from cython.cimports.c45py.tree.training.sequence import sums_are_rounded
+    from cython.cimports.c45py.core.quicksort import Quicksort
+    from cython.cimports.c45py.tree.splits.samples import NodeSamples
+    from cython.cimports.c45py.tree.training.order import sums_are_rounded
 else:
     from c45py.core.entries import make_entry, number_of, sort_key
-    from c45py.core.exchange import Exchanger
     from c45py.core.machine import Double, Doubles, Flag, Int, Ints, Single, Singles, Word, Words, f32
-    from c45py.tree.splits.roster import Roster
-    from c45py.tree.training.sequence import sums_are_rounded
+    from c45py.core.quicksort import Quicksort
+    from c45py.tree.splits.samples import NodeSamples
+    from c45py.tree.training.order import sums_are_rounded
 
 # At a large node, the attributes take turns in a few refilled columns, so that memory stays small.
 FEWEST_REFILLED = 2
@@ -31,100 +31,81 @@ TILE = cython.declare(Int, 128)
 @cython.final
 @cython.cclass
 class Columns:
-    def __init__(self, roster: Roster, attributes: Ints) -> None:
-        self.roster, self.attributes = roster, attributes
+    def __init__(self, samples: NodeSamples, attributes: Ints) -> None:
+        self.samples, self.attributes = samples, attributes
         self.count: Int = len(attributes)
         self.length: Int = 0
-        cases = len(roster.labels) if roster.sequence.order_matters else 0
+        cases = len(samples.labels) if samples.cases.order_matters else 0
         room = min(self.count * cases, max(FEWEST_REFILLED * cases, MOST_REFILLED_ENTRIES))
         self.entries: Words = scratch(room, np.uint64)
         self.values: Singles = scratch(room, np.float32)
-        self.exchanger = Exchanger(self.entries, cases)
+        self.quicksort = Quicksort(self.entries, cases)
         self.weight: Singles = scratch(self.count, np.float32)
         self.unknown_count: Ints = scratch(self.count, np.int32)
         self.unknown_weight: Singles = scratch(self.count, np.float32)
-        self.unknown_row: Doubles = scratch(len(roster.class_sizes), np.float64)
+        self.unknown_row: Doubles = scratch(len(samples.class_sizes), np.float64)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def start_of(self, column: Int) -> Int:
         """Where the node's part of a column starts."""
-        return column * self.length + self.roster.start
+        return column * self.length + self.samples.start
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def fit_to_node(self) -> cython.void:
         """Lay out as many columns to refill as there is room for."""
-        self.length = self.roster.stop
+        self.length = self.samples.stop
         self.count = min(len(self.attributes), len(self.entries) // self.length)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def fetch(self, first: Int, start: Int, stop: Int) -> cython.void:
-        """Copy these slots' values of the next attributes, from the `first` continuous one, reading each row once."""
+        """Copy a range's values of the attributes from the `first` continuous one on, reading each row once."""
         count: Int = min(self.count, len(self.attributes) - first)
         column: Int
-        slot: Int
+        position: Int
         while start < stop:
             for column in range(count):
                 attribute: Int = self.attributes[first + column]
-                for slot in range(start, min(start + TILE, stop)):
-                    case: Int = number_of(self.roster.sequence.entries[slot])
-                    self.values[column * self.length + slot] = self.roster.sequence.values[case, attribute]
+                for position in range(start, min(start + TILE, stop)):
+                    case: Int = number_of(self.samples.cases.entries[position])
+                    self.values[column * self.length + position] = self.samples.cases.values[case, attribute]
             start += TILE
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def refill(self, column: Int, previous: Int) -> Single:
-        """Fill a column, unknowns first, in the previous one's order (-1: the slots'). Returns the known weight."""
-        size: Int = self.roster.stop - self.roster.start
+        """Fill a column, unknowns first, in the previous one's order (-1: the case order). Returns the known weight."""
+        size: Int = self.samples.stop - self.samples.start
         source: Int = self.start_of(previous)
         target: Int = self.start_of(column)
         rounded: Single = 0
         unknowns: Int = 0
         i: Int
         for i in range(size):
-            slot: Int = number_of(self.entries[source + i]) if previous >= 0 else self.roster.start + i
-            key: Word = sort_key(self.values[column * self.length + slot])
-            self.entries[target + i] = make_entry(key, slot)
+            position: Int = number_of(self.entries[source + i]) if previous >= 0 else self.samples.start + i
+            key: Word = sort_key(self.values[column * self.length + position])
+            self.entries[target + i] = make_entry(key, position)
             unknowns += key == 0
-            rounded = f32(rounded + self.roster.weights[slot])
-        self.weight[column] = rounded if sums_are_rounded(size) else self.roster.weight
+            rounded = f32(rounded + self.samples.weights[position])
+        self.weight[column] = rounded if sums_are_rounded(size) else self.samples.weight
         self.unknown_count[column] = unknowns
         self._set_unknowns_aside(column)
         return f32(self.weight[column] - self.unknown_weight[column])
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _set_unknowns_aside(self, column: Int) -> cython.void:
         start: Int = self.start_of(column)
-        size: Int = self.roster.stop - self.roster.start
+        size: Int = self.samples.stop - self.samples.start
         rounding: Flag = sums_are_rounded(size)
         i: Int
-        for i in range(self.roster.class_count):
+        for i in range(self.samples.class_count):
             self.unknown_row[i] = 0
         if self.unknown_count[column]:
-            for i in range(start, self.exchanger.gather(start, start + size, 0, False)):
-                slot: Int = number_of(self.entries[i])
-                total: Double = self.unknown_row[self.roster.labels[slot]] + self.roster.weights[slot]
-                self.unknown_row[self.roster.labels[slot]] = f32(total) if rounding else total
+            for i in range(start, self.quicksort.gather(start, start + size, 0, False)):
+                position: Int = number_of(self.entries[i])
+                total: Double = self.unknown_row[self.samples.labels[position]] + self.samples.weights[position]
+                self.unknown_row[self.samples.labels[position]] = f32(total) if rounding else total
         self.unknown_weight[column] = 0
-        for i in range(self.roster.class_count):
+        for i in range(self.samples.class_count):
             self.unknown_weight[column] = f32(self.unknown_weight[column] + self.unknown_row[i])
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def pass_order_on(self, column: Int) -> cython.void:
-        """Put the node's stretch of the sequence in this column's order. The column is used up."""
+        """Put the node's range of the case order in this column's order. The column is used up."""
         offset: Int = column * self.length
         i: Int
-        for i in range(self.roster.start, self.roster.stop):
-            self.entries[offset + i] = self.roster.sequence.entries[number_of(self.entries[offset + i])]
-        for i in range(self.roster.start, self.roster.stop):
-            self.roster.sequence.entries[i] = self.entries[offset + i]
+        for i in range(self.samples.start, self.samples.stop):
+            self.entries[offset + i] = self.samples.cases.entries[number_of(self.entries[offset + i])]
+        self.samples.cases.replace(self.samples.start, self.samples.stop, self.entries, self.start_of(column))

@@ -10,9 +10,9 @@ cdef class Mergers:
     cdef Doubles term
     cdef SingleTable pair_information
     cdef DoubleTable pair_term
-    cdef Double all_information, all_split, gain_noise, split_noise
+    cdef Double all_information, all_split_info, gain_noise, split_info_noise
     cdef Int best_x, best_y
-    cdef Single best_gain, best_worth, half_gain
+    cdef Single best_gain, best_ratio, half_gain
     cdef Flag forced
 
     cdef void begin(self) noexcept nogil

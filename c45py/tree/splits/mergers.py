@@ -39,45 +39,31 @@ class Mergers:
         self.pair_information: SingleTable = scratch((size, size), np.float32)
         self.pair_term: DoubleTable = scratch((size, size), np.float64)
         self.best_x = self.best_y = 0
-        self.best_gain = self.best_worth = 0.0
+        self.best_gain = self.best_ratio = 0.0
         self.forced = False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def begin(self) -> cython.void:
         x: Int
         for x in range(1, self.table.branches + 1 if self.table.branches > 2 else 0):
             self._measure(x, x - 1)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def follow(self, x: Int, y: Int) -> cython.void:
         """Catch up with the table, in which y has been merged into x."""
         self._measure(x, self.table.branches)
         if y <= self.table.branches:
             self._measure(y, self.table.branches)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _measure(self, x: Int, others: Int) -> cython.void:
         """Measure a group alone, and paired with each of the first groups."""
         self.information[x] = self.table.information(x)
         self.term[x] = self.table.x_lg_x(self.table.totals[x])
         spare_row: Int = len(self.table.totals) - 1
         y: Int
-        label: Int
         for y in range(1, others + 1):
-            for label in range(self.table.classes):
-                self.table.cells[spare_row, label] = f32(self.table.cells[x, label] + self.table.cells[y, label])
+            self.table.add_rows(x, y, spare_row)
             self.pair_information[min(x, y), max(x, y)] = self.table.information(spare_row)
-            self.pair_term[min(x, y), max(x, y)] = self.table.x_lg_x(f32(self.table.totals[x] + self.table.totals[y]))
+            self.pair_term[min(x, y), max(x, y)] = self.table.x_lg_x(self.table.totals[spare_row])
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def find_best(self, half_gain: Single, min_cases: Int) -> cython.void:
         """Set `best_x` and `best_y`, or 0 for no pair, and whether the merger is `forced`."""
         sizeable: Int = 0
@@ -91,7 +77,7 @@ class Mergers:
         # Merging the largest of few sizeable groups could leave only one.
         barred: Int = largest if sizeable < 3 else 0
         self.forced = self.table.by_gain or sizeable < 2
-        self.half_gain, self.best_gain, self.best_worth = half_gain, NONE, 0
+        self.half_gain, self.best_gain, self.best_ratio = half_gain, NONE, 0
         self.best_x = self.best_y = 0
         self._sum_groups()
         for x in range(1, self.table.branches):
@@ -99,9 +85,6 @@ class Mergers:
                 if self._may_win(x, y) and x != barred and y != barred:
                     self._try(x, y)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _sum_groups(self) -> cython.void:
         """Sum the groups' figures exactly, and bound how far release 8's float32 sums can be from such sums.
 
@@ -118,18 +101,14 @@ class Mergers:
             total += self.table.totals[x]
             terms += self.term[x]
             self.all_information += self.information[x]
-        self.all_split = total * lg(total) - terms
+        self.all_split_info = total * lg(total) - terms
         known: Double = max(total - self.table.totals[0], self.table.known)
         self.gain_noise = ROUNDING * (rows + 8) * (known / self.table.known) * (lg(self.table.classes) + 1)
-        self.split_noise = ROUNDING * (rows + 8) * (total * (2 * fabs(lg(total)) + 2) + rows) / self.table.weight
+        self.split_info_noise = ROUNDING * (rows + 8) * (total * (2 * fabs(lg(total)) + 2) + rows) / self.table.weight
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _may_win(self, x: Int, y: Int) -> Flag:
         """False only if the pair cannot replace the best, even with the most gain and least split that noise allows."""
-        if self.best_worth <= 0 or self.table.shows_cells:
+        if self.best_ratio <= 0 or self.table.shows_cells:
             return True
         remaining: Double = self.all_information + self.pair_information[x, y]
         remaining -= self.information[x] + cython.cast(Double, self.information[y])
@@ -137,15 +116,14 @@ class Mergers:
         if self.best_gain < self.half_gain <= most_gain:
             return True
         if self.table.by_gain:
-            return most_gain >= self.best_worth
-        split: Double = (self.all_split - self.pair_term[x, y] + self.term[x] + self.term[y]) / self.table.weight
-        return most_gain >= self.best_worth * (split - self.split_noise)
+            return most_gain >= self.best_ratio
+        split_info: Double = (
+            self.all_split_info - self.pair_term[x, y] + self.term[x] + self.term[y]
+        ) / self.table.weight
+        return most_gain >= self.best_ratio * (split_info - self.split_info_noise)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _try(self, x: Int, y: Int) -> cython.void:
-        """Rate the table as the merger would leave it, with the last group in y's place."""
+        """Evaluate the table as the merger would leave it, with the last group in y's place."""
         last: Int = self.table.branches
         remaining: Single = 0
         sizeable: Int = 0
@@ -160,6 +138,10 @@ class Mergers:
             total = f32(total + weight)
             sizeable += weight >= 1
         gain: Single = self.table.gain_from(remaining, sizeable)
-        worth: Single = self.table.worth(self.table.split_from(total, terms), gain, f32(EPSILON))
-        if self.best_gain < self.half_gain <= gain or worth >= self.best_worth or (self.forced and not self.best_x):
-            self.best_x, self.best_y, self.best_gain, self.best_worth = x, y, gain, worth
+        gain_ratio: Single = self.table.gain_ratio(self.table.split_info_from(total, terms), gain, f32(EPSILON))
+        if (
+            self.best_gain < self.half_gain <= gain
+            or gain_ratio >= self.best_ratio
+            or (self.forced and not self.best_x)
+        ):
+            self.best_x, self.best_y, self.best_gain, self.best_ratio = x, y, gain, gain_ratio

@@ -1,11 +1,11 @@
 cimport cython
 
 from c45py.core.machine cimport Flag, Int, Ints, Single, Singles
-from c45py.tree.splits.roster cimport Roster
+from c45py.tree.splits.samples cimport NodeSamples
 
 @cython.final
 cdef class Sweep:
-    cdef Roster roster
+    cdef NodeSamples samples
     cdef Int attribute, start, size, classes, block, position, counted_for
     cdef Ints ranking, origins, cursors, marks
     cdef Singles lower, upper, low
@@ -16,6 +16,6 @@ cdef class Sweep:
     cdef Int count_candidates(self, Int first, Int last) noexcept nogil
     cdef inline void _mark(self, Int block) noexcept nogil
     cdef inline void _cross(self, Int first, Int last) noexcept nogil
-    cdef void _deal_cases(self) noexcept nogil
-    cdef void _deal_weights(self) noexcept nogil
+    cdef void _count_cases(self) noexcept nogil
+    cdef void _spread_weights(self) noexcept nogil
     cdef void _sum_class(self, Int label) noexcept nogil

@@ -11,13 +11,15 @@ from c45py.core.arrays import scratch, sparse_scratch
 if cython.compiled:
     from cython.cimports.c45py.core.entries import number_of
     from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, Word, f32
-    from cython.cimports.c45py.tree.splits.roster import Roster
-    from cython.cimports.c45py.tree.training.sequence import sums_are_rounded
+    from cython.cimports.c45py.tree.splits.samples import NodeSamples
+    from cython.cimports.c45py.tree.training.order import sums_are_rounded
+    from cython.cimports.c45py.tree.training.ranks import is_candidate, position_of
 else:
     from c45py.core.entries import number_of
     from c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, Word, f32
-    from c45py.tree.splits.roster import Roster
-    from c45py.tree.training.sequence import sums_are_rounded
+    from c45py.tree.splits.samples import NodeSamples
+    from c45py.tree.training.order import sums_are_rounded
+    from c45py.tree.training.ranks import is_candidate, position_of
 
 # The fewest cases between two copies of the cursors.
 LEAST_BLOCK = cython.declare(Int, 64)
@@ -31,9 +33,9 @@ class Sweep:
     Its cursor points into that part. `low` holds the weight below each position.
     """
 
-    def __init__(self, roster: Roster, ranking: Ints) -> None:
-        self.roster, self.ranking = roster, ranking
-        cases, classes = len(roster.labels), len(roster.class_sizes)
+    def __init__(self, samples: NodeSamples, ranking: Ints) -> None:
+        self.samples, self.ranking = samples, ranking
+        cases, classes = len(samples.labels), len(samples.class_sizes)
         self.origins: Ints = scratch(classes, np.int32)
         self.cursors: Ints = scratch(classes, np.int32)
         self.marks: Ints = sparse_scratch(cases // 4 + classes, np.int32)  # the cursors at the start of each block
@@ -42,37 +44,31 @@ class Sweep:
         self.low: Singles = scratch(cases + 1, np.float32)
         self.counted_for = -1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def begin(self, attribute: Int, start: Int, size: Int) -> Flag:
         """Take up an attribute's part of the ranking, unless all its values are equal."""
         self.attribute, self.start, self.size = attribute, start, size
         if self.value(0) == self.value(size - 1):
             return False
-        self.classes = self.roster.class_count
+        self.classes = self.samples.class_count
         self.block = max(LEAST_BLOCK, 4 * self.classes)
         origin: Int = 0
         label: Int
         for label in range(self.classes):
             self.origins[label] = self.cursors[label] = origin
-            origin += self.roster.class_sizes[label] + 1
+            origin += self.samples.class_sizes[label] + 1
 
         # If all the node's cases are here with weight 1, the sums are the same in every order.
-        all_whole: Flag = self.roster.whole and size == self.roster.stop - self.roster.start
-        if all_whole and self.counted_for == self.roster.calls:
-            self._deal_cases()
+        all_counted: Flag = self.samples.unit_weights and size == self.samples.stop - self.samples.start
+        if all_counted and self.counted_for == self.samples.loads:
+            self._count_cases()
         else:
-            self._deal_weights()
+            self._spread_weights()
             for label in range(self.classes):
                 self._sum_class(label)
-        self.counted_for = self.roster.calls if all_whole else -1
+        self.counted_for = self.samples.loads if all_counted else -1
         self.position = size
         return True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def seek(self, position: Int) -> cython.void:
         """Set the cursors for a position short of the end."""
         block: Int = position // self.block
@@ -84,65 +80,45 @@ class Sweep:
         self._cross(self.position, position)
         self.position = position
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def value(self, position: Int) -> Single:
         """The value just above a position."""
-        case: Int = number_of(self.roster.sequence.entries[self.ranking[self.start + position] >> 2])
-        return self.roster.sequence.values[case, self.attribute]
+        case: Int = number_of(self.samples.cases.entries[position_of(self.ranking[self.start + position])])
+        return self.samples.cases.values[case, self.attribute]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def count_candidates(self, first: Int, last: Int) -> Int:
         """How many of these positions lie between values that differ."""
         count: Int = 0
         i: Int
         for i in range(self.start + first, self.start + last + 1):
-            count += self.ranking[i] >> 1 & 1
+            count += is_candidate(self.ranking[i])
         return count
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _mark(self, block: Int) -> cython.void:
         label: Int
         for label in range(self.classes):
             self.marks[block * self.classes + label] = self.cursors[label]
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _cross(self, first: Int, last: Int) -> cython.void:
         """Move the cursors from one position to another of its block."""
         i: Int
         if self.classes > 8:
             for i in range(self.start + first, self.start + last):
-                self.cursors[self.roster.labels[self.ranking[i] >> 2]] += 1
+                self.cursors[self.samples.labels[position_of(self.ranking[i])]] += 1
             return
         counts: Word = 0  # a byte for each class: counting in a register spares a wait for memory
         one: Word = 1
         for i in range(self.start + first, self.start + last):
-            counts += one << 8 * self.roster.labels[self.ranking[i] >> 2]
+            counts += one << 8 * self.samples.labels[position_of(self.ranking[i])]
         for i in range(self.classes):
             self.cursors[i] += counts >> 8 * i & 255
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _deal_cases(self) -> cython.void:
+    def _count_cases(self) -> cython.void:
         block: Int
         for block in range((self.size - 1) // self.block + 1):
             self._mark(block)
             self._cross(block * self.block, min((block + 1) * self.block, self.size))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def _deal_weights(self) -> cython.void:
+    def _spread_weights(self) -> cython.void:
         """Also sum `low`, and lay each class's weights out in its part of `upper`."""
         rounding: Flag = sums_are_rounded(self.size)
         rounded: Single = 0
@@ -152,18 +128,15 @@ class Sweep:
         for block in range((self.size - 1) // self.block + 1):
             self._mark(block)
             for i in range(block * self.block, min((block + 1) * self.block, self.size)):
-                slot: Int = self.ranking[self.start + i] >> 2
-                label: Int = self.roster.labels[slot]
-                weight: Single = self.roster.weights[slot]
+                sample: Int = position_of(self.ranking[self.start + i])
+                label: Int = self.samples.labels[sample]
+                weight: Single = self.samples.weights[sample]
                 cursor: Int = self.cursors[label] + 1
                 self.cursors[label], self.upper[cursor] = cursor, weight
                 rounded = f32(rounded + weight)
                 exact += weight
                 self.low[i + 1] = rounded if rounding else f32(exact)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _sum_class(self, label: Int) -> cython.void:
         """Release 8 adds each weight below and subtracts it above, and the two round differently."""
         rounding: Flag = sums_are_rounded(self.size)

@@ -4,24 +4,25 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import scratch, view
+from c45py.tree.events import CutRated
 from c45py.tree.training.prepared import Training
 
 if cython.compiled:
     from cython.cimports.c45py.core.information import lg
     from cython.cimports.c45py.core.machine import Double, Doubles, Int, Ints, Single, f32
+    from cython.cimports.c45py.tree.splits.best import BestSplits
+    from cython.cimports.c45py.tree.splits.bounds import GainBounds
     from cython.cimports.c45py.tree.splits.columns import Columns
-    from cython.cimports.c45py.tree.splits.contingency import EPSILON, NONE, Contingency
-    from cython.cimports.c45py.tree.splits.ratings import Ratings
-    from cython.cimports.c45py.tree.splits.screen import Screen
+    from cython.cimports.c45py.tree.splits.contingency import EPSILON, Contingency
     from cython.cimports.c45py.tree.splits.sweep import Sweep
     from cython.cimports.c45py.tree.training.ranking import rank
 else:
     from c45py.core.information import lg
     from c45py.core.machine import Double, Doubles, Int, Ints, Single, f32
+    from c45py.tree.splits.best import BestSplits
+    from c45py.tree.splits.bounds import GainBounds
     from c45py.tree.splits.columns import Columns
-    from c45py.tree.splits.contingency import EPSILON, NONE, Contingency
-    from c45py.tree.splits.ratings import Ratings
-    from c45py.tree.splits.screen import Screen
+    from c45py.tree.splits.contingency import EPSILON, Contingency
     from c45py.tree.splits.sweep import Sweep
     from c45py.tree.training.ranking import rank
 
@@ -32,32 +33,28 @@ MOST_NEEDED = cython.declare(Single, 25)
 
 @cython.final
 @cython.cclass
-class ThresholdRater:
+class ThresholdSplitter:
     def __init__(
-        self, training: Training, columns: Columns, rankings: Ints, ratings: Ratings, table: Contingency
+        self, training: Training, columns: Columns, rankings: Ints, splits: BestSplits, table: Contingency
     ) -> None:
-        self.columns, self.ratings, self.table = columns, ratings, table
+        self.columns, self.splits, self.table = columns, splits, table
         # Refilled columns are turned into a ranking one at a time, here.
         self.sweep = Sweep(
-            columns.roster, scratch(len(columns.roster.labels), np.int32) if training.order_matters else rankings
+            columns.samples, scratch(len(columns.samples.labels), np.int32) if training.order_matters else rankings
         )
         self.ranking_length = len(training.cases)
-        self.screen = Screen(self.sweep, table.logarithms)
+        self.bounds = GainBounds(self.sweep, table.logarithms)
         self.class_count, self.release8 = training.class_count, training.cases.schema.release8
         self.column_of: Ints = view(training.column_of)
         self.tolerances: Doubles = view(training.presorted.tolerances)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def rate(self, attribute: Int, min_cases: Int) -> cython.void:
+    def evaluate(self, attribute: Int, min_cases: Int) -> cython.void:
         column: Int = self.column_of[attribute] % self.columns.count
-        start: Int = column * self.ranking_length + self.columns.roster.start
-        size: Int = self.columns.roster.stop - self.columns.roster.start - self.columns.unknown_count[column]
-        self.ratings.gain[attribute] = NONE
+        start: Int = column * self.ranking_length + self.columns.samples.start
+        size: Int = self.columns.samples.stop - self.columns.samples.start - self.columns.unknown_count[column]
         if size < 2:
             return
-        if self.columns.roster.sequence.order_matters:
+        if self.columns.samples.cases.order_matters:
             known: Int = self.columns.start_of(column) + self.columns.unknown_count[column]
             rank(
                 self.columns.entries,
@@ -87,30 +84,19 @@ class ThresholdRater:
             self._try_shortlist(min_cases)
         if self.best:
             self._fill_table(self.best)
-            self.ratings.gain[attribute], self.ratings.split[attribute] = self.best_gain, self.table.split()
-            self.ratings.midpoint[attribute] = self._midpoint(self.best)
+            self.splits.record(attribute, self.best_gain, self.table.split_info(), self._midpoint(self.best))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _begin_table(self, column: Int) -> cython.void:
-        self.table.branches, self.table.classes = 2, self.sweep.classes
-        self.table.weight = self.columns.roster.weight
-        if self.columns.roster.sequence.order_matters:
-            self.table.weight = self.columns.weight[column]
-        self.table.totals[0] = self.columns.unknown_weight[column]
-        self.table.known = f32(self.table.weight - self.table.totals[0])
-        unknown_share: Single = f32(1 - f32(self.table.known / self.table.weight))
-        self.table.known_share = f32(1 - unknown_share)
-        label: Int
-        for label in range(self.sweep.classes):
-            self.table.cells[0, label] = f32(self.columns.unknown_row[label]) if self.table.shows_cells else 0
-            self.table.cells[2, label] = self.sweep.upper[self.sweep.origins[label]]
-        self.table.base = f32(self.table.information(2) / self.table.known)
+        weight: Single = self.columns.samples.weight
+        if self.columns.samples.cases.order_matters:
+            weight = self.columns.weight[column]
+        unknown: Single = self.columns.unknown_weight[column]
+        unknown_share: Single = f32(1 - f32(f32(weight - unknown) / weight))
+        self.table.set_shape(2, self.sweep.classes)
+        self.table.set_weights(weight, unknown, f32(1 - unknown_share))
+        self.table.set_row(2, self.sweep.upper, self.sweep.origins, self.table.known)
+        self.table.set_base_from_row(2)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _narrow(self, least: Single, most: Single) -> cython.void:
         """Keep to the positions with such a weight below them."""
         while self.first <= self.last and self.sweep.low[self.first] < least:
@@ -118,34 +104,25 @@ class ThresholdRater:
         while self.first <= self.last and self.sweep.low[self.last] > most:
             self.last -= 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _try_shortlist(self, min_cases: Int) -> cython.void:
-        # The screen knows nothing of candidates that have no gain for want of cases.
+        # The bounds know nothing of candidates that have no gain for want of cases.
         self._narrow(f32(min_cases), self.table.known)
         while self.first <= self.last and f32(self.table.known - self.sweep.low[self.last]) < min_cases:
             self.last -= 1
         if self.first > self.last or self.table.known_share <= 0:
             return
         cost: Double = self.cost
-        self.screen.select(self.first, self.last, self.table.known * (self.table.base - cost / self.table.known_share))
+        self.bounds.select(self.first, self.last, self.table.known * (self.table.base - cost / self.table.known_share))
         i: Int
-        for i in range(self.screen.listed):
-            self._try(self.screen.shortlist[i], min_cases)
+        for i in range(self.bounds.listed):
+            self._try(self.bounds.shortlist[i], min_cases)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _try_all(self, min_cases: Int) -> cython.void:
         position: Int
         for position in range(self.first, self.last + 1):
             if self.sweep.count_candidates(position, position):
                 self._trace_cut(position, self._try(position, min_cases))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _try(self, position: Int, min_cases: Int) -> Single:
         """Keep a candidate if it is the first best so far, and return its gain before the cost."""
         self._fill_table(position)
@@ -155,21 +132,11 @@ class ThresholdRater:
             self.best, self.best_gain = position, net_gain
         return gain
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _fill_table(self, position: Int) -> cython.void:
         self.sweep.seek(position)
-        label: Int
-        for label in range(self.sweep.classes):
-            self.table.cells[1, label] = self.sweep.lower[self.sweep.cursors[label]]
-            self.table.cells[2, label] = self.sweep.upper[self.sweep.cursors[label]]
-        self.table.totals[1] = self.sweep.low[position]
-        self.table.totals[2] = f32(self.table.known - self.sweep.low[position])
+        self.table.set_row(1, self.sweep.lower, self.sweep.cursors, self.sweep.low[position])
+        self.table.set_row(2, self.sweep.upper, self.sweep.cursors, f32(self.table.known - self.sweep.low[position]))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def _midpoint(self, position: Int) -> Single:
         below: Single = self.sweep.value(position - 1)
         midpoint: Single = f32(f32(below + self.sweep.value(position)) / 2.0)
@@ -177,11 +144,7 @@ class ThresholdRater:
         limit: Single = self.sweep.value(self.sweep.size - 1 if self.release8 else position)
         return midpoint if below <= midpoint < limit else below
 
-    @cython.cfunc
-    @cython.with_gil
-    @cython.exceptval(check=False)
     def _trace_cut(self, position: Int, gain: Single) -> cython.void:
-        from c45py.tree.steps import CutRated
-
-        worth = self.table.worth(self.table.split(), gain, f32(EPSILON))
-        self.ratings.trace.append(CutRated(self._midpoint(position), self.table.snapshot(2), gain, worth))
+        gain_ratio = self.table.gain_ratio(self.table.split_info(), gain, f32(EPSILON))
+        cells = [np.asarray(self.columns.unknown_row, np.float32).tolist(), *self.table.snapshot(2)[1:]]
+        self.splits.trace.append(CutRated(self._midpoint(position), cells, gain, gain_ratio))

@@ -3,7 +3,7 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import IntArray, SingleArray, WordArray, scratch, sparse_zeros, view
+from c45py.core.arrays import IntArray, SingleArray, WordArray, sparse_zeros, view
 from c45py.core.cases import Cases
 from c45py.core.workers import parallel_map, spans
 
@@ -11,10 +11,12 @@ if cython.compiled:
     from cython.cimports.c45py.core.entries import key_of, key_value, make_entry, sort_key
     from cython.cimports.c45py.core.machine import Double, Int, Ints, Singles, SingleTable, Word, Words, WordTable
     from cython.cimports.c45py.tree.training.ranking import rank
+    from cython.cimports.c45py.tree.training.ranks import make_rank
 else:
     from c45py.core.entries import key_of, key_value, make_entry, sort_key
     from c45py.core.machine import Double, Int, Ints, Singles, SingleTable, Word, Words, WordTable
     from c45py.tree.training.ranking import rank
+    from c45py.tree.training.ranks import make_rank
 
 # Release 8 takes values this close to be equal.
 CLOSE_VALUES = 1e-5
@@ -30,26 +32,35 @@ TILE = cython.declare(Int, 512)
 class Presorted:
     def __init__(self, values: SingleArray, attributes: IntArray, keep: bool, release8: bool, jobs: int) -> None:
         self.attributes, self.release8 = attributes, release8
-        self.rankings: IntArray | None = np.empty((len(attributes), len(values)), np.int32) if keep else None
-        """A row for each of the attributes. Growing overwrites it."""
+        self.values, self.keep, self.jobs = values, keep, jobs
         self.distinct: list[SingleArray] = [np.empty(0, np.float32)] * len(attributes)
         """For each, its known values, ascending."""
         self.tolerances = np.zeros(len(attributes))
         """For each, by how much neighbours must differ to have a threshold between them."""
         self.crowded = np.zeros(len(attributes), np.bool_)
         """For each, whether the tolerance keeps most of its values from being cut apart."""
-        shares = spans(len(attributes), max(1, -(-len(attributes) // jobs)))
-        parallel_map(lambda share: self._sort_share(values, *share), shares, jobs)
+        self._unused = [self._sort()]
 
-    def rankings_from(self, first_slot: int, cases: int) -> Ints:
-        """The rankings, one after another, with these cases first in each and their slots counting from 0."""
-        if self.rankings is None:
-            return scratch(0, np.int32)
-        if first_slot:
-            self.rankings[:, first_slot : first_slot + cases] -= 4 * first_slot
-        return view(self.rankings.reshape(-1)[first_slot:])
+    def rankings(self) -> IntArray:
+        """A row for each of the attributes, for the caller to overwrite; or nothing, unless they are to be kept.
 
-    def _sort_share(self, values: SingleArray, start: int, stop: int) -> None:
+        The first caller gets those already made, since a copy would add a third to the memory that one tree takes.
+        """
+        try:
+            return self._unused.pop()
+        except IndexError:
+            return self._sort() if self.keep else np.empty((0, 0), np.int32)
+
+    def _sort(self) -> IntArray:
+        count = len(self.attributes)
+        rankings = np.empty((count, len(self.values)) if self.keep else (0, 0), np.int32)
+        parallel_map(
+            lambda share: self._sort_share(rankings, *share), spans(count, max(1, -(-count // self.jobs))), self.jobs
+        )
+        return rankings
+
+    def _sort_share(self, rankings: IntArray, start: int, stop: int) -> None:
+        values = self.values
         at_once = max(1, min(stop - start, ENTRIES_AT_ONCE // len(values)))
         room = sparse_zeros((at_once, len(values)), np.uint64)
         buffer = sparse_zeros(len(values) + 1, np.float32)
@@ -58,15 +69,15 @@ class Presorted:
             _fill(view(values), view(self.attributes[first : first + len(columns)]), view(columns))
             columns.sort(axis=1)
             for column, entries in enumerate(columns, first):
-                self._keep(column, view(entries), buffer)
+                self._rank(column, view(entries), buffer, rankings)
 
-    def _keep(self, column: int, entries: Words, buffer: SingleArray) -> None:
+    def _rank(self, column: int, entries: Words, buffer: SingleArray, rankings: IntArray) -> None:
         self.distinct[column] = buffer[: _list_distinct(entries, view(buffer))].copy()
         if self.release8:
             self._set_tolerance(column)
         tolerance: Double = self.tolerances[column]
-        if self.rankings is not None:
-            ranking: Ints = view(self.rankings[column])
+        if self.keep:
+            ranking: Ints = view(rankings[column])
             with cython.nogil:
                 rank(entries, 0, len(entries), tolerance, ranking)
 
@@ -77,6 +88,13 @@ class Presorted:
             return
         if run <= max(LONGEST_RUN, LONGEST_RUN_SHARE * len(distinct)):
             self.tolerances[column], self.crowded[column] = CLOSE_VALUES, 2 * run > len(distinct)
+
+
+def rankings_from(rankings: IntArray, first_position: int, cases: int) -> Ints:
+    """The rankings, one after another, with a subtree's cases first in each and their positions counting from 0."""
+    if first_position:
+        rankings[:, first_position : first_position + cases] -= make_rank(first_position, 0)
+    return view(rankings.reshape(-1)[first_position:])
 
 
 def unknown_bits(value_array: SingleArray) -> WordArray:

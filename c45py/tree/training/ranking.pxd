@@ -1,13 +1,13 @@
 cimport cython
 
 from c45py.core.machine cimport Double, Doubles, Int, Ints, Longs, Words
-from c45py.tree.training.walk cimport Walk
+from c45py.tree.training.partitioner cimport Partitioner
 
 cpdef void rank(Words entries, Int start, Int stop, Double tolerance, Ints ranking) noexcept nogil
 
 @cython.final
-cdef class Divider:
-    cdef Walk walk
+cdef class RankingDivider:
+    cdef Partitioner partitioner
     cdef Ints rankings, attributes, spare, places
     cdef Longs flags_seen
     cdef Doubles tolerances

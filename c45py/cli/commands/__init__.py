@@ -1,0 +1,1 @@
+"""A file for each subcommand, which is imported only when that runs."""

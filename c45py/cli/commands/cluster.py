@@ -1,0 +1,104 @@
+"""`c45py cluster`."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from c45py.cli.commands.cluster_options import Outputs, check_usage, cluster_options
+from c45py.cli.console import note, running
+from c45py.cli.options import example, format_option, jobs_option
+from c45py.cli.pictures import picture_format
+from c45py.cli.source import source_options
+from c45py.clusters.hierarchy.dendrogram import Dendrogram
+from c45py.clusters.learn import Clustering, learn_clusters
+from c45py.clusters.settings import ClusterSettings
+from c45py.core.errors import InputError
+from c45py.core.run import Run
+from c45py.export.clusters import csv_chunks, json_chunks, label_chunks, linkage_chunks, newick_chunks
+from c45py.files.atomic import write_files
+from c45py.files.problem import load_problem
+from c45py.files.source import Source
+from c45py.report.clusters import echoes, report, trace
+from c45py.report.layout import cases_read, header
+
+# A leaf of the describing tree speaks for at least this share of an average cluster, so that it stays short.
+LEAF_SHARE = 0.02
+
+
+@click.command(
+    "cluster",
+    epilog=example(
+        "c45py cluster -f data/iris -k 3 -u --describe",
+        "c45py cluster -f data/labor-neg --method ward --labels labor.labels",
+    ),
+)
+@source_options
+@cluster_options
+@format_option("json", "csv")
+@jobs_option
+def command(source: Source, describe: bool, leaves: int, output_format: str, jobs: int, **options: Any) -> None:
+    """Group cases by k-means, a hierarchy or a mixture.
+
+    Attributes may be continuous or nominal, and values unknown. The class takes no part: it is only set
+    against the clusters in the report.
+    """
+    outputs = Outputs(*(options.pop(field) for field in Outputs._fields))
+    settings = ClusterSettings(**options)
+    check_usage(click.get_current_context(), source, settings, outputs)
+
+    with running(jobs) as run:
+        problem = load_problem(source, run, labelled=False, every_row=True)
+        try:
+            clustering = learn_clusters(problem.training, settings, problem.test, jobs, run.progress)
+        except InputError as error:
+            raise InputError(f"{source.data_file}: {error.message}") from None
+        description = _description(clustering, run) if describe else None
+    if not (isinstance(clustering.model, Dendrogram) or clustering.model.converged):
+        note(f"the clusters were still changing after {settings.iterations} iterations; --iterations allows more")
+    write_files(_contents(clustering, outputs, Path(source.stem).name, leaves))
+
+    if output_format == "text":
+        sys.stdout.write(header("cluster finder", echoes(source.stem, settings)))
+        sys.stdout.write(cases_read(problem.training, source.data_file))
+        sys.stdout.writelines(report(clustering, leaves))
+        sys.stdout.write(description or "")
+        return
+    if settings.traced:
+        sys.stderr.writelines(trace(clustering))
+    chunks = json_chunks(clustering, description) if output_format == "json" else csv_chunks(clustering)
+    sys.stdout.buffer.writelines(chunks)
+
+
+def _description(clustering: Clustering, run: Run) -> str:
+    """A C4.5 tree that takes the clusters for classes."""
+    from c45py.learners.registry import fit
+    from c45py.learners.tree import C45Tree
+    from c45py.report.models import model_text
+    from c45py.validation.scores import evaluate
+
+    cases, labels, _ = clustering.training
+    classes = tuple(f"cluster {number + 1}" for number in range(clustering.k))
+    cases = replace(cases, schema=replace(cases.schema, classes=classes, release8=False), labels=labels)
+    model = fit(C45Tree(min_cases=max(1, round(LEAF_SHARE * len(cases) / clustering.k))), cases, run)
+    agreed = len(cases) - evaluate(model, cases, run).errors
+    title = f"\nDescription, right for {agreed} of {len(cases)} cases ({agreed / len(cases):.1%}):\n\n"
+    return title + "".join(model_text(model))
+
+
+def _contents(clustering: Clustering, outputs: Outputs, name: str, leaves: int) -> dict[str, Iterable[bytes]]:
+    contents: dict[str, Iterable[bytes]] = {}
+    for path, members in ((outputs.labels, clustering.training), (outputs.test_labels, clustering.test)):
+        if path and members:
+            contents[path] = label_chunks(members.labels, clustering.k)
+    for path, chunks in ((outputs.newick, newick_chunks), (outputs.linkage, linkage_chunks)):
+        if path and isinstance(clustering.model, Dendrogram):
+            contents[path] = chunks(clustering.model)
+    if outputs.plot:
+        from c45py.export.cluster_plots import plot
+
+        contents[outputs.plot] = [plot(clustering, name, picture_format(outputs.plot), leaves)]
+    return contents

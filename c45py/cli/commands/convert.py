@@ -1,0 +1,41 @@
+"""`c45py convert`: a table as release 8's files."""
+
+import os
+
+import click
+
+from c45py.cli.console import running
+from c45py.cli.options import example, jobs_option
+from c45py.cli.paths import INPUT_FILE
+from c45py.cli.source import TABLE_OPTIONS, source_from
+from c45py.core.errors import InputError
+from c45py.core.text import counted
+from c45py.files.source import Source, is_table
+from c45py.files.tables.conversion import convert
+
+table_argument = click.argument("stem", type=INPUT_FILE, metavar="FILE")
+test_option = click.option(
+    "--test", type=INPUT_FILE, metavar="FILE", help="A second table, to be written as STEM.test."
+)
+
+
+@click.command("convert", epilog=example("c45py convert data/weather.csv --output weather", "c45py tree -f weather"))
+@source_from(table_argument, test_option, *TABLE_OPTIONS)
+@click.option("-o", "--output", metavar="STEM", help="The new files' stem.  [default: FILE without its suffix]")
+@click.option("--force", is_flag=True, help="Replace files that are already there.")
+@jobs_option
+def command(source: Source, output: str | None, force: bool, jobs: int) -> None:
+    """Turn a .csv, .tsv or .arff table into .names and .data files."""
+    tables = {".data": source.stem} | ({".test": source.test} if source.test else {})
+    for path in tables.values():
+        if not is_table(path):
+            raise InputError(f"{path}: a table's name must end in .csv, .tsv or .arff")
+    stem = output or source.stem.rpartition(".")[0]
+    for suffix in (".names", *tables):
+        if not force and os.path.lexists(stem + suffix):
+            raise InputError(f"{stem}{suffix}: already exists; give --force to replace it, or another --output")
+    with running(jobs) as run:
+        counts = convert(source, stem, run)
+    print(f"Wrote the classes and attributes to {stem}.names")
+    for path, count in counts.items():
+        print(f"Wrote {counted(count, 'case')} to {path}")

@@ -1,0 +1,105 @@
+"""`c45py learn`: any learner of the registry, from a file of cases to a model file."""
+
+import sys
+from typing import Any
+
+import click
+
+from c45py.cli.console import running
+from c45py.cli.options import example, flags, format_option, jobs_option, parameters
+from c45py.cli.paths import OUTPUT_FILE
+from c45py.cli.source import source_options
+from c45py.core.options import SEED
+from c45py.files.problem import load_problem
+from c45py.files.saved.models import MODEL_SUFFIX, check_same_class, save_model
+from c45py.files.source import Source
+from c45py.learners.registry import DEFAULT_LEARNER, LEARNERS, fit, learner_named
+from c45py.report.layout import cases_read, header
+from c45py.validation.estimate import estimate
+
+
+class LearnCommand(click.Command):
+    """Gains the options of the learner that its arguments name."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        parser = self.make_parser(ctx)
+        parser.ignore_unknown_options = True
+        values, others, _ = parser.parse_args(list(args))
+        name = next((word for word in (values["learner"], *others) if word in LEARNERS), DEFAULT_LEARNER)
+        ctx.meta["learner"] = name
+        ctx.meta["learner's options"] = parameters(o for o in learner_named(name).options() if o.name != SEED.name)
+        return super().parse_args(ctx, args)
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        return [*super().get_params(ctx), *ctx.meta.get("learner's options", ())]
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        own = ctx.meta.get("learner's options", [])
+        sections: dict[str, list[tuple[str, str] | None]] = {
+            "Learners": [(name, str(learner_named(name).__doc__)) for name in LEARNERS],
+            "Options": [each.get_help_record(ctx) for each in super().get_params(ctx)],
+            f"Options of {ctx.meta.get('learner')}": [each.get_help_record(ctx) for each in own],
+        }
+        for title, rows in sections.items():
+            if any(rows):
+                with formatter.section(title):
+                    formatter.write_dl([row for row in rows if row])
+
+
+def _fold_count(ctx: click.Context, param: click.Parameter, count: int | None) -> int | None:
+    if count == 1:
+        raise click.BadParameter("give 2 or more, or 0 for no estimate.")
+    return count
+
+
+@click.command(
+    "learn",
+    cls=LearnCommand,
+    epilog=example(
+        "c45py learn -f data/weather.csv",
+        "c45py learn cn2 -f data/iris -u --beam 10 -o iris.model",
+        "c45py predict --model iris.model data/iris.test",
+    ),
+)
+@click.argument("learner", type=click.Choice(list(LEARNERS)), default=DEFAULT_LEARNER, metavar="[LEARNER]")
+@source_options
+@click.option("-o", "--output", type=OUTPUT_FILE, metavar="FILE", help="Save the model here.  [default: STEM.model]")
+@click.option(
+    "--folds",
+    type=click.IntRange(0),
+    metavar="N",
+    callback=_fold_count,
+    help="Cross-validate on so many folds; 0 skips the estimate.  [default: 10, or on large data a hold-out]",
+)
+@flags([SEED])
+@format_option("json")
+@jobs_option
+def command(
+    source: Source, learner: str, output: str | None, folds: int | None, output_format: str, jobs: int, **values: Any
+) -> None:
+    """Learn a model, estimate its error on unseen cases, and save it as one file.
+
+    `c45py predict --model` and `c45py export --model` need only that file. `c45py learn LEARNER --help` lists a
+    learner's own options.
+    """
+    if output == "-":
+        raise click.BadParameter("standard output has the report; name a file for the model.", param_hint="-o")
+    if folds and source.unseen:
+        raise click.UsageError("--folds cannot go with test cases, which give the estimate.")
+    kind, path = learner_named(learner), output or source.stem + MODEL_SUFFIX
+    chosen = kind(**{each.name: values[each.name] for each in kind.options()})
+    with running(jobs) as run:
+        training, test = load_problem(source._replace(release8=False), run)
+        check_same_class(source, training.schema, path)
+        model = fit(chosen, training, run)
+        found = estimate(chosen, model, training, test, folds, values["seed"], run)
+        save_model(path, model)
+    if output_format == "json":
+        from c45py.export.learning import learning_json
+
+        sys.stdout.write(learning_json(model, training.class_counts(), found, path))
+    else:
+        from c45py.report.learning import learning_text
+
+        opening = header("learner", [f"Learner {learner}"]) + cases_read(training, source.data_file)
+        sys.stdout.write(opening + learning_text(model, training.class_counts(), found, path))

@@ -1,0 +1,124 @@
+"""`c45py predict`: classify a stream of new cases."""
+
+import sys
+from collections.abc import Iterable, Iterator
+
+import click
+
+from c45py.cli.console import running
+from c45py.cli.options import example, jobs_option
+from c45py.cli.paths import INPUT_FILE
+from c45py.cli.results import goes_to_file, output_option, write_result
+from c45py.cli.saved import chosen_model, model_option
+from c45py.cli.source import training_options
+from c45py.core.cases import Cases
+from c45py.core.run import Run
+from c45py.core.text import as_bytes
+from c45py.core.workers import spans, streamed_map
+from c45py.export.predictions import LAYOUTS, PredictionLayout
+from c45py.files.problem import load_problem, stream_cases
+from c45py.files.saved.models import remembered
+from c45py.files.source import Source
+from c45py.model.base import Model
+from c45py.report.scores import scores_text
+from c45py.validation.scores import Scores
+
+# Batches are cut to about this size, so that memory stays small however many classes there are.
+PROBABILITIES_PER_BATCH = 1 << 18
+# Models other than trees and rules take far longer over a case, so threads should share even a short file.
+CASES_PER_SLOW_BATCH = 2048
+
+
+@click.command(
+    "predict",
+    epilog=example(
+        "c45py tree -f data/labor-neg",
+        "c45py predict -f data/labor-neg data/labor-neg.test --explain",
+        "c45py predict -f data/iris data/iris.test --learner 'knn -k 3'",
+    ),
+)
+@training_options
+@click.argument("cases", type=INPUT_FILE, required=False, metavar="[FILE|-]")
+@model_option
+@click.option("--rules", is_flag=True, help="Use the rules in STEM.rules instead of the tree.")
+@click.option(
+    "--learner",
+    metavar="NAME",
+    help="Learn from the training cases instead, with a learner and its options, such as 'knn -k 3'.",
+)
+@click.option("--explain", is_flag=True, help="Add the conditions that decided each class.")
+@click.option(
+    "--format", "output_format", type=click.Choice(LAYOUTS), default="csv", show_default=True, help="The output format."
+)
+@output_option
+@jobs_option
+def command(
+    source: Source,
+    cases: str | None,
+    model: str | None,
+    rules: bool,
+    learner: str | None,
+    explain: bool,
+    output_format: str,
+    output: str | None,
+    jobs: int,
+) -> None:
+    """Classify the cases in FILE, or on standard input, with a saved model.
+
+    FILE is laid out as a .data file or is a table. If its cases have their classes, standard error gets the
+    error rate, and each class's precision and recall.
+    """
+    if cases is None and sys.stdin.isatty():
+        raise click.UsageError(f"Name a file of cases, such as {source.test_file}, or - to type them.")
+    if learner is None and (source.options.target is not None or source.options.nominal or source.options.ignore):
+        raise click.UsageError("--target, --nominal and --ignore need --learner; a saved model has its own.")
+    if learner is not None and (rules or model):
+        raise click.UsageError("--rules and --model name a saved model, and cannot go with --learner.")
+    typed = cases == "-" and sys.stdin.isatty()
+    with running(jobs, goes_to_file(output) and not typed) as run:
+        chosen = (
+            _learned(source, learner, run) if learner else chosen_model(source, model, "rules" if rules else "tree")
+        )
+        batches = stream_cases(cases or "-", chosen.schema, source.options, run, chosen.tested)
+        totals: list[Scores] = []
+        write_result(
+            _chunks(chosen, batches, LAYOUTS[output_format](chosen, explain), totals, jobs), output, flush=True
+        )
+    if totals and totals[0].tested:
+        sys.stderr.write(scores_text(totals[0], chosen.schema.classes))
+
+
+def _learned(source: Source, name: str, run: Run) -> Model:
+    from c45py.cli.learners import named_learner
+    from c45py.learners.registry import fit
+
+    return fit(
+        named_learner(name, "--learner"), load_problem(remembered(source)._replace(release8=False), run).training, run
+    )
+
+
+def _chunks(
+    model: Model, batches: Iterable[Cases], layout: PredictionLayout, totals: list[Scores], jobs: int
+) -> Iterator[bytes | memoryview]:
+    """Leaves the scores so far in `totals`."""
+
+    def classify(cases: Cases) -> tuple[Scores, memoryview]:
+        predictions = model.predict(cases)
+        return Scores.of(cases.labels, predictions.labels, len(model.schema.classes)), layout.lines(cases, predictions)
+
+    # The opening waits for the first case, so that a file which cannot be read leaves no output.
+    opening = as_bytes(layout.opening())
+    for scores, lines in streamed_map(classify, _small(batches, model), jobs):
+        totals[:] = [scores.plus(totals[0]) if totals else scores]
+        yield opening + lines[layout.skipped :] if opening else lines
+        opening = b""
+    yield opening + layout.closing
+
+
+def _small(batches: Iterable[Cases], model: Model) -> Iterator[Cases]:
+    size = 1 + PROBABILITIES_PER_BATCH // len(model.schema.classes)
+    for batch in batches:
+        for start, stop in spans(
+            len(batch), size if model.kind in ("tree", "rules") else min(size, CASES_PER_SLOW_BATCH)
+        ):
+            yield Cases(batch.schema, batch.values[start:stop], batch.labels[start:stop])

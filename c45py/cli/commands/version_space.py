@@ -1,0 +1,189 @@
+"""`c45py version-space`."""
+
+import sys
+from collections.abc import Callable
+from typing import TypeAlias
+
+import click
+
+from c45py.cli.console import note, running
+from c45py.cli.options import example, jobs_option
+from c45py.cli.paths import INPUT_FILE
+from c45py.cli.source import source_options
+from c45py.concepts.events import AfterCase, AfterLevel, Tracer
+from c45py.concepts.findings import Findings, findings
+from c45py.concepts.language import Groups
+from c45py.concepts.version_space import BEAM_SEARCHES, BOTH, ConceptSettings, learn_concept
+from c45py.core.cases import Cases
+from c45py.core.errors import InputError
+from c45py.core.schema import Schema
+from c45py.files.names import read_names
+from c45py.files.problem import load_problem
+from c45py.files.source import Source
+from c45py.report.hypotheses import line_of
+from c45py.report.version_space import VersionSpaceReport
+
+DEFAULTS = ConceptSettings()
+WIDEST_BEAM = 1000
+MOST_CLASSES_NAMED = 20
+AFFIRMATIVE = ("yes", "true", "positive", "1", "+")
+
+Finder: TypeAlias = Callable[[Tracer | None], Findings]
+
+
+@click.command(
+    "version-space",
+    epilog=example("c45py version-space -f data/loan -v", "c45py version-space -f data/enjoysport -u --query"),
+)
+@source_options
+@click.option(
+    "--positive",
+    metavar="CLASS",
+    help="The class that is the concept.  [default: yes, true, positive, 1 or +; else the first declared]",
+)
+@click.option(
+    "--search",
+    type=click.Choice([BOTH, "sg", "gs", "egs", "esg", *BEAM_SEARCHES]),
+    default=BOTH,
+    show_default=True,
+    metavar="NAME",
+    help="Or sg or gs, for one boundary; egs or esg, exhaustive; hgs or hsg, which tolerate noise.",
+)
+@click.option(
+    "--beam",
+    type=click.IntRange(1, WIDEST_BEAM),
+    metavar="N",
+    help=f"How many hypotheses hgs and hsg keep.  [default: {DEFAULTS.beam}]",
+)
+@click.option("--disjunctions", is_flag=True, help="Allow a set of values for an attribute.")
+@click.option(
+    "--hierarchy", type=INPUT_FILE, metavar="FILE", help="Allow the groups of values in this file: `warm: red, orange.`"
+)
+@click.option("--query", "wants_query", is_flag=True, help="Propose the case whose label would halve the space.")
+@click.option(
+    "--limit",
+    type=click.IntRange(1, 10**9),
+    default=DEFAULTS.limit,
+    show_default=True,
+    metavar="N",
+    help="Refuse a job whose G, or open set, would hold more hypotheses.",
+)
+@click.option("-v", "--verbose", is_flag=True, help="Show the boundaries after each case, or the sets at each level.")
+@click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["text", "json", "csv", "dot"]),
+    default="text",
+    show_default=True,
+    help="A report for people, data for programs, or the lattice for Graphviz.",
+)
+@jobs_option
+def command(
+    source: Source,
+    positive: str | None,
+    search: str,
+    beam: int | None,
+    disjunctions: bool,
+    hierarchy: str | None,
+    wants_query: bool,
+    limit: int,
+    verbose: bool,
+    output_format: str,
+    jobs: int,
+) -> None:
+    """Learn one class as a conjunctive concept.
+
+    Finds S and G, the most specific and the most general hypotheses that cover every case of the class
+    and no other case.
+    """
+    if wants_query and search != BOTH:
+        raise click.UsageError(f"--query needs both boundaries, which only --search {BOTH} keeps.")
+    if beam and search not in BEAM_SEARCHES:
+        note("--beam has no effect without --search hgs or hsg")
+    if output_format in ("csv", "dot") and (verbose or wants_query or source.unseen):
+        note(f"--format {output_format} has no place for -v, -u or --query; text and json have")
+    sys.set_int_max_str_digits(0)  # a count may have any number of digits
+    with running(jobs) as run:
+        problem = load_problem(source, run)
+    groups = _groups(source, problem.training.schema, hierarchy) if hierarchy else {}
+    settings = ConceptSettings(
+        _concept(source, problem.training, positive), search, beam or DEFAULTS.beam, disjunctions, groups, limit
+    )
+
+    def learn(trace: Tracer | None) -> Findings:
+        with running(jobs, trace is None) as run:
+            space = learn_concept(problem.training, settings, trace, run.progress)
+            return findings(problem.training, settings, space, problem.test, wants_query)
+
+    if output_format == "text":
+        _print_report(
+            VersionSpaceReport(problem.training, settings, source.data_file),
+            _echoes(source, settings, hierarchy),
+            learn,
+            verbose,
+        )
+    else:
+        _print_data(output_format, learn, verbose)
+
+
+def _print_report(report: VersionSpaceReport, echoes: list[str], learn: Finder, verbose: bool) -> None:
+    found = None if verbose else learn(None)  # a refusal then leaves no half report
+    sys.stdout.write(report.opening(echoes))
+    sys.stdout.writelines(report.ending(found or learn(lambda step: print(report.step(step), end=""))))
+
+
+def _print_data(output_format: str, learn: Finder, verbose: bool) -> None:
+    from c45py.export.version_space import as_json, csv_lines
+
+    if output_format == "json":
+        steps: list[AfterCase | AfterLevel] = []
+        sys.stdout.write(as_json(learn(steps.append), steps) if verbose else as_json(learn(None), None))
+        return
+    found = learn(None)
+    if collapse := found.space.collapse:
+        place = f"case {collapse.case + 1}, line {line_of(collapse.case, found.cases)}"
+        note(f"the version space collapsed at {place}; --search hgs and hsg tolerate noise")
+    if output_format == "csv":
+        sys.stdout.writelines(csv_lines(found))
+    else:
+        from c45py.export.version_space_dot import dot_lines
+
+        sys.stdout.writelines(dot_lines(found, note))
+
+
+def _concept(source: Source, cases: Cases, name: str | None) -> int:
+    classes = cases.schema.classes
+    listed = ", ".join(classes[:MOST_CLASSES_NAMED]) + ", ..." * (len(classes) > MOST_CLASSES_NAMED)
+    if name is None:
+        affirmative = [each for each in classes if each.lower() in AFFIRMATIVE]
+        if len(affirmative) != 1 and len(classes) > 1 and (source.is_table or not _declares_classes(source)):
+            raise InputError(f"{source.data_file}: name the class that is the concept with --positive: {listed}")
+        name = affirmative[0] if len(affirmative) == 1 else classes[0]
+    if name not in classes:
+        raise click.BadParameter(f"there is no class {name!r}; the classes are {listed}.", param_hint="--positive")
+    if classes.index(name) not in cases.labels:
+        raise InputError(f"{source.data_file}: no case is of class `{name}`; name another with --positive")
+    return classes.index(name)
+
+
+def _declares_classes(source: Source) -> bool:
+    return bool(read_names(source.names_file, source.options.encoding).classes)
+
+
+def _groups(source: Source, schema: Schema, path: str) -> Groups:
+    from c45py.files.hierarchy import read_hierarchy
+
+    declared = not source.is_table and not any(attribute.collected for attribute in schema.attributes)
+    return read_hierarchy(path, schema, declared=declared, note=note, encoding=source.options.encoding)
+
+
+def _echoes(source: Source, settings: ConceptSettings, hierarchy: str | None) -> list[str]:
+    echoes = {
+        f"File stem <{source.stem}>": True,
+        f"Search {settings.search}": True,
+        f"Beam of {settings.beam}": settings.search in BEAM_SEARCHES,
+        "Sets of values allowed": settings.disjunctions,
+        f"Hierarchy <{hierarchy}>": hierarchy,
+        "Evaluated on unseen cases": source.unseen,
+    }
+    return [echo for echo, applies in echoes.items() if applies]

@@ -1,0 +1,1 @@
+"""The questions and replies of `c45py consult`."""

@@ -1,0 +1,92 @@
+"""Options, each declared once as a field. Flags, keywords and estimators' parameters all follow from that."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from numbers import Integral, Real
+from typing import Any, NamedTuple
+
+from c45py.core.errors import InputError, setting
+from c45py.core.text import nearest
+
+
+class Option(NamedTuple):
+    name: str
+    default: Any
+    help: str
+    flag: str = ""
+    """The short one. The long one is the name."""
+    range: tuple[float, float] | None = None
+    """Whole-number limits mark an option that takes whole numbers."""
+    choices: tuple[str, ...] = ()
+    metavar: str = "N"
+
+    @property
+    def is_whole(self) -> bool:
+        return self.range is not None and isinstance(self.range[0], int)
+
+    def checked(self, value: Any) -> Any:
+        """The value as a plain Python one. An option with neither range nor choices is on or off."""
+        if value is None and self.default is None:
+            return None
+        if self.choices:
+            if value in self.choices:
+                return str(value)
+            wanted = f"one of {', '.join(self.choices)}"
+        elif self.range:
+            least, most = self.range
+            if isinstance(value, Integral if self.is_whole else Real) and least <= float(value) <= most:
+                return int(float(value)) if self.is_whole else float(value)
+            wanted = f"{'a whole number' if self.is_whole else 'a number'} from {least:,} to {most:,}"
+        elif value in (True, False):
+            return bool(value)
+        else:
+            wanted = "True or False"
+        raise InputError(f"{self.name} must be {wanted}, and not {value!r}")
+
+
+SEED = Option("seed", 0, "Seeds the random choices.", range=(0, 10**9))
+JOBS = Option("jobs", None, "Threads to use; the result is the same for any number.", "-j", (1, 256))
+
+
+def option(default: Any, flag: str = "", *, help: str, **details: Any) -> Any:
+    """A field of `Settings`. The details are those of `Option`."""
+    return field(default=default, metadata={"option": Option("", default, help, flag, **details)})
+
+
+def seed_option() -> Any:
+    return field(default=SEED.default, metadata={"option": SEED})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    def __post_init__(self) -> None:
+        for each in self.options():
+            object.__setattr__(self, each.name, each.checked(getattr(self, each.name)))
+
+    @classmethod
+    def options(cls) -> list[Option]:
+        return [each.metadata["option"]._replace(name=each.name) for each in fields(cls)]
+
+    @classmethod
+    def check_names(cls, names: Any) -> None:
+        known = [each.name for each in cls.options()]
+        for name in names:
+            if name not in known:
+                raise TypeError(f"there is no option `{name}`{nearest(name, known)}")
+
+    def doubts(self) -> Iterator[str]:
+        """A note for each percentage that looks like a share, as Weka takes it."""
+        for each in self.options():
+            if each.metavar == "PERCENT" and 0 < (value := getattr(self, each.name) or 0) < 1:
+                meant = f"{100 * value:g}"
+                yield f"{setting(each.name)} is in percent, so {value:g} means {value:g}%; {meant} means {meant}%"
+
+
+@dataclass(frozen=True, kw_only=True)
+class PruningSettings(Settings):
+    """What C4.5's trees and rules share."""
+
+    confidence: float = option(
+        25.0, "-c", range=(0.001, 100.0), metavar="PERCENT", help="Pruning confidence; lower prunes more."
+    )
+    seed: int = seed_option()

@@ -1,0 +1,98 @@
+"""Reading one file of cases: its blocks on several threads, and their findings in the file's order."""
+
+import threading
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from c45py.core.arrays import with_room
+from c45py.core.errors import InputError
+from c45py.core.run import Progress, Run
+from c45py.core.text import counted
+from c45py.core.workers import streamed_map
+from c45py.files.blocks import BlockReader
+from c45py.files.cells import LABEL, MOST_FAULTS, Column, Fault
+from c45py.files.dialect import Dialect
+from c45py.files.reading import Reading, Rows
+from c45py.files.rows import RowBatch, RowReader
+from c45py.files.tokenizer import PADDING
+
+MOST_CASES = 2**31 - 1
+BYTES_FOR_THREADS = 1 << 21
+
+
+class FileReading(Reading):
+    def __init__(
+        self, reader: BlockReader, dialect: Dialect, columns: Sequence[Column], attribute_count: int, run: Run
+    ) -> None:
+        super().__init__(reader.name, columns, attribute_count)
+        self.reader, self.dialect, self.run = reader, dialect, run
+        self.bytes_read = 0
+
+    def batches(self, keep_spans: bool = False) -> Iterator[tuple[bytes, RowBatch]]:
+        """Each block and its rows, until there is a fault. The first few faults are raised together."""
+        readers = threading.local()
+
+        def read(block: bytes) -> tuple[bytes, RowBatch]:
+            if not hasattr(readers, "own"):
+                readers.own = RowReader(self.dialect, self.columns, keep_spans)
+            return block, readers.own.read(block, self.attribute_count)
+
+        long = (self.reader.size or 0) > BYTES_FOR_THREADS
+        line, faults = self.reader.first_line, []
+        for block, batch in streamed_map(read, self.reader.blocks(self._rows_end), self.run.jobs, long=long):
+            faults += [fault._replace(line=line + fault.line) for fault in batch.faults]
+            if len(faults) >= MOST_FAULTS:
+                break
+            if line + batch.line_count > MOST_CASES:
+                raise InputError(f"{self.name}: there are over {MOST_CASES:,} lines, which is the limit")
+            self.tallies += batch.tallies
+            self.row_count += len(batch.labels)
+            self._record(batch.occurrences, line)
+            if not faults:
+                batch.values[:, self.absent] = np.nan
+                np.add(batch.lines, line, out=batch.lines)
+                self.bytes_read += len(block)
+                self.run.progress(Progress(f"Reading {self.name}", self.bytes_read, self.reader.size))
+                yield block, batch
+            line += batch.line_count
+        if faults:
+            raise InputError(self._complaints(faults))
+
+    def whole(self) -> Rows:
+        rows = Rows(np.empty((0, self.attribute_count), np.float32), np.empty(0, np.int32), np.empty(0, np.int32))
+        count = 0
+        for _, batch in self.batches():
+            stop = count + len(batch.labels)
+            if stop > len(rows.labels):
+                # Room for what the file's size suggests, and more: pages that stay untouched cost nothing.
+                room = int(1.5 * stop * max(1, (self.reader.size or 0) / self.bytes_read))
+                rows = Rows(*(with_room(array[:count], room) for array in rows))
+            for array, part in zip(rows, (batch.values, batch.labels, batch.lines), strict=True):
+                array[count:stop] = part
+            count = stop
+        return Rows(rows.values[:count], rows.labels[:count], rows.lines[:count])
+
+    def _rows_end(self, text: bytes, line_end: int) -> int:
+        if self.dialect.is_sure_end(text, line_end):
+            return line_end
+        return find_rows(text[:line_end] + PADDING, self.dialect, self.columns).stop
+
+    def _complaints(self, faults: list[Fault]) -> str:
+        lines = [f"{self.name}:{fault.line}: {self._cause(fault)}" for fault in faults[:MOST_FAULTS]]
+        if len(faults) >= MOST_FAULTS:
+            lines.append(f"{self.name}: stopped after {MOST_FAULTS} errors")
+        return "\n".join(lines)
+
+    def _cause(self, fault: Fault) -> str:
+        if fault.column is not None:
+            return self.columns[fault.column].complaint(fault.text)
+        if not fault.cells:
+            return self.dialect.unfinished(fault.text, [column.name for column in self.columns])
+        counts = f"{counted(fault.cells, 'value')} where {len(self.columns)} are expected"
+        return f"this row has {counts}{self.dialect.miscount_hint(fault.text, fault.cells, len(self.columns))}"
+
+
+def find_rows(block: bytes, dialect: Dialect, columns: Sequence[Column]) -> RowBatch:
+    """A block's rows, and the faults in their lengths, without reading any cell."""
+    return RowReader(dialect, [Column(c.name, LABEL if c.place == LABEL else 0) for c in columns]).read(block, 1)

@@ -1,0 +1,1 @@
+"""Tables in memory: arrays, DataFrames, and rows and columns in lists and dictionaries."""

@@ -1,0 +1,108 @@
+"""Training cases and new cases from data in memory."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from c45py.core.cases import Cases
+from c45py.core.errors import InputError, setting
+from c45py.core.read_options import ReadOptions
+from c45py.core.run import NoteObserver
+from c45py.core.schema import Schema
+from c45py.core.text import nearest, shown
+from c45py.files.data import Purpose
+from c45py.files.frames.cells import cells_of, factors_of
+from c45py.files.frames.frame import Frame, column_of, frame_of, frame_of_cases
+from c45py.files.frames.reading import PLACE
+from c45py.files.problem import table_cases
+from c45py.files.tables.inference import infer_cases
+from c45py.files.tables.matching import matched_names
+
+
+def training_cases(
+    data: Any, classes: Any, target: Any, nominal: Iterable[Any], ignore: Iterable[Any], note: NoteObserver
+) -> Cases:
+    """Columns are given by name, or by their position in `data`. `classes`, if given, has one for each row."""
+    frame = frame_of(data)
+    if not frame.columns:
+        raise InputError(f"{PLACE}: there are no cases")
+    names = frame.header.names
+    nominal, ignore = ([_name(column, names) for column in columns] for columns in (nominal, ignore))
+    if classes is not None:
+        wanted = target or getattr(classes, "name", None)
+        target = wanted if wanted and isinstance(wanted, str) and wanted.strip() not in names else "class"
+        frame = Frame([*names, target], [*frame.columns, column_of(classes, setting("classes"))], frame.matrix)
+        target = frame.header.names[-1]
+        nominal.append(target)
+    elif target is not None:
+        target = _name(target, names)
+    cases = infer_cases(frame, ReadOptions(target, tuple(nominal), tuple(ignore)), note)
+
+    given = factors_of(frame.columns[frame.header.names.index(cases.schema.class_name)])
+    values = dict(zip(given.texts, given.distinct, strict=True))
+    class_name = cases.schema.class_name if frame.is_named else "class"
+    class_values = tuple(_plain(values[name]) for name in cases.schema.classes)
+    class_values = () if class_values == cases.schema.classes else class_values
+    return replace(cases, schema=replace(cases.schema, class_name=class_name, class_values=class_values))
+
+
+def new_cases(data: Any, schema: Schema, tested: Collection[int], note: NoteObserver) -> Cases:
+    """Named columns are matched by name, and may include the class. Others are taken in order."""
+    names = [attribute.name for attribute in schema.attributes]
+    if type(data).__name__ == "Series" and hasattr(data, "to_dict"):
+        data = data.to_dict() if any(isinstance(key, str) for key in data.index) else [data.tolist()]
+    if isinstance(data, Mapping) and not any(_is_column(value) for value in data.values()):
+        data = [data]
+    if isinstance(data, list | tuple) and all(isinstance(row, Mapping) for row in data):
+        frame = _frame_of_records(data, [*names, schema.class_name], tested)
+    else:
+        frame = frame_of_cases(data) if isinstance(data, Cases) else frame_of(data)
+    if not frame.is_named and not _matches_labels(frame, names):
+        if len(frame.columns) != len(names):
+            raise InputError(
+                f"{PLACE}: a row has {len(frame.columns)} values, and the model has {len(names)} attributes"
+            )
+        frame = Frame(names, frame.columns, frame.matrix)
+    return table_cases(frame, schema, Purpose.PREDICTION, note, tested)
+
+
+def _matches_labels(frame: Frame, names: Sequence[str]) -> bool:
+    """Whether a frame's whole-number labels, unless they only count its columns, are the attributes' names."""
+    return frame.labels != list(range(len(frame.labels))) and bool(set(frame.header.names) & set(names))
+
+
+def _frame_of_records(rows: Sequence[Mapping[Any, Any]], names: list[str], tested: Collection[int]) -> Frame:
+    """A key that a row lacks is unknown, unless another of its keys may be that one misspelt."""
+    key_for: dict[tuple[Any, ...], dict[int, Any]] = {}
+    for number, row in enumerate(rows, 1):
+        if (keys := tuple(row)) not in key_for:
+            matches = matched_names(names, list(map(str, keys)))
+            key_for[keys] = {place: keys[position] for place, position in matches.items()}
+            strays = [str(key) for key in keys if key not in key_for[keys].values()]
+            missing = [names[place] for place in sorted(tested) if place not in matches]
+            if strays and missing:
+                raise InputError(
+                    f"{PLACE}:{number}: {shown(strays[0])} is no attribute, and {shown(missing[0])} is missing"
+                    f"{nearest(strays[0], missing)} (give None for an unknown value)"
+                )
+    found = [(row, key_for[tuple(row)]) for row in rows]
+    columns = ([row[keys[place]] if place in keys else None for row, keys in found] for place in range(len(names)))
+    return Frame(names, list(map(cells_of, columns)))
+
+
+def _name(column: Any, names: Sequence[str]) -> str:
+    if isinstance(column, int | np.integer) and not isinstance(column, bool) and 0 <= column < len(names):
+        return names[int(column)]
+    if str(column).strip() not in names:
+        raise InputError(f"{PLACE}: there is no column {shown(str(column))}{nearest(str(column), names)}")
+    return str(column).strip()
+
+
+def _is_column(value: Any) -> bool:
+    return hasattr(value, "__len__") and not isinstance(value, str | bytes) and getattr(value, "ndim", 1) > 0
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value

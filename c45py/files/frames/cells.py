@@ -1,0 +1,106 @@
+"""A column in memory as numbers, or else as the texts that a file would hold."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from decimal import Decimal
+from numbers import Real
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from c45py.core.arrays import AnyArray
+from c45py.core.text import as_text
+
+NUMBER_KINDS = "iuf"
+NUMBER_TYPES = (Real, Decimal)
+MISSING_TYPES = ("NoneType", "NAType", "NaTType", "MaskedConstant")  # by name, since pandas may not be installed
+
+
+class Factors(NamedTuple):
+    """A column as its distinct cells, and each row's place among them; -1 if it is missing."""
+
+    distinct: list[Any]
+    codes: AnyArray
+    nominal: bool = False
+    """Whether its type rules out that it holds numbers."""
+    declared: bool = False
+    """Whether the distinct cells are categories, in an order that the user chose."""
+
+    @property
+    def texts(self) -> list[str]:
+        return list(map(text_of, self.distinct))
+
+
+Cells: TypeAlias = AnyArray | Factors
+
+
+def cells_of(column: Any) -> Cells:
+    """Of a list, an array of one dimension, or a Narwhals series."""
+    if not isinstance(column, np.ndarray | Sequence):
+        return _series_cells(column)
+    array = np.fromiter(column, object, len(column)) if isinstance(column, Sequence) else column
+    if np.ma.isMaskedArray(array):
+        array = np.where(np.ma.getmaskarray(array), np.array(None), np.ma.getdata(array).astype(object))
+    if array.dtype.kind in NUMBER_KINDS:
+        return array
+    if array.dtype.kind in "bM":
+        return factors_of(array.astype("datetime64[us]") if array.dtype.kind == "M" else array)._replace(nominal=True)
+    cells = array.tolist()
+    all_types = set(map(type, cells))
+    types = {kind for kind in all_types if kind.__name__ not in MISSING_TYPES}
+    are_numbers = [kind is not bool and issubclass(kind, NUMBER_TYPES) for kind in types]
+    if all(are_numbers) and types == all_types and not any(issubclass(kind, Decimal) for kind in types):
+        if (numbers := np.array(cells)).dtype.kind in NUMBER_KINDS:
+            return numbers
+    elif all(are_numbers) and types:
+        return np.array([None if type(cell) not in types else cell for cell in cells], float)
+    keys = cells if types <= {str} else list(map(text_of, cells))
+    distinct = dict(zip(reversed(keys), reversed(cells), strict=True))
+    codes = np.fromiter(
+        map(dict(zip(distinct, range(len(distinct)), strict=True)).__getitem__, keys), np.intp, len(keys)
+    )
+    nominal = not all(number or issubclass(kind, str | bytes) for number, kind in zip(are_numbers, types, strict=True))
+    return Factors(list(distinct.values()), codes, nominal)
+
+
+def factors_of(cells: Cells) -> Factors:
+    if isinstance(cells, Factors):
+        return cells
+    distinct, codes = np.unique(cells, return_inverse=True)
+    # A float32 keeps its own shortest spelling.
+    return Factors(list(distinct) if cells.dtype == np.float32 else distinct.tolist(), codes)
+
+
+def text_of(cell: object) -> str:
+    """Empty if it is missing."""
+    if isinstance(cell, str):
+        return str.strip(cell)
+    if type(cell).__name__ in MISSING_TYPES or (isinstance(cell, (*NUMBER_TYPES, np.datetime64)) and cell != cell):
+        return ""
+    if isinstance(cell, float | np.floating):
+        return str(cell).removesuffix(".0")
+    if isinstance(cell, datetime):
+        return str(cell).removesuffix(" 00:00:00")
+    return (as_text(cell) if isinstance(cell, bytes) else str(cell)).strip()
+
+
+def _series_cells(series: Any) -> Cells:
+    import narwhals as nw
+
+    is_pandas, native = series.implementation.is_pandas(), series.to_native()
+    if series.dtype in (nw.Categorical, nw.Enum):
+        if is_pandas and hasattr(native, "cat"):
+            return Factors(native.cat.categories.tolist(), native.cat.codes.to_numpy(), True, True)
+        factors = factors_of(cells_of(series.to_list()))._replace(nominal=True)
+        if series.dtype == nw.Enum:
+            categories = list(series.dtype.categories)
+            places = {category: place for place, category in enumerate(categories)}
+            return Factors(
+                categories, np.array([places.get(c, -1) for c in factors.distinct])[factors.codes], True, True
+            )
+        return factors
+    if is_pandas and series.dtype == nw.String and native.dtype != object:
+        codes, distinct = native.factorize()  # several times as fast as making each cell a string
+        return Factors(distinct.tolist(), codes)
+    is_plain = series.dtype.is_numeric() or series.dtype in (nw.Datetime, nw.Object)
+    return cells_of(series.to_numpy() if is_plain else series.to_list())

@@ -1,0 +1,126 @@
+"""The file that holds any model and all that it needs: a zip archive of `model.json` and the model's raw arrays."""
+
+import io
+import json
+import zipfile
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from c45py.core.errors import InputError
+from c45py.core.read_options import ReadOptions
+from c45py.core.schema import Attribute, Kind, Schema
+from c45py.core.text import as_bytes
+from c45py.model.base import KINDS, Model, imported, require
+
+FORMAT = "c45py model"
+VERSION = 1
+CONTENTS = "model.json"
+ARRAY_TYPES = ("<f4", "<f8", "<i4", "<i8")
+# What a library or a model's own check may raise on bytes that are not what they claim to be.
+DAMAGE = (
+    *(zipfile.BadZipFile, EOFError, NotImplementedError, RuntimeError),
+    *(ValueError, TypeError, LookupError, AttributeError, ArithmeticError),
+)
+
+
+class _NewerFile(Exception):
+    pass
+
+
+def model_bytes(model: Model) -> bytes:
+    """The same for the same model, on any day and any machine."""
+    parts = model.parts()
+    arrays = {
+        name: np.ascontiguousarray(parts.pop(name)) for name in list(parts) if isinstance(parts[name], np.ndarray)
+    }
+    arrays = {name: array.astype(array.dtype.newbyteorder("<"), copy=False) for name, array in arrays.items()}
+    contents = {
+        "format": FORMAT,
+        "version": VERSION,
+        "kind": model.kind,
+        "learner": model.learner,
+        "settings": model.settings,
+        "schema": _schema_record(model.schema),
+        "parts": parts,
+        "arrays": {name: {"type": array.dtype.str, "shape": array.shape} for name, array in arrays.items()},
+    }
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr(zipfile.ZipInfo(CONTENTS), json.dumps(contents, allow_nan=False))
+        for name, array in arrays.items():
+            archive.writestr(zipfile.ZipInfo(name), array.tobytes())
+    return file.getvalue()
+
+
+def decoded_model(content: bytes, path: str) -> Model:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            # Members that are packed, or that overlap, could fill the memory.
+            require(all(member.compress_type == zipfile.ZIP_STORED for member in archive.infolist()))
+            require(sum(member.file_size for member in archive.infolist()) <= len(content))
+            return _model(json.loads(archive.read(CONTENTS)), archive)
+    except _NewerFile as newer:
+        raise InputError(f"{path}: a later version of c45py saved it ({newer}); upgrade, or learn it again") from None
+    except DAMAGE:
+        raise InputError(f"{path}: it is damaged, or is not a c45py model; learn it again") from None
+
+
+def _model(contents: dict[str, Any], archive: zipfile.ZipFile) -> Model:
+    require(contents["format"] == FORMAT and contents["version"] >= 1)
+    if contents["version"] > VERSION:
+        raise _NewerFile(f"in format {int(contents['version'])}, and this one reads {VERSION}")
+    if contents["kind"] not in KINDS:
+        raise _NewerFile("this one has no such kind of model")
+    parts = dict(contents["parts"])
+    for name, layout in contents["arrays"].items():
+        require(layout["type"] in ARRAY_TYPES)
+        array = np.frombuffer(archive.read(name), layout["type"]).reshape(layout["shape"])
+        parts[name] = array.astype(array.dtype.newbyteorder("="))
+    model: Model = imported(KINDS[contents["kind"]]).from_parts(_schema(contents["schema"]), parts)
+    return replace(model, learner=_text(contents["learner"]), settings=dict(contents["settings"]))
+
+
+def _schema_record(schema: Schema) -> dict[str, Any]:
+    plain = all(
+        isinstance(value, str | int | float) and value not in (np.inf, -np.inf) for value in schema.class_values
+    )
+    return vars(schema) | {
+        "attributes": [vars(attribute) | {"kind": attribute.kind.value} for attribute in schema.attributes],
+        "read_options": schema.read_options._asdict(),
+        "class_values": schema.class_values if plain else (),
+    }
+
+
+def _schema(record: dict[str, Any]) -> Schema:
+    attributes = tuple(
+        Attribute(**each | {"name": _text(each["name"]), "kind": Kind(each["kind"]), "values": _texts(each["values"])})
+        for each in record["attributes"]
+    )
+    options = ReadOptions(**{name: _option(value) for name, value in record["read_options"].items()})
+    texts: dict[str, Any] = {"classes": _texts(record["classes"]), "class_name": _text(record["class_name"])}
+    others: dict[str, Any] = {
+        "attributes": attributes,
+        "read_options": options,
+        "class_values": tuple(record["class_values"]),
+    }
+    schema = Schema(**record | texts | others)
+    require(schema.classes and len(schema.class_values) in (0, len(schema.classes)) and type(schema.release8) is bool)
+    require(schema.class_column is None or range(len(attributes))[schema.class_column] == schema.class_column)
+    require(all(each.kind is Kind.NOMINAL or not each.values for each in attributes))
+    require(options == options.checked() and type(options.nominal) is type(options.ignore) is tuple)
+    _text(options.target or "")
+    return schema
+
+
+def _option(value: Any) -> Any:
+    return _texts(value) if isinstance(value, list) else value if value is None else _text(value)
+
+
+def _text(value: Any) -> str:
+    as_bytes(value)
+    return str(value)
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    return tuple(map(_text, values))

@@ -1,0 +1,52 @@
+"""Which spellings are one nominal value. A table's cells change on their way through spreadsheets and databases."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from unicodedata import normalize
+
+from c45py.files.cells import UNKNOWN_MARKS
+
+NO_VALUE_MARKS = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"})
+"""What other programs write for an unknown value. Among words the case matters: `Na` is sodium."""
+NUMBER_SIGNS = ".+-"
+# Keys of the words that readers of CSV turn into booleans, and of what those booleans are then written as.
+TRUTHS = {"true": ("true", "yes", "t", "T", "y", "Y", "1"), "false": ("false", "no", "f", "F", "n", "N", "")}
+TRUTH_NUMBERS = {"true": 1, "false": 0}
+
+
+def plainest(text: str) -> str:
+    """Training cells with the same one are the same value: `1` and `1.0`, or `Yes` and `yes`, but not `A` and `a`."""
+    if text.endswith("0") and re.fullmatch(r"-?[0-9]+\.0+", text):
+        return text.partition(".")[0]
+    text = normalize("NFC", text)
+    return text.lower() if len(text) > 1 else text
+
+
+def match_key(text: str) -> str:
+    """A looser form, by which a new cell finds a value. Exported code repeats these steps.
+
+    >>> match_key("+01.50"), match_key("0"), match_key("Yes")
+    ('1.5', '', 'yes')
+    """
+    if text.strip("0123456789" + NUMBER_SIGNS) or not text.strip(NUMBER_SIGNS):
+        return text.lower() if len(text) > 1 else text
+    return (text.rstrip("0").rstrip(".") if "." in text else text).lstrip("+0")
+
+
+def aliases(values: Sequence[str]) -> dict[str, str]:
+    """The value that each key stands for. A cell that has none of these keys must be spelled as a value is."""
+    pairs = {
+        (match_key(normalize(form, value.strip())), value)
+        for value in values
+        for form in ("NFC", "NFD")
+        if value.strip() not in UNKNOWN_MARKS
+    }
+    counts = Counter(key for key, _ in pairs)
+    found = {key: value for key, value in sorted(pairs) if counts[key] == 1}
+    if found and set(counts) <= {key for keys in TRUTHS.values() for key in keys}:
+        for word, keys in TRUTHS.items():
+            if len(meant := {value for key, value in pairs if key in keys}) == 1:
+                found |= dict.fromkeys([word, match_key(str(TRUTH_NUMBERS[word]))], meant.pop())
+    marks = {mark.lower() for mark in NO_VALUE_MARKS}
+    return {key: value for key, value in found.items() if key not in marks}

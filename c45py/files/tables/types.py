@@ -1,0 +1,134 @@
+"""Inferring a column's type, from what it was found to hold."""
+
+import re
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py.core.arrays import SingleArray
+from c45py.core.errors import InputError, setting
+from c45py.core.run import NoteObserver
+from c45py.core.text import shown
+from c45py.files.cells import CollectedColumn
+from c45py.files.tables.columns import MOST_VALUES, all_numbers
+
+# With fewer rows than this, it is no wonder if every value differs.
+FEWEST_IDS = 5
+# A few rows that were entered twice do not make a column of names any more useful.
+ID_SHARE = 0.95
+MOST_UNREMARKED_VALUES = 50
+# Categories are few, and measurements many.
+MOST_CATEGORIES = 10
+MOST_STRAY_WORDS = 3
+STRAY_SHARE = 0.05
+MOST_ODD_CLASSES = 20
+FEWEST_CASES_A_CLASS = 5
+
+# A number with a currency, a percent sign, grouped digits, the other decimal mark, or a typeset sign.
+DRESSED_NUMBER = (
+    r"[-+−(]?[$€£¥]?\s?[-−]?"
+    r"(\d{1,3}((,\d{2,3})*,\d{3}|(\.\d{3})+|([\s'’]\d{3})+)|\d+)([.,]\d+)?"
+    r"\s?[%$€£¥]?[-)]?"
+)
+
+
+class ColumnStatistics(NamedTuple):
+    """How many of a column's cells were numbers, and how many were words."""
+
+    path: str
+    column: CollectedColumn
+    numbers: int
+    words: int
+
+    def first_word(self) -> tuple[str, str]:
+        """Its place, and itself as a message shows it."""
+        word, line = next(iter(self.column.first_lines.items()))
+        return f"{self.path}:{line}", shown(word)
+
+
+def refuse_dressed_numbers(statistics: ColumnStatistics) -> None:
+    """Such as `1,234` may be read in more ways than one, and as words they would mislead."""
+    sample = list(islice(statistics.column.first_lines.items(), 100))
+    dressed = [(word, line) for word, line in sample if len(word) < 40 and re.fullmatch(DRESSED_NUMBER, word)]
+    if 2 * len(dressed) > len(sample):
+        word, line = dressed[0]
+        raise InputError(
+            f"{statistics.path}:{line}: {shown(word)} in {shown(statistics.column.name)} is not a plain number; "
+            f"write numbers like -1234.5 with no units, name their decimal mark with {setting('decimal')}, "
+            + _or_options(statistics)
+        )
+
+
+def judge_mixture(statistics: ColumnStatistics, cells: SingleArray, note: NoteObserver) -> None:
+    """Refuse a column of numbers with stray words. Any other mixture is nominal."""
+    place, word = statistics.first_word()
+    name, kinds_of_word = shown(statistics.column.name), len(statistics.column.codes)
+    rare = statistics.words < statistics.numbers and statistics.words <= max(
+        1, STRAY_SHARE * (statistics.words + statistics.numbers)
+    )
+    if rare or (
+        kinds_of_word <= MOST_STRAY_WORDS and len(np.unique(cells[~np.isnan(cells)])) > MOST_CATEGORIES + kinds_of_word
+    ):
+        raise InputError(
+            f"{place}: {word} is not a number, as {statistics.numbers} other values of {name} are; "
+            f"correct it, empty the cell if the value is unknown, {_or_options(statistics)}"
+        )
+    if statistics.numbers >= statistics.words:
+        note(f"{place}: {name} has words such as {word} among its numbers, and is read as nominal")
+
+
+def why_useless(statistics: ColumnStatistics) -> str | None:
+    """The reason to ignore a column of words, if there is one."""
+    distinct = len(statistics.column.codes)
+    if distinct > MOST_VALUES:
+        return f"has over {MOST_VALUES:,} different values"
+    if distinct < max(FEWEST_IDS, ID_SHARE * statistics.words):
+        return None
+    return "differs in every row" if distinct == statistics.words else "differs in nearly every row"
+
+
+def doubt_variety(statistics: ColumnStatistics, note: NoteObserver) -> None:
+    """Point out a column of words, such as dates or names, most of which are met only once or twice."""
+    distinct = len(statistics.column.codes)
+    if distinct > max(MOST_UNREMARKED_VALUES, statistics.words / 2):
+        note(
+            f"{statistics.path}: {shown(statistics.column.name)} has {distinct:,} different values "
+            f"in {statistics.words:,} rows, "
+            f"and is read as nominal; if it holds dates or names, give it to {setting('ignore')}"
+        )
+
+
+def check_classes(statistics: ColumnStatistics) -> None:
+    """Refuse a class column that plainly holds something else."""
+    column = statistics.column
+    cause = None
+    if len(column.codes) > MOST_ODD_CLASSES:
+        if all_numbers(words := [word.replace(",", ".") for word in column.codes]):
+            whole = all(float(word).is_integer() for word in words)
+            common = len(words) * FEWEST_CASES_A_CLASS <= statistics.words
+            cause = None if whole and common else "holds measurements (for which there is `c45py regress`)"
+        cause = cause or why_useless(statistics)
+    if cause:
+        raise InputError(
+            f"{statistics.path}: the class column {shown(column.name)} {cause}; "
+            f"name another with {setting('target')}, or insist with {setting('nominal')}"
+        )
+
+
+def is_named_like_a_value(statistics: ColumnStatistics) -> bool:
+    name = re.sub(r" \(\d+\)\Z", "", statistics.column.name)  # equal cells were told apart as names
+    return name == "?" or (
+        all_numbers([name.replace(",", ".")]) if statistics.numbers else name in statistics.column.codes
+    )
+
+
+def codes_classes(cells: SingleArray) -> bool:
+    """Whether a column of numbers looks like class codes: a few whole numbers, each used often."""
+    distinct = np.unique(cells[~np.isnan(cells)])
+    few = 2 <= len(distinct) <= min(MOST_CATEGORIES, len(cells) / FEWEST_CASES_A_CLASS)
+    return few and bool(np.all((distinct == np.round(distinct)) & (np.abs(distinct) < 100)))
+
+
+def _or_options(statistics: ColumnStatistics) -> str:
+    return f"or name {shown(statistics.column.name)} in {setting('nominal')} or {setting('ignore')}"

@@ -1,0 +1,18 @@
+"""What every learner offers."""
+
+from abc import ABC, abstractmethod
+from typing import Generic, TypeVar
+
+from c45py.core.cases import Cases
+from c45py.core.options import Settings
+from c45py.core.run import Run
+from c45py.model.base import Model
+
+Fitted_co = TypeVar("Fitted_co", bound=Model, covariant=True)
+
+
+class Learner(Settings, ABC, Generic[Fitted_co]):
+    """A frozen dataclass whose fields are its options. Its docstring is its help."""
+
+    @abstractmethod
+    def fit(self, cases: Cases, run: Run) -> Fitted_co: ...

@@ -1,0 +1,74 @@
+"""The rule learners that need no tree. `c45py rules` lists their options, so the algorithms load only in `fit`."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from c45py.core.cases import Cases
+from c45py.core.options import option
+from c45py.core.run import Run
+from c45py.learners.base import Learner
+from c45py.model.rules_model import RulesModel
+
+
+def _beam() -> Any:
+    return option(5, range=(1, 1000), help="How many candidates a search keeps.")
+
+
+def _prior_weight() -> Any:
+    return option(10.0, range=(0.0, 1e6), metavar="M", help="The m of the m-estimate.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SequentialCovering(Learner[RulesModel]):
+    """Rules for each class in turn, each grown a condition at a time."""
+
+    criterion: str = option(
+        "m-estimate", choices=("entropy", "frequency", "m-estimate"), help="What each condition must improve."
+    )
+    prior_weight: float = _prior_weight()
+
+    def fit(self, cases: Cases, run: Run) -> RulesModel:
+        from c45py.concepts.covering.learn import sequential_covering
+
+        return RulesModel.of(cases.schema, sequential_covering(cases, self.criterion, self.prior_weight, run))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Nsc(Learner[RulesModel]):
+    """Rules that fit every training case, by separate and conquer."""
+
+    search: str = option("hgs", choices=("hgs", "hsg"), help="From general to specific, or the reverse.")
+    beam: int = _beam()
+    prior_weight: float = _prior_weight()
+
+    def fit(self, cases: Cases, run: Run) -> RulesModel:
+        from c45py.concepts.covering.learn import nsc
+
+        return RulesModel.of(cases.schema, nsc(cases, self.search, self.beam, self.prior_weight, run))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Aq11(Learner[RulesModel]):
+    """Rules that fit every training case, from Michalski's stars."""
+
+    beam: int = _beam()
+
+    def fit(self, cases: Cases, run: Run) -> RulesModel:
+        from c45py.concepts.covering.learn import aq11
+
+        return RulesModel.of(cases.schema, aq11(cases, self.beam, run))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cn2(Learner[RulesModel]):
+    """An ordered list of significant rules, by beam search."""
+
+    beam: int = _beam()
+    significance: float = option(
+        10.0, range=(0.001, 100.0), metavar="PERCENT", help="Pass over a rule that chance would give more often."
+    )
+
+    def fit(self, cases: Cases, run: Run) -> RulesModel:
+        from c45py.concepts.covering.learn import cn2
+
+        return RulesModel.of(cases.schema, cn2(cases, self.beam, self.significance, run))

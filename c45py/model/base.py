@@ -1,0 +1,88 @@
+"""What every model offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field, fields
+from importlib import import_module
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from c45py.core.arrays import IntArray
+from c45py.core.cases import NO_LABEL, Cases
+from c45py.core.run import QUIET, Run
+from c45py.core.schema import Kind, Schema
+from c45py.model.predictions import Predictions
+
+# Each kind of model by the name that its file gives it. Only the one that is asked for is imported.
+KINDS = {
+    "tree": "c45py.model.tree_model:TreeModel",
+    "unpruned": "c45py.model.tree_model:UnprunedTrees",
+    "rules": "c45py.model.rules_model:RulesModel",
+    "majority": "c45py.baselines.majority:MajorityModel",
+    "knn": "c45py.baselines.neighbours:NeighboursModel",
+    "bayes": "c45py.baselines.bayes:BayesModel",
+    "svm": "c45py.baselines.support_vectors:SupportVectorModel",
+    "network": "c45py.baselines.network:NetworkModel",
+}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Model(ABC):
+    """It carries its own schema, so nothing outside it can go stale. Several threads may use it at once."""
+
+    kind: ClassVar[str]
+    size_unit: ClassVar[str]
+    schema: Schema
+    learner: str = ""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    @abstractmethod
+    def size(self) -> int: ...
+
+    @abstractmethod
+    def predict(self, cases: Cases, run: Run = QUIET) -> Predictions: ...
+
+    def classify(self, cases: Cases, run: Run = QUIET) -> IntArray:
+        """The labels of `predict` alone, which some models find sooner."""
+        return self.predict(cases, run).labels
+
+    @property
+    def tested(self) -> set[int]:
+        """The attributes that can change a prediction."""
+        return {*self.schema.numbers_of(Kind.CONTINUOUS), *self.schema.numbers_of(Kind.NOMINAL)}
+
+    def parts(self) -> dict[str, Any]:
+        """What is saved of it beside the schema. Each part is an array, or else fit for JSON."""
+        return {each.name: getattr(self, each.name) for each in fields(self)[len(fields(Model)) :]}
+
+    @classmethod
+    def from_parts(cls, schema: Schema, parts: dict[str, Any]) -> Self:
+        """Parts that do not fit raise an error here. A model that has kernels must check all that they rely on."""
+        model = cls(schema=schema, **parts)
+        values = np.array([[0], [np.nan]], np.float32).repeat(len(schema.attributes), axis=1)
+        with np.errstate(all="ignore"):
+            tried = model.predict(Cases(schema, values, np.full(len(values), NO_LABEL, np.int32)))
+        require(np.shape(np.asarray(tried.probabilities)) == (len(values), len(schema.classes)) and model.size >= 0)
+        return model
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Without what is cached, since kernels' objects cannot be pickled."""
+        return _unpickled, (type(self), {each.name: getattr(self, each.name) for each in fields(self)})
+
+
+def _unpickled(kind: type[Model], values: dict[str, Any]) -> Model:
+    return kind(**deepcopy(values))  # joblib may give read-only arrays, which kernels refuse
+
+
+def require(condition: object) -> None:
+    if not condition:
+        raise ValueError("its parts do not fit together")
+
+
+def imported(path: str) -> Any:
+    """What `module:name` stands for."""
+    module, _, name = path.partition(":")
+    return getattr(import_module(module), name)

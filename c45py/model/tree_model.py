@@ -1,0 +1,115 @@
+"""A decision tree as a model."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from c45py.core.arrays import IntArray
+from c45py.core.cases import Cases
+from c45py.core.run import QUIET, Run
+from c45py.core.schema import Kind, Schema
+from c45py.model.base import Model, require
+from c45py.model.classify import class_sums, classify
+from c45py.model.conditions import TestKind
+from c45py.model.predictions import Predictions
+from c45py.model.tree import NO_BRANCH, Tree
+
+
+class Trial(NamedTuple):
+    unpruned: Tree
+    pruned: Tree
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TreeModel(Model):
+    kind = "tree"
+    size_unit = "node"
+    tree: Tree
+    trials: tuple[Trial, ...] = ()
+    """One, or with windowing several. They are not saved with it."""
+
+    @property
+    def best_trial(self) -> int:
+        return [trial.pruned is self.tree for trial in self.trials].index(True)
+
+    @property
+    def size(self) -> int:
+        return self.tree.size
+
+    @property
+    def tested(self) -> set[int]:
+        return _tested(self.tree)
+
+    def predict(self, cases: Cases, run: Run = QUIET) -> Predictions:
+        return Predictions.likeliest(class_sums(self.tree, cases.values, run.jobs))
+
+    def classify(self, cases: Cases, run: Run = QUIET) -> IntArray:
+        return classify(self.tree, cases.values, run.jobs)
+
+    def parts(self) -> dict[str, Any]:
+        return self.tree._asdict()
+
+    @classmethod
+    def from_parts(cls, schema: Schema, parts: dict[str, Any]) -> Self:
+        return cls(schema=schema, tree=checked_tree(Tree(**parts), schema))
+
+
+class UnprunedTrees(TreeModel):
+    """Each trial's tree before pruning, from which rules are drawn. The first one predicts."""
+
+    kind = "unpruned"
+
+    @classmethod
+    def of(cls, schema: Schema, trees: list[Tree]) -> Self:
+        return cls(schema=schema, tree=trees[0], trials=tuple(Trial(tree, tree) for tree in trees))
+
+    @property
+    def tested(self) -> set[int]:
+        return {number for trial in self.trials for number in _tested(trial.unpruned)}
+
+    def parts(self) -> dict[str, Any]:
+        trees = enumerate(trial.unpruned._asdict() for trial in self.trials)
+        return {f"{name} {number}": array for number, tree in trees for name, array in tree.items()}
+
+    @classmethod
+    def from_parts(cls, schema: Schema, parts: dict[str, Any]) -> Self:
+        trees = (
+            Tree._make(parts[f"{name} {n}"] for name in Tree._fields) for n in range(len(parts) // len(Tree._fields))
+        )
+        return cls.of(schema, [checked_tree(tree, schema) for tree in trees])
+
+
+def _tested(tree: Tree) -> set[int]:
+    return set(np.flatnonzero(np.bincount(tree.attribute[tree.branches > 0])).tolist())
+
+
+def checked_tree(tree: Tree, schema: Schema) -> Tree:
+    """Raises ValueError unless every index that a kernel takes from it is in range, and every path ends."""
+    for array, like in zip(tree, Tree.blank(1, len(schema.classes)), strict=True):
+        require(array.dtype == like.dtype and array.ndim == like.ndim and array.shape[1:] == like.shape[1:])
+        require((array is tree.groups or len(array) == tree.size) and np.isfinite(array).all())
+    require(tree.weight[0] > 0 and min(tree.weight.min(), tree.class_weights.min(), tree.branches.min()) >= 0)
+    require(0 <= tree.label.min() <= tree.label.max() < len(schema.classes))
+    require(0 <= tree.attribute.min() <= tree.attribute.max() < max(len(schema.attributes), 1))
+    require(np.array_equal(tree.kind == TestKind.LEAF, tree.branches == 0))
+
+    # The tests' children follow them, and take up every node but the root, once.
+    tests = np.flatnonzero(tree.branches)
+    tests = tests[tree.first_child[tests].argsort()]
+    kinds, branches = tree.kind[tests], tree.branches[tests]
+    require(np.array_equal(np.append(tree.first_child[tests], tree.size), np.append(0, branches).cumsum() + 1))
+    require((tree.first_child[tests] > tests).all())
+
+    counts = [-1 if each.kind is Kind.CONTINUOUS else len(each.values) for each in schema.attributes]
+    values = np.array(counts, np.int64)[tree.attribute[tests]]
+    starts, grouping = tree.groups_start[tests].astype(np.int64), kinds == TestKind.GROUPS
+    fits = (kinds == TestKind.THRESHOLD) & (values == -1) & (branches == 2)
+    fits |= (kinds == TestKind.VALUE) & (branches == values)
+    fits |= grouping & (branches <= values) & (starts >= 0) & (tree.groups_stop[tests] == starts + values)
+    require(fits.all() and max(values[grouping].sum(), (starts + values)[grouping].max(initial=0)) <= len(tree.groups))
+    for start, count, most in zip(starts[grouping], values[grouping], branches[grouping], strict=True):
+        require(
+            NO_BRANCH <= tree.groups[start : start + count].min() <= tree.groups[start : start + count].max() < most
+        )
+    return tree

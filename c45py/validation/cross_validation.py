@@ -1,0 +1,99 @@
+"""How learners do on cases that they have not seen."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial, reduce
+from itertools import product
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from c45py.core.arrays import DoubleArray
+from c45py.core.cases import Cases
+from c45py.core.run import QUIET, Progress, Run
+from c45py.core.workers import streamed_map
+from c45py.learners.base import Learner
+from c45py.learners.registry import fit
+from c45py.model.base import Model
+from c45py.validation.folds import Fold
+from c45py.validation.scores import Scores, evaluate
+
+Result = TypeVar("Result")
+
+# Smaller folds spend their time in Python, where threads only get in each other's way.
+CELLS_FOR_THREADS = 20_000
+
+
+class FoldScore(NamedTuple):
+    """How one fold's model did on that fold's test cases."""
+
+    scores: Scores
+    size: int
+    seconds: float = 0.0
+    """Processor time to learn and to classify."""
+
+
+class CrossValidation(NamedTuple):
+    """Each fold counts equally, as in release 8."""
+
+    folds: list[FoldScore]
+
+    @property
+    def rates(self) -> DoubleArray:
+        return np.array([fold.scores.error for fold in self.folds])
+
+    @property
+    def error(self) -> float:
+        return float(self.rates.mean())
+
+    @property
+    def standard_error(self) -> float:
+        return float(self.rates.std(ddof=1) / np.sqrt(len(self.folds)))
+
+    @property
+    def size(self) -> float:
+        return float(np.mean([fold.size for fold in self.folds]))
+
+    @property
+    def seconds(self) -> float:
+        return sum(fold.seconds for fold in self.folds)
+
+    @property
+    def pooled(self) -> Scores:
+        return reduce(Scores.plus, (fold.scores for fold in self.folds))
+
+
+def cross_validate(
+    learners: Sequence[Learner[Model]], cases: Cases, folds: Sequence[Fold], run: Run = QUIET
+) -> list[CrossValidation]:
+    """A learner sees only a fold's training cases, so nothing that it scales or encodes can leak from the others."""
+    for doubt in (doubt for learner in learners for doubt in learner.doubts()):
+        run.note(doubt)
+    scores = list(on_each_fold([partial(_score, learner) for learner in learners], cases, folds, run, forked=True))
+    return [CrossValidation(scores[start : start + len(folds)]) for start in range(0, len(scores), len(folds))]
+
+
+def on_each_fold(
+    tasks: Sequence[Callable[[Cases, Cases, Run], Result]], cases: Cases, folds: Sequence[Fold], run: Run, forked: bool
+) -> Iterator[Result]:
+    """Each task's result for each fold's training and test cases. The jobs are shared out among them."""
+    pairs: list[tuple[Callable[[Cases, Cases, Run], Result], Fold]] = list(product(tasks, folds))
+    large = cases.values.size >= CELLS_FOR_THREADS
+    workers = min(run.jobs, len(pairs)) if large or forked else 1
+
+    def result(number: int) -> Result:
+        task, fold = pairs[number]
+        training, test = fold.split(cases)
+        return task(training, test, Run(max(1, run.jobs // len(pairs)), verbosity=run.verbosity))
+
+    run.progress(Progress("Cross-validating", 0, len(pairs)))
+    results = streamed_map(result, range(len(pairs)), workers, long=large, ahead=len(pairs), forked=forked)
+    for done, each in enumerate(results, 1):
+        run.progress(Progress("Cross-validating", done, len(pairs)))
+        yield each
+
+
+def _score(learner: Learner[Model], training: Cases, test: Cases, run: Run) -> FoldScore:
+    started = time.process_time()
+    model = fit(learner, training, run)
+    return FoldScore(evaluate(model, test, run), model.size, time.process_time() - started)

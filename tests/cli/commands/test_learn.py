@@ -1,0 +1,96 @@
+"""`c45py learn`."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import c45py as api
+
+
+def result(c45py, *arguments):
+    outcome = c45py("learn", *arguments, "--format", "json")
+    assert outcome.status == 0, outcome.err
+    return json.loads(outcome.out)
+
+
+def test_the_report_names_the_class_and_shows_the_model_and_its_errors(c45py):
+    outcome = c45py("learn", "-f", "data/labor-neg", "-u")
+    for part in "Class column: `class` (good 65.0%, bad 35.0%)", "statutory holidays > 10", "Tested 17, errors 3":
+        assert part in outcome.out
+    assert "10    1\t(a): class good" in outcome.out
+    assert (outcome.out.endswith("Model saved as data/labor-neg.model\n"), outcome.err) == (True, "")
+
+
+def test_a_long_model_is_left_to_export(c45py):
+    report = c45py("learn", "id3", "-f", "data/diabetes", "--folds", 0).out
+    assert "`c45py export --model data/diabetes.model` prints it" in report and report.count("\n") < 20
+
+
+def test_the_estimate_suits_the_data(c45py, write):
+    assert result(c45py, "-f", "data/iris", "--folds", 0)["evaluation"] is None
+    write("large", csv="x,c\n" + "".join(f"{i},{'ab'[i < 3000]}\n" for i in range(10_000)))
+    for arguments, expected in {
+        "-f data/iris": ("cross-validation", 10, 112),
+        "-f data/loan": ("cross-validation", 5, 5),
+        "-f data/iris -u": ("test", None, 38),
+        "-f large.csv": ("hold-out", None, 2000),
+        "-f large.csv --folds 3": ("cross-validation", 3, 10_000),
+    }.items():
+        found = result(c45py, *arguments.split())["evaluation"]
+        assert (found["method"], found["folds"], found["cases"]) == expected
+        assert sum(map(sum, found["confusion"])) == found["cases"]
+
+
+def test_the_estimate_is_on_cases_that_the_model_has_not_seen(c45py):
+    assert result(c45py, "knn", "-k", 1, "-f", "data/diabetes")["evaluation"]["error"] > 0.25
+
+
+def test_the_seed_deals_other_folds_and_the_jobs_change_nothing(c45py):
+    def run(*options):
+        return result(c45py, "-f", "data/diabetes", *options)["evaluation"], Path("data/diabetes.model").read_bytes()
+
+    assert run("-j1") == run("-j3")
+    assert run("--seed", 1)[0] != run()[0]
+
+
+@pytest.mark.parametrize("line", ["knn -f data/iris -k 3", "-f data/iris knn -k 3", "-k 3 -f data/iris knn"])
+def test_the_learner_may_stand_anywhere(c45py, line):
+    assert result(c45py, *line.split())["settings"]["neighbours"] == 3
+
+
+def test_a_file_named_like_a_learner_is_not_taken_for_one(c45py):
+    assert result(c45py, "-f", "data/iris", "-o", "knn", "-m", 3)["learner"] == "tree"
+
+
+def test_the_model_needs_no_other_file(c45py, folder):
+    c45py("learn", "cn2", "-f", "data/iris", "-o", "m")
+    cases = Path("data/iris.test").read_text()
+    (folder / "data").rename("gone")
+    assert "Tested 38" in c45py("predict", "--model", "m", stdin=cases).err
+    assert c45py("export", "--model", "m", "--to", "sql").out == api.load_model("m").export("sql")
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("learn trees -f data/iris", 2, "'trees' is not one of"),
+        ("learn cn2 -f data/iris -m 3", 2, "No such option"),
+        ("learn -f data/iris --folds 1", 2, "2 or more"),
+        ("learn -f data/iris -u --folds 5", 2, "cannot go with test cases"),
+        ("learn -f data/iris -o data/iris.data", 2, "already an input"),
+        ("learn tree data/weather.csv", 2, "named with -f"),
+        ("predict --model data/iris.data data/iris.test", 1, "not a c45py model"),
+        ("predict --model absent data/iris.test", 1, "absent: No such file"),
+        ("predict -f data/iris data/iris.test", 1, "give --model data/iris.model"),
+        ("predict --model data/iris.model data/iris.test --explain", 1, "only trees and rules"),
+        ("export --model data/iris.model --to sql", 1, "only as text or json"),
+        ("export --model data/iris.model --rules", 2, "cannot go with --model"),
+        ("export --model data/iris.model --to json -o data/iris.model", 2, "already an input"),
+    ],
+)
+def test_mistakes_are_named(c45py, line, status, message):
+    c45py("learn", "bayes", "-f", "data/iris", "--folds", 0)
+    outcome = c45py(*line.split())
+    assert (outcome.status, outcome.out) == (status, "")
+    assert message in outcome.err
