@@ -28,7 +28,7 @@ SearchMaker: TypeAlias = Callable[[BinnedCases, IntArray, int], RuleFinder]
 
 def sequential_covering(cases: Cases, criterion: str, prior_weight: float, run: Run) -> Ruleset:
     """Each class against the rest."""
-    rules = _RuleList(cases, run)
+    rules = RuleList(cases, run)
     everything = rules.uncovered
     for label, positives in enumerate(rules.of_class):
         search = greedy_search(rules.index, cases.labels, label, criterion, prior_weight)
@@ -40,7 +40,7 @@ def sequential_covering(cases: Cases, criterion: str, prior_weight: float, run: 
 
 def cn2(cases: Cases, beam: int, significance: float, run: Run) -> Ruleset:
     """All the classes at once."""
-    rules = _RuleList(cases, run)
+    rules = RuleList(cases, run)
     measure = measures.SignificantLaplace(len(rules.of_class), significance / 100)
     search = Beam(rules.index, cases.labels, measure, beam, negations=True)
     no_negatives = rules.uncovered - rules.uncovered
@@ -79,7 +79,7 @@ def greedy_search(index: BinnedCases, labels: IntArray, label: int, criterion: s
     return Greedy(index, _against_rest(labels, label), measures.MEstimate(m, float(np.mean(labels == label))))
 
 
-class _RuleList:
+class RuleList:
     """The rules so far, and the cases that none of them fires on."""
 
     def __init__(self, cases: Cases, run: Run) -> None:
@@ -120,7 +120,7 @@ def _until_consistent(cases: Cases, new_search: SearchMaker, run: Run) -> Rulese
 
     Such a case waits for a later round, whose rules come after those that take the other case away.
     """
-    rules = _RuleList(cases, run)
+    rules = RuleList(cases, run)
     index, bins = rules.index, rules.index.bins
     labels = _agreed_labels(bins.by_case, cases.labels)
     incomplete = CaseSet.of((bins.by_case == bins.first[1:] - 1).any(axis=1))
