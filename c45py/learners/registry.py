@@ -18,6 +18,7 @@ LEARNERS = {
     "cover": "c45py.learners.covering:SequentialCovering",
     "nsc": "c45py.learners.covering:Nsc",
     "aq11": "c45py.learners.covering:Aq11",
+    "genetic": "c45py.learners.genetic:Genetic",
     "majority": "c45py.learners.baselines:Majority",
     "knn": "c45py.learners.baselines:NearestNeighbours",
     "bayes": "c45py.learners.baselines:NaiveBayes",
