@@ -1,7 +1,5 @@
 """Naive Bayes, with smoothed counts for nominal attributes and normals for continuous ones. Unknowns have no say."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from c45py.baselines.probabilities import softmax
@@ -13,7 +11,6 @@ from c45py.model.base import Model
 from c45py.model.predictions import Predictions
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class BayesModel(Model):
     """Its tables have a column for each class."""
 

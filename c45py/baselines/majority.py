@@ -1,7 +1,5 @@
 """The model to beat: it gives every case the commonest class."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from c45py.core.arrays import DoubleArray
@@ -11,7 +9,6 @@ from c45py.model.base import Model
 from c45py.model.predictions import Predictions
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class MajorityModel(Model):
     kind = "majority"
     size_unit = "answer"

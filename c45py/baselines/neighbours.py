@@ -1,6 +1,5 @@
 """k nearest neighbours, found exactly with a k-d tree whose leaves are measured by the clustering distance."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -36,7 +35,6 @@ class KdNode(NamedTuple):
     first_child: int
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class NeighboursModel(Model):
     kind = "knn"
     size_unit = "case"

@@ -1,7 +1,6 @@
 """A neural network with one hidden layer, fitted by scikit-learn."""
 
 import warnings
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from c45py.core.cases import Cases
 from c45py.model.base import Model
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class NetworkModel(StandardisedModel):
     """Each layer has a row of weights for each input, and last the biases."""
 

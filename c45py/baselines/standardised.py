@@ -1,7 +1,6 @@
 """What the models share that scikit-learn fits: standardised numbers and indicators, and weights that NumPy applies."""
 
 from abc import abstractmethod
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,6 @@ from c45py.model.base import Model
 from c45py.model.predictions import Predictions
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class StandardisedModel(Model):
     attributes: IntArray
     indicated: IntArray

@@ -1,6 +1,5 @@
 """A support vector machine, fitted by scikit-learn."""
 
-from dataclasses import dataclass
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -17,7 +16,6 @@ MOST_SVM_CASES = 100_000
 DEGREE = 3
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class SupportVectorModel(StandardisedModel):
     """One machine for each pair of classes, with the vectors, weights and intercepts laid out as in `SVC`."""
 

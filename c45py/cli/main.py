@@ -1,7 +1,6 @@
 """The `c45py` command: finds the subcommand, and sees that every run ends politely."""
 
 import errno
-import gc
 import os
 import signal
 import sys
@@ -138,9 +137,8 @@ def main(subcommand: Sequence[str] = ()) -> NoReturn:
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")
         setattr(sys, name, stream)
     threading.excepthook = _end_if_starved
-    # Most runs are short: idle BLAS threads, frequent collections and tearing down modules would all show.
+    # Most runs are short: idle BLAS threads and tearing down modules would show.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(500_000)
     # A thread that comes out of a kernel should not wait long for one that is running Python.
     sys.setswitchinterval(0.0005)
     status = run([*subcommand, *sys.argv[1:]])

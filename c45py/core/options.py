@@ -1,11 +1,12 @@
 """Options, each declared once as a field. Flags, keywords and estimators' parameters all follow from that."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from c45py.core.errors import InputError, setting
+from c45py.core.frozen import Frozen
 from c45py.core.text import nearest
 
 
@@ -57,8 +58,9 @@ def seed_option() -> Any:
     return field(default=SEED.default, metadata={"option": SEED})
 
 
-@dataclass(frozen=True, kw_only=True)
-class Settings:
+class Settings(Frozen):
+    """Its fields are options, and are checked."""
+
     def __post_init__(self) -> None:
         for each in self.options():
             object.__setattr__(self, each.name, each.checked(getattr(self, each.name)))
@@ -82,7 +84,6 @@ class Settings:
                 yield f"{setting(each.name)} is in percent, so {value:g} means {value:g}%; {meant} means {meant}%"
 
 
-@dataclass(frozen=True, kw_only=True)
 class PruningSettings(Settings):
     """What C4.5's trees and rules share."""
 

@@ -14,6 +14,8 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Attribute:
+    """A nominal value is held as its position in `values`."""
+
     name: str
     kind: Kind
     values: tuple[str, ...] = ()
@@ -27,6 +29,8 @@ class Attribute:
 
 @dataclass(frozen=True)
 class Schema:
+    """Two are equal if they give the same meaning to cases."""
+
     attributes: tuple[Attribute, ...]
     classes: tuple[str, ...]
     class_name: str = "class"

@@ -1,4 +1,4 @@
-"""Spelling out the families in a search's log as rows, a batch at a time."""
+"""Spelling out the prefixes in a search's log, with their perfect extensions, as rows, a batch at a time."""
 
 from array import array
 
@@ -58,7 +58,7 @@ class Lister:
         rows: Int = 0
         with cython.nogil:
             while rows < most_rows and self.filled < CELLS_PER_BATCH - 256:
-                if not (self._next_choice() or self._next_family()):
+                if not (self._next_choice() or self._next_prefix()):
                     break
                 self._write()
                 rows += 1
@@ -68,7 +68,7 @@ class Lister:
     @cython.nogil
     @cython.exceptval(check=False)
     def _next_choice(self) -> Flag:
-        """Move to the family's next choice of optional items, if it has another."""
+        """Move to the next choice of the prefix's perfect extensions, if it has another."""
         position: Int = self.chosen[self.chosen_count - 1] + 1 if self.chosen_count else 0
         while position == self.optional_count or self.size >= self.max_length:
             if not self.chosen_count:
@@ -84,7 +84,7 @@ class Lister:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _next_family(self) -> Flag:
+    def _next_prefix(self) -> Flag:
         step: Int
         while self.next_entry < len(self.log):
             entry: Int = self.next_entry

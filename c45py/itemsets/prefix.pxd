@@ -23,6 +23,6 @@ cdef class PrefixStack:
     cdef Int record(self, Word tally) except -1 nogil
     cdef Flag is_within(self, Int entry) noexcept nogil
     cdef Flag _is_absorbed(self, Word tally) noexcept nogil
-    cdef Double _family_size(self) noexcept nogil
+    cdef Double _itemsets_of_prefix(self) noexcept nogil
     cdef Int _remember(self, Word tally, Int entry) except -1 nogil
     cdef void _file(self, Word closed_set) noexcept nogil

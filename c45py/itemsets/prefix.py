@@ -1,10 +1,10 @@
 """The path of a depth-first search for itemsets, and the log of those that it has found.
 
-An item that is in every basket of the path changes no count, so the search never branches on it. It joins
-the path as an *optional* step, and one path stands for a family: its required items with any of its
+An item that is in every basket of the path, a perfect extension, changes no count, so the search never branches
+on it. It joins the path as an optional step, and one path stands for its required items with any of its
 optional ones. That is how forty items in one basket are counted, and refused, in no time.
 
-A *tally* is a sum over baskets: their count in the low 32 bits, and the sum of their tags above.
+A tally is a sum over baskets: their count in the low 32 bits, and the sum of their tags above.
 """
 
 import cython
@@ -17,7 +17,7 @@ if cython.compiled:
 else:
     from c45py.core.machine import Bytes, Double, Flag, Int, Ints, Word, Words, prefetch_word
 
-# The log is a tree of steps. A step is twice an item, plus 1 if it is optional. Where a family ends,
+# The log is a tree of steps. A step is twice an item, plus 1 if it is optional. Where a prefix ends,
 # its entry has a count. The first entry is the root, so that its position can mean "none".
 NONE = 0
 PARENT, STEP, END_COUNT, ENTRY_SIZE = 0, 1, 2, 3
@@ -85,7 +85,7 @@ class PrefixStack:
         """Log the path as found, unless it is absorbed."""
         if self.absorbed:
             return 0
-        self.found += self._family_size()
+        self.found += self._itemsets_of_prefix()
         self.longest = max(self.longest, self.length)
         needed: Int = self.size + ENTRY_SIZE * self.length
         if self.found > self.limit or needed > len(self.log):
@@ -105,7 +105,7 @@ class PrefixStack:
             raise TooManyItemsetsError(self.search)
         self.log = grown(self.log, needed)
 
-    def _family_size(self) -> Double:
+    def _itemsets_of_prefix(self) -> Double:
         if self.closed or self.maximal:
             return 1
         optional: Int = self.length - self.required

@@ -9,7 +9,7 @@ from c45py.core.errors import InputError
 
 DEFAULT_LIMIT = 50_000_000
 HELD_LIMIT = 20_000_000
-"""For closed and maximal itemsets, which are found and held one by one rather than in families."""
+"""For closed and maximal itemsets, which are found and held one by one and not as prefixes with perfect extensions."""
 UNBOUNDED = 2**31
 
 

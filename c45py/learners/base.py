@@ -12,7 +12,7 @@ Fitted_co = TypeVar("Fitted_co", bound=Model, covariant=True)
 
 
 class Learner(Settings, ABC, Generic[Fitted_co]):
-    """A frozen dataclass whose fields are its options. Its docstring is its help."""
+    """Its fields are its options, and its docstring is its help."""
 
     @abstractmethod
     def fit(self, cases: Cases, run: Run) -> Fitted_co: ...

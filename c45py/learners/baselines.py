@@ -1,6 +1,5 @@
 """The learners that a tree is compared with."""
 
-from dataclasses import dataclass
 from importlib.util import find_spec
 
 from c45py.baselines.bayes import fit_bayes
@@ -21,7 +20,6 @@ class Majority(Learner[Model]):
         return fit_majority(cases)
 
 
-@dataclass(frozen=True, kw_only=True)
 class NearestNeighbours(Learner[Model]):
     """The commonest class of the k nearest training cases."""
 
@@ -40,7 +38,6 @@ class NearestNeighbours(Learner[Model]):
         )
 
 
-@dataclass(frozen=True, kw_only=True)
 class NaiveBayes(Learner[Model]):
     """Naive Bayes, with a normal for each continuous attribute."""
 
@@ -60,7 +57,6 @@ class _ScikitLearner(Learner[Model]):
             raise InputError("this learner needs scikit-learn; install it with: pip install 'c45py[sklearn]'")
 
 
-@dataclass(frozen=True, kw_only=True)
 class SupportVectorMachine(_ScikitLearner):
     """scikit-learn's support vector machine."""
 
@@ -73,7 +69,6 @@ class SupportVectorMachine(_ScikitLearner):
         return fit_support_vectors(cases, self.cost, self.kernel)
 
 
-@dataclass(frozen=True, kw_only=True)
 class NeuralNetwork(_ScikitLearner):
     """scikit-learn's neural network, with one hidden layer."""
 

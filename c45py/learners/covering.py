@@ -1,6 +1,5 @@
 """The rule learners that need no tree. `c45py rules` lists their options, so the algorithms load only in `fit`."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from c45py.core.cases import Cases
@@ -18,7 +17,6 @@ def _prior_weight() -> Any:
     return option(10.0, range=(0.0, 1e6), metavar="M", help="The m of the m-estimate.")
 
 
-@dataclass(frozen=True, kw_only=True)
 class SequentialCovering(Learner[RulesModel]):
     """Rules for each class in turn, each grown a condition at a time."""
 
@@ -33,7 +31,6 @@ class SequentialCovering(Learner[RulesModel]):
         return RulesModel.of(cases.schema, sequential_covering(cases, self.criterion, self.prior_weight, run))
 
 
-@dataclass(frozen=True, kw_only=True)
 class Nsc(Learner[RulesModel]):
     """Rules that fit every training case, by separate and conquer."""
 
@@ -47,7 +44,6 @@ class Nsc(Learner[RulesModel]):
         return RulesModel.of(cases.schema, nsc(cases, self.search, self.beam, self.prior_weight, run))
 
 
-@dataclass(frozen=True, kw_only=True)
 class Aq11(Learner[RulesModel]):
     """Rules that fit every training case, from Michalski's stars."""
 
@@ -59,7 +55,6 @@ class Aq11(Learner[RulesModel]):
         return RulesModel.of(cases.schema, aq11(cases, self.beam, run))
 
 
-@dataclass(frozen=True, kw_only=True)
 class Cn2(Learner[RulesModel]):
     """An ordered list of significant rules, by beam search."""
 

@@ -1,7 +1,5 @@
 """Rules by genetic search."""
 
-from dataclasses import dataclass
-
 from c45py.concepts.genetic import genetic_rules
 from c45py.core.cases import Cases
 from c45py.core.options import option, seed_option
@@ -10,7 +8,6 @@ from c45py.learners.base import Learner
 from c45py.model.rules_model import RulesModel
 
 
-@dataclass(frozen=True, kw_only=True)
 class Genetic(Learner[RulesModel]):
     """An ordered list of rules, bred by crossover and mutation."""
 

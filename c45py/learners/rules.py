@@ -1,6 +1,6 @@
 """C4.5's rules."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from c45py.core.cases import Cases
 from c45py.core.options import option
@@ -14,7 +14,6 @@ from c45py.rules.usage import RulesDropped, rule_usage
 from c45py.tree.settings import TreeSettings
 
 
-@dataclass(frozen=True, kw_only=True)
 class C45Rules(RuleSettings, TreeSettings, Learner[RulesModel]):
     """C4.5's rules, which are drawn from its unpruned trees."""
 

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 from importlib import import_module
 from typing import Any, ClassVar, Self
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from c45py.core.arrays import IntArray
 from c45py.core.cases import NO_LABEL, Cases
+from c45py.core.frozen import Frozen
 from c45py.core.run import QUIET, Run
 from c45py.core.schema import Kind, Schema
 from c45py.model.predictions import Predictions
@@ -28,8 +29,7 @@ KINDS = {
 }
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Model(ABC):
+class Model(Frozen, ABC):
     """It carries its own schema, so nothing outside it can go stale. Several threads may use it at once."""
 
     kind: ClassVar[str]

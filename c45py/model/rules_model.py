@@ -1,6 +1,5 @@
 """An ordered ruleset as a model."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -18,7 +17,6 @@ from c45py.model.rule_index import RuleIndex, rule_labels
 from c45py.model.ruleset import Rule, Ruleset
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class RulesModel(Model):
     kind = "rules"
     size_unit = "rule"

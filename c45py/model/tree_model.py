@@ -1,6 +1,5 @@
 """A decision tree as a model."""
 
-from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -21,7 +20,6 @@ class Trial(NamedTuple):
     pruned: Tree
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
 class TreeModel(Model):
     kind = "tree"
     size_unit = "node"

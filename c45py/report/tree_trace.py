@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from c45py.core.machine import f32
 from c45py.core.schema import Kind, Schema
 from c45py.core.text import as_bytes
-from c45py.tree import events
+from c45py.tree import events, steps
 
 
 class TreeTrace:
@@ -17,69 +17,69 @@ class TreeTrace:
 
     def _rating(self, event: object) -> str:
         match event:
-            case events.NothingKnown(attribute):
+            case steps.NothingKnown(attribute):
                 return f"\tAtt {self.attributes[attribute].name}: no known values\n"
-            case events.ValuesRated(attribute, table, split, gain, ratio):
+            case steps.ValuesEvaluated(attribute, table, split, gain, ratio):
                 name, values = self.attributes[attribute].name, self.attributes[attribute].values
                 figures = "\tinf %.3f, gain %.3f" % (split, gain) + ("" if ratio is None else ", val=%.3f" % ratio)
                 return f"\tAtt {name}{self._table(table, ('unknown', *values))}{figures}\n"
-            case events.GroupsRated(False, table, split, gain, ratio):
+            case steps.GroupsEvaluated(False, table, split, gain, ratio):
                 figures = "\tinf %.3f, gain %.3f, val=%.3f\n" % (split, gain, ratio)
                 return f"\tAfter merging single-class subsets:{self._table(table)}{figures}"
-            case events.GroupsRated(True, table, split, gain, ratio):
+            case steps.GroupsEvaluated(True, table, split, gain, ratio):
                 return f"\tFinal subsets:{self._table(table)}" + "\tinf %.3f gain %.3f val %.3f\n" % (
                     split,
                     gain,
                     ratio,
                 )
-            case events.GroupsMerged(attribute, pair, members, count, table, split, gain, ratio):
+            case steps.GroupsMerged(attribute, pair, members, count, table, split, gain, ratio):
                 names = ", ".join(self.attributes[attribute].values[value] for value in members)
                 line = "\t\tform subset %s: %d subsets, inf %.3f, gain %.3f, val %.3f\n"
                 return line % (names, count, split, gain, ratio) + (
                     "\t\tcombine %d, %d" % pair + self._table(table) if table else ""
                 )
-            case events.ThresholdsEntered(attribute):
+            case steps.ThresholdsEntered(attribute):
                 return f"\tAtt {self.attributes[attribute].name}" + "\n" * (self.verbosity >= 3)
-            case events.CutRated(midpoint, table, gain, ratio):
+            case steps.CutEvaluated(midpoint, table, gain, ratio):
                 line = "\t\tCut at %.3f  (gain %.3f, val %.3f):" % (midpoint, gain, ratio)
                 return line + self._table(table, ("unknown", "below", "above"))
-            case events.ThresholdsRated(enough_known=False):
+            case steps.ThresholdsEvaluated(enough_known=False):
                 return "\tinsufficient cases with known values\n"
-            case events.ThresholdsRated(_, midpoint, split, gain):
+            case steps.ThresholdsEvaluated(_, midpoint, split, gain):
                 return "\tno gain\n" if gain is None else "\tcut=%.3f, inf %.3f, gain %.3f\n" % (midpoint, split, gain)
         return ""
 
     def _choice(self, event: object) -> str:
         match event:
-            case events.NodeEntered():
+            case steps.NodeEntered():
                 return "\n%d items, total weight %.1f\n" % event
-            case events.GainsAveraged():
+            case steps.GainsAveraged():
                 return "\taverage gain %.3f\n" % event
-            case events.TestChosen(attribute, midpoint, split, gain, ratio, unknown_rate):
+            case steps.TestChosen(attribute, midpoint, split, gain, ratio, unknown_rate):
                 name = self.attributes[attribute].name
                 cut = " cut %.3f" % midpoint if self.attributes[attribute].kind is Kind.CONTINUOUS else ""
                 line = "\tbest attribute %s%s inf %.3f gain %.3f val %.3f\n" % (name, cut, split, gain, ratio)
                 return line + ("\tunknown rate for %s = %.3f\n" % (name, unknown_rate) if unknown_rate > 0 else "")
-            case events.NoTestChosen():
+            case steps.NoTestChosen():
                 return "\tno sensible splits  %.1f/%.1f\n" % event
-            case events.TestCollapsed(cases, label):
+            case steps.TestCollapsed(cases, label):
                 return f"Collapse tree for {cases} items to leaf {self.classes[label]}\n"
         return ""
 
     def _pruning(self, event: object) -> str:
         match event:
-            case events.PruningStarted():
+            case steps.PruningStarted():
                 return "\n"
-            case events.LeafEstimated(depth, label, weight, errors, estimate):
+            case steps.LeafEstimated(depth, label, weight, errors, estimate):
                 line = "%s (%.2f:%.2f/%.2f)" % (self.classes[label], weight, errors, estimate)
-            case events.TestEstimated(depth, attribute, weight, errors, extra_errors, as_tree, branch, as_branch):
+            case steps.TestEstimated(depth, attribute, weight, errors, extra_errors, as_tree, branch, as_branch):
                 percent = f32(100 * as_tree) / (weight + 0.001)
                 figures = percent, weight, as_tree, errors, extra_errors, branch + 1, as_branch
                 line = self.attributes[attribute].name
                 line += ":  [%d%%  N=%.2f  tree=%.2f  leaf=%.2f+%.2f  br[%d]=%.2f]" % figures
-            case events.ReplacedByLeaf(depth, label):
+            case steps.ReplacedByLeaf(depth, label):
                 line = f"Replaced with leaf {self.classes[label]}"
-            case events.ReplacedByBranch(depth, branch):
+            case steps.ReplacedByBranch(depth, branch):
                 line = f"Replaced with branch {branch + 1}"
             case _:
                 return ""
@@ -98,7 +98,7 @@ class TreeTrace:
             + "\n"
         )
 
-    def _table(self, table: events.Cells, labels: Sequence[str] = ()) -> str:
+    def _table(self, table: steps.Cells, labels: Sequence[str] = ()) -> str:
         """Rows with no labels show their numbers."""
         if not table:
             return ""

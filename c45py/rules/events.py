@@ -32,9 +32,9 @@ class RuleErrors(NamedTuple):
 
 
 class RoundEnded(NamedTuple):
-    ratings: list[RuleErrors]
+    estimates: list[RuleErrors]
     dropped: int | None
-    """A position in `ratings`."""
+    """A position in `estimates`."""
 
 
 class RuleInaccurate(NamedTuple):

@@ -1,11 +1,8 @@
 """The options for deriving rules from trees."""
 
-from dataclasses import dataclass
-
 from c45py.core.options import PruningSettings, option
 
 
-@dataclass(frozen=True, kw_only=True)
 class RuleSettings(PruningSettings):
     redundancy: float = option(
         1.0,

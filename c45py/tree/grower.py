@@ -8,7 +8,6 @@ import numpy as np
 from c45py.core.arrays import IntArray, SingleArray, view
 from c45py.model.conditions import TestKind
 from c45py.model.tree import Tree
-from c45py.tree.events import NodeEntered, NoTestChosen, TestChosen, TestCollapsed
 from c45py.tree.training.prepared import AttributeRole, Training
 from c45py.tree.training.presort import rankings_from
 
@@ -246,12 +245,16 @@ class Grower:
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_node(self, cases: Int, weight: Single) -> cython.void:
+        from c45py.tree.steps import NodeEntered
+
         self.splits.trace.append(NodeEntered(cases, weight))
 
     @cython.cfunc
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_choice(self, node: Int, attribute: Int) -> cython.void:
+        from c45py.tree.steps import NoTestChosen, TestChosen
+
         weight = self.nodes.weight[node]
         if attribute < 0:
             self.splits.trace.append(NoTestChosen(weight, self.nodes.errors[node]))
@@ -266,5 +269,7 @@ class Grower:
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_collapse(self, node: Int) -> cython.void:
+        from c45py.tree.steps import TestCollapsed
+
         cases = self.partitioner.stop[self.level] - self.partitioner.start[self.level]
         self.splits.trace.append(TestCollapsed(cases, self.nodes.label[node]))

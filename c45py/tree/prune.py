@@ -5,7 +5,7 @@ from c45py.core.run import Progress, Run
 from c45py.model.conditions import TestKind
 from c45py.model.nodes import Nodes
 from c45py.model.tree import NO_BRANCH, Tree
-from c45py.tree.events import PruningStarted, TreePruned
+from c45py.tree.events import TreePruned
 from c45py.tree.pruner import Pruner
 from c45py.tree.training.prepared import Training
 
@@ -16,6 +16,8 @@ def prune(training: Training, grown: Tree, order: IntArray, run: Run) -> tuple[T
     """A pruned copy of a tree, and the order in which pruning leaves the cases."""
     tree = grown.resized(grown.size, len(grown.groups))
     if run.verbosity:
+        from c45py.tree.steps import PruningStarted
+
         run.trace(PruningStarted())
     pruner = Pruner(training, tree, order)
     pruning = True

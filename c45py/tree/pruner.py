@@ -5,7 +5,6 @@ import numpy as np
 
 from c45py.core.arrays import IntArray, sparse_scratch
 from c45py.model.tree import Tree
-from c45py.tree.events import LeafEstimated, ReplacedByBranch, ReplacedByLeaf, TestEstimated
 from c45py.tree.training.prepared import Training
 
 if cython.compiled:
@@ -165,6 +164,8 @@ class Pruner:
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_leaf(self, level: Int) -> cython.void:
+        from c45py.tree.steps import LeafEstimated
+
         node = self.partitioner.node[level]
         weight, errors = self.nodes.weight[node], self.nodes.errors_as_leaf(node)
         self.trace.append(LeafEstimated(level, self.nodes.label[node], weight, errors, self.nodes.errors[node]))
@@ -173,6 +174,8 @@ class Pruner:
     @cython.with_gil
     @cython.exceptval(check=False)
     def _trace_decision(self, level: Int, as_branch: Single, by_leaf: Flag, by_branch: Flag) -> cython.void:
+        from c45py.tree.steps import ReplacedByBranch, ReplacedByLeaf, TestEstimated
+
         node = self.partitioner.node[level]
         weight, errors = self.nodes.weight[node], self.nodes.errors_as_leaf(node)
         as_leaf = weight, errors, self.raiser.pessimism.extra_errors(weight, errors)

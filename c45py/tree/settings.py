@@ -1,14 +1,11 @@
 """The options of the tree learner."""
 
-from dataclasses import dataclass
-
 from c45py.core.options import PruningSettings, option
 
 CASE_COUNT = (1, 1_000_000)
 DEFAULT_TRIALS = 10
 
 
-@dataclass(frozen=True, kw_only=True)
 class TreeSettings(PruningSettings):
     gain: bool = option(False, "-g", help="Choose tests by gain instead of gain ratio.")
     groups: bool = option(False, "-s", help="Test groups of nominal values.")

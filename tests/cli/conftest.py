@@ -12,6 +12,7 @@ DATA = "1,a,y\n2,a,y\n3,a,y\n4,b,n\n5,b,n\n6,b,n\n"
 COMMAND_LINES = [
     "tree -f t -u",
     "rules -f t -u",
+    "learn -f t -u",
     "consult -f t",
     "predict -f t t.test",
     "export -f t",

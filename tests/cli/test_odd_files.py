@@ -33,7 +33,8 @@ def test_what_is_no_problem_is_refused(everything, problem, folder, files, messa
 def test_an_empty_test_file_is_refused_by_those_that_would_evaluate_on_it(c45py, everything, problem):
     c45py("tree", "-f", problem(test=""))
     message = "t.test: there are no cases; add some, or leave out --unseen and --test\n"
-    assert refusals(everything()) == dict.fromkeys(["tree", "rules", "regress", "cluster", "version-space"], message)
+    refusing = ["tree", "rules", "learn", "regress", "cluster", "version-space"]
+    assert refusals(everything()) == dict.fromkeys(refusing, message)
 
 
 @pytest.mark.parametrize(

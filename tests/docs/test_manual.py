@@ -5,12 +5,17 @@ import os
 import re
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 import click
 import pytest
 
+import c45py as api
 from c45py.cli.main import COMMANDS, c45py
+from c45py.core.options import option
+from c45py.learners.registry import LEARNERS
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -63,6 +68,23 @@ def test_python_examples(folder, page):
     assert not results.failed
 
 
+@pytest.mark.parametrize("path", [p for p in sorted(ROOT.glob("c45py/**/*.py")) if ">>> " in p.read_text()], ids=str)
+def test_docstring_examples(path):
+    results = doctest.testmod(import_module(".".join(path.relative_to(ROOT).with_suffix("").parts)))
+    assert results.attempted
+    assert not results.failed
+
+
+def test_the_learner_that_the_architecture_shows_works(c45py, monkeypatch):
+    module = ModuleType("stump")
+    vars(module).update(vars(import_module("c45py.learners.tree")), option=option, __name__="stump")
+    monkeypatch.setitem(sys.modules, "stump", module)
+    exec(blocks(ROOT / "docs/architecture.md", "python")[0], vars(module))
+    monkeypatch.setitem(LEARNERS, "stump", "stump:Stump")
+    assert api.fit("data/iris", "stump", share=40).model.size == 3
+    assert c45py("compare", "-f", "data/iris", "--learners", "stump --share 40", "-j", 1).status == 0
+
+
 @pytest.mark.parametrize("name", COMMANDS)
 def test_the_examples_in_help_and_man_pages_run(folder, name):
     in_help = command_named(name).epilog.split("Example:\n")[1].splitlines()
@@ -79,11 +101,11 @@ def test_the_examples_in_help_and_man_pages_run(folder, name):
 def test_every_option_has_help_and_is_on_its_man_page(name):
     page = man_page(f"c45py-{name}")
     assert f"c45py-{name}" in man_page("c45py")
-    for option in command_named(name).params:
-        if isinstance(option, click.Option):
-            assert option.help
-            assert any(spelling.startswith("--") for spelling in option.opts)
-            assert [spelling for spelling in option.opts if not re.search(rf"{spelling}(?![\w-])", page)] == []
+    for each in command_named(name).params:
+        if isinstance(each, click.Option):
+            assert each.help
+            assert any(spelling.startswith("--") for spelling in each.opts)
+            assert [spelling for spelling in each.opts if not re.search(rf"{spelling}(?![\w-])", page)] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -63,9 +63,9 @@ def test_every_count_in_generalising_is_that_of_a_scan_of_all_cases(seed, count,
         if isinstance(event, events.LeafStarted):
             wrong = cases.labels != event.label
         elif isinstance(event, events.RoundEnded):
-            fails = [~satisfied(rating.absent, cases.values) for rating in event.ratings[1:]]
+            fails = [~satisfied(rating.absent, cases.values) for rating in event.estimates[1:]]
             total = np.sum(fails, axis=0)
-            for rating, excused in zip(event.ratings, [0, *fails], strict=True):
+            for rating, excused in zip(event.estimates, [0, *fails], strict=True):
                 matched = total == excused
                 assert (rating.matched, rating.errors) == (matched.sum(), (matched & wrong).sum())
             rounds += 1

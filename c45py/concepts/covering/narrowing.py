@@ -31,7 +31,7 @@ class Narrowing:
         self.measure.expect(self.root_tally.class_counts())
         return Term((), cases)
 
-    def _rate(self, term: Term, ends: Shortlist, leads: Shortlist) -> None:
+    def _evaluate(self, term: Term, ends: Shortlist, leads: Shortlist) -> None:
         if not term.selectors:
             tally = self.root_tally
         elif len(term.cases) >= LARGE_TERM:
@@ -40,7 +40,7 @@ class Narrowing:
         else:
             tally = self.spare_tally
             tally.count(term.cases)
-        tally.rate(term, ends, leads)
+        tally.evaluate(term, ends, leads)
 
 
 class Greedy(Narrowing):
@@ -51,7 +51,7 @@ class Greedy(Narrowing):
         score = self.root_tally.own_score()
         while term.cases.meets(negatives):
             better = Shortlist(1, score)
-            self._rate(term, better, Shortlist(1, inf))
+            self._evaluate(term, better, Shortlist(1, inf))
             if not better.steps:
                 break
             term, score = better.steps[0].take(self.index), better.score_to_beat
@@ -67,7 +67,7 @@ class Beam(Narrowing):
         while beam:
             leads = Shortlist(2 * self.width)  # some will be one term, reached in two orders
             for term in beam:
-                self._rate(term, best, leads)
+                self._evaluate(term, best, leads)
             beam = self._distinct([step for step in leads.steps if step.ceiling > best.score_to_beat])
         return best.steps[0].take(self.index) if best.steps else None
 

@@ -1,4 +1,4 @@
-"""Counting a rule's cases by bin and class, and rating each condition that could be added to it."""
+"""Counting a rule's cases by bin and class, and evaluating each condition that could be added to it."""
 
 import cython
 import numpy as np
@@ -174,7 +174,7 @@ class ConditionCounts:
         total: Int = self._load(self.totals, False)
         return self.measure.score(self.measure.right(), total)
 
-    def rate(self, term: Term, ends: Shortlist, leads: Shortlist) -> None:
+    def evaluate(self, term: Term, ends: Shortlist, leads: Shortlist) -> None:
         """Offer `ends` the steps that a search may end with, and `leads` those that could yet beat them."""
         self.term, self.ends, self.leads = term, ends, leads
         total: Int = self._load(self.totals, False)
@@ -269,7 +269,7 @@ class ConditionCounts:
     @cython.inline
     @cython.exceptval(check=False)
     def _is_wanted(self, leads: Shortlist, counts: Longs, rest: Flag) -> Flag:
-        """Rate a step that keeps these cases. It must lose a wrong one, so that every search ends."""
+        """Evaluate a step that keeps these cases. It must lose a wrong one, so that every search ends."""
         total: Int = self._load(counts, rest)
         self.right = self.measure.right()
         if not self.right or total - self.right >= self.wrong:
@@ -285,7 +285,7 @@ class ConditionCounts:
 
     @cython.cfunc
     def _enter(self, leads: Shortlist, column: Int, start: Int, stop: Int, negated: Flag) -> cython.void:
-        """Put the step that was just rated on the lists that want it."""
+        """Put the step that was just evaluated on the lists that want it."""
         step: Step = Step()
         step.term, step.score, step.right = self.term, self.score, self.right
         step.ceiling = self.measure.ceiling(self.right)

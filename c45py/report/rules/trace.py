@@ -17,8 +17,8 @@ def rule_event_text(event: events.RuleEvent, schema: Schema) -> str:
             return f"\n{title}:\n{ruleset_text(ruleset, schema)}"
         case events.LeafStarted(label):
             return f"\n  pruning rule for {schema.classes[label]}"
-        case events.RoundEnded(ratings, dropped):
-            rows = "".join(_rating_text(rating, schema) for rating in ratings)
+        case events.RoundEnded(estimates, dropped):
+            rows = "".join(_estimate_text(estimate, schema) for estimate in estimates)
             ending = "" if dropped is None else f"\teliminate test {dropped}\n"
             return f"\n     Err Used   Pess\tAbsent condition\n{rows}{ending}"
         case events.RuleInaccurate():
@@ -43,10 +43,10 @@ def rule_event_text(event: events.RuleEvent, schema: Schema) -> str:
             return _class_order_text(event, schema)
 
 
-def _rating_text(rating: events.RuleErrors, schema: Schema) -> str:
-    figures = "   %5d%5d  %4.1f%%" % (rating.errors, rating.matched, f32(100 * rating.pessimistic))
-    significance = "" if rating.significance is None else "  Sig=%.3f" % rating.significance
-    absent = "<base rule>" if rating.absent is None else condition_text(rating.absent, schema)
+def _estimate_text(estimate: events.RuleErrors, schema: Schema) -> str:
+    figures = "   %5d%5d  %4.1f%%" % (estimate.errors, estimate.matched, f32(100 * estimate.pessimistic))
+    significance = "" if estimate.significance is None else "  Sig=%.3f" % estimate.significance
+    absent = "<base rule>" if estimate.absent is None else condition_text(estimate.absent, schema)
     return f"{figures}{significance}\t{absent}\n"
 
 

@@ -140,7 +140,7 @@ class Generaliser:
         actual: Single = _actual(matched, errors)
         lowest: Single = self._pessimistic(matched, errors)
         base: Single = lowest
-        best: Int = self.matches.last_idle  # the rule rates the same without an idle step
+        best: Int = self.matches.last_idle  # the rule's error is the same without an idle step
         dispensable: Flag = best >= 0
         i: Int
         for i in range(self.matches.binding_count):
@@ -206,15 +206,15 @@ class Generaliser:
 
     def _tell_round(self, dropped: int) -> None:
         matched, errors = self.matches.matched, self.matches.errors
-        ratings = [RuleErrors(None, errors, matched, self._pessimistic(matched, errors), None)]
+        estimates = [RuleErrors(None, errors, matched, self._pessimistic(matched, errors), None)]
         steps = [step for step in range(self.path.length) if self.matches.live[step]]
         step: Int
         for step in steps:
             wider, wider_errors = matched + self.matches.barred[step], errors + self.matches.barred_errors[step]
             condition = self.forest.condition(self.path.nodes[step])
             chance = self._significance(step) if self.testing else None
-            ratings.append(RuleErrors(condition, wider_errors, wider, self._pessimistic(wider, wider_errors), chance))
-        self.events.append(RoundEnded(ratings, steps.index(dropped) + 1 if dropped >= 0 else None))
+            estimates.append(RuleErrors(condition, wider_errors, wider, self._pessimistic(wider, wider_errors), chance))
+        self.events.append(RoundEnded(estimates, steps.index(dropped) + 1 if dropped >= 0 else None))
 
 
 @cython.cfunc

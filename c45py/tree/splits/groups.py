@@ -4,7 +4,6 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import scratch
-from c45py.tree.events import GroupsMerged, GroupsRated, ValuesRated
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, Single, f32
@@ -125,15 +124,21 @@ class GroupSearch:
             self.group_of[i] = x if self.group_of[i] == y else y if self.group_of[i] == last else self.group_of[i]
 
     def _trace_values(self, attribute: Int) -> cython.void:
+        from c45py.tree.steps import ValuesEvaluated
+
         cells = self.table.snapshot(self.table.branches)
-        self.splits.trace.append(ValuesRated(attribute, cells, self.split_info, self.gain, self.gain_ratio))
+        self.splits.trace.append(ValuesEvaluated(attribute, cells, self.split_info, self.gain, self.gain_ratio))
 
     def _trace_groups(self, final: Flag, rows: Int) -> cython.void:
+        from c45py.tree.steps import GroupsEvaluated
+
         self.splits.trace.append(
-            GroupsRated(final, self.table.snapshot(rows), self.split_info, self.gain, self.gain_ratio)
+            GroupsEvaluated(final, self.table.snapshot(rows), self.split_info, self.gain, self.gain_ratio)
         )
 
     def _trace_merger(self, attribute: Int, values: Ints, x: Int, y: Int) -> cython.void:
+        from c45py.tree.steps import GroupsMerged
+
         members = [values[row] for row in range(1, self.listed + 1) if self.group_of[row] == x]
         count = self.table.branches
         figures = self.split_info, self.gain, self.gain_ratio

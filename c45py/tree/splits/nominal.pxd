@@ -27,4 +27,4 @@ cdef class NominalSplitter:
     cdef inline Int _position(self, Int step, Int column) noexcept nogil
     cdef Int _list_values(self, Int attribute) noexcept nogil
     cdef void _fill_table(self, Int attribute, Int offset) noexcept nogil
-    cdef void _trace(self, Int attribute, bint rated) noexcept with gil
+    cdef void _trace(self, Int attribute, bint evaluated) noexcept with gil

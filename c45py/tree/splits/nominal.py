@@ -4,7 +4,6 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import scratch, view
-from c45py.tree.events import NothingKnown, ValuesRated
 from c45py.tree.training.prepared import AttributeRole, Training
 
 if cython.compiled:
@@ -162,9 +161,11 @@ class NominalSplitter:
         unknown: Single = self.table.totals[0]
         self.table.set_weights(self.samples.weight, unknown, f32(1 - f32(unknown / self.range_weight)))
 
-    def _trace(self, attribute: Int, rated: Flag) -> cython.void:
+    def _trace(self, attribute: Int, evaluated: Flag) -> cython.void:
+        from c45py.tree.steps import NothingKnown, ValuesEvaluated
+
         cells = self.table.snapshot(self.table.branches)
         split_info, gain = self.splits.split_info[attribute], self.splits.gain[attribute]
         self.splits.trace.append(
-            ValuesRated(attribute, cells, split_info, gain, None) if rated else NothingKnown(attribute)
+            ValuesEvaluated(attribute, cells, split_info, gain, None) if evaluated else NothingKnown(attribute)
         )

@@ -4,7 +4,6 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import IntArray, scratch, view
-from c45py.tree.events import GainsAveraged, ThresholdsEntered, ThresholdsRated
 from c45py.tree.training.prepared import AttributeRole, Training
 
 if cython.compiled:
@@ -203,12 +202,18 @@ class Splitter:
         return f32(total / count) if count else UNREACHABLE_GAIN
 
     def _trace_thresholds(self, attribute: Int) -> cython.void:
+        from c45py.tree.steps import ThresholdsEntered
+
         self.splits.trace.append(ThresholdsEntered(attribute))
 
     def _trace_threshold_chosen(self, attribute: Int, enough_known: Flag) -> cython.void:
+        from c45py.tree.steps import ThresholdsEvaluated
+
         gain = self.splits.gain[attribute] if self.splits.gain[attribute] > -EPSILON else None
         midpoint, split_info = self.splits.midpoint[attribute], self.splits.split_info[attribute]
-        self.splits.trace.append(ThresholdsRated(enough_known, midpoint, split_info, gain))
+        self.splits.trace.append(ThresholdsEvaluated(enough_known, midpoint, split_info, gain))
 
     def _trace_average(self, gain: Single) -> cython.void:
+        from c45py.tree.steps import GainsAveraged
+
         self.splits.trace.append(GainsAveraged(gain))

@@ -4,7 +4,6 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import scratch, view
-from c45py.tree.events import CutRated
 from c45py.tree.training.prepared import Training
 
 if cython.compiled:
@@ -145,6 +144,8 @@ class ThresholdSplitter:
         return midpoint if below <= midpoint < limit else below
 
     def _trace_cut(self, position: Int, gain: Single) -> cython.void:
+        from c45py.tree.steps import CutEvaluated
+
         gain_ratio = self.table.gain_ratio(self.table.split_info(), gain, f32(EPSILON))
         cells = [np.asarray(self.columns.unknown_row, np.float32).tolist(), *self.table.snapshot(2)[1:]]
-        self.splits.trace.append(CutRated(self._midpoint(position), cells, gain, gain_ratio))
+        self.splits.trace.append(CutEvaluated(self._midpoint(position), cells, gain, gain_ratio))
