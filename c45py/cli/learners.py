@@ -3,6 +3,7 @@
 import click
 
 from c45py.cli.options import parameters
+from c45py.cli.release8.options import Release8Command, configured
 from c45py.learners.base import Learner
 from c45py.learners.registry import LEARNERS, learner_named
 from c45py.model.base import Model
@@ -17,11 +18,11 @@ def named_learner(text: str, option: str) -> Learner[Model]:
     if name not in LEARNERS:
         raise click.BadParameter(f"{name!r} is not one of {', '.join(LEARNERS)}.", param_hint=[option])
     learner = learner_named(name)
-    command = click.Command(name, params=parameters(learner.options()), add_help_option=False)
+    command = Release8Command(name, params=parameters(learner.options()), add_help_option=False)
     try:
         context = command.make_context(name, words, allow_extra_args=True)
         if context.args:
             raise click.UsageError(f"{context.args[0]!r} is not an option; put commas between learners.")
     except click.UsageError as error:
         raise click.BadParameter(f"in {text!r}: {error.format_message()}", param_hint=[option]) from None
-    return learner(**context.params)
+    return configured(learner, context.params["given"])

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,8 +11,18 @@ from c45py.files.source import MODEL_SUFFIXES, Source, is_table
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-INPUT_FILE = click.Path(readable=False, allow_dash=True)
-OUTPUT_FILE = click.Path(readable=False, allow_dash=True, dir_okay=False)
+
+class FileName(click.Path):
+    """An empty one, as an unset shell variable gives, must not pass for an option that was left out."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if value == "":
+            self.fail("the file's name is empty.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
+INPUT_FILE = FileName(readable=False, allow_dash=True)
+OUTPUT_FILE = FileName(readable=False, allow_dash=True, dir_okay=False)
 
 
 def complete_stem(ctx: click.Context, param: click.Parameter, typed: str) -> "list[CompletionItem]":
@@ -36,6 +46,8 @@ def protect_inputs(ctx: click.Context, source: Source) -> None:
 
     taken = [source.names_file, source.data_file, source.test_file, *(path for _, path in given(INPUT_FILE))]
     taken += [f"{source.stem}.{suffix}" for suffix in MODEL_SUFFIXES]
+    if ctx.command.name != "learn":
+        taken.append(f"{source.stem}.model")
     for param, output in given(OUTPUT_FILE):
         is_device = os.path.exists(output) and not os.path.isfile(output)
         if not is_device and os.path.realpath(output) in map(os.path.realpath, taken):

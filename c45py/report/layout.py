@@ -50,9 +50,12 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]], align: str) ->
     return "".join("\t" + "  ".join(map(format, line, formats)).rstrip() + "\n" for line in lines)
 
 
-def count_matrix(counts: LongArray, columns: Sequence[str], legend: str, rows: Sequence[str]) -> str:
-    """Counts five characters wide, blank for 0, with each row's name on its right."""
-    lines = ["".join(f"{column:>5}" for column in columns) + f"\t{legend}", " ----" * len(columns)]
+def count_matrix(
+    counts: LongArray, columns: Sequence[str], legend: str, rows: Sequence[str], release8: bool = False
+) -> str:
+    """Counts, blank for 0, with each row's name on its right. Release 8 lets those of five digits run together."""
+    size = 5 if release8 else max(5, 1 + len(str(counts.max(initial=0))))
+    lines = ["".join(f"{column:>{size}}" for column in columns) + f"\t{legend}", " ".ljust(size, "-") * len(columns)]
     for name, row in zip(rows, counts.tolist(), strict=True):
-        lines.append("".join(f"{count or '':>5}" for count in row) + f"\t{name}")
+        lines.append("".join(f"{count or '':>{size}}" for count in row) + f"\t{name}")
     return "\n\n" + "".join(f"\t{line}\n" for line in lines) + "\n"

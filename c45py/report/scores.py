@@ -34,7 +34,7 @@ def confusion_matrix(scores: Scores, schema: Schema, note: NoteObserver) -> str:
     names = product(["", *LETTERS], LETTERS)
     letters = [f"({first}{second})" for first, second in islice(names, len(classes))]
     rows = [f"{letter}: class {name}" for letter, name in zip(letters, classes, strict=True)]
-    return count_matrix(scores.confusion, letters, "<-classified as", rows)
+    return count_matrix(scores.confusion, letters, "<-classified as", rows, schema.release8)
 
 
 def _percent(share: float | None) -> str:

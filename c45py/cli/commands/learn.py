@@ -1,5 +1,6 @@
 """`c45py learn`: any learner of the registry, from a file of cases to a model file."""
 
+import os
 import sys
 from typing import Any
 
@@ -8,6 +9,7 @@ import click
 from c45py.cli.console import running
 from c45py.cli.options import example, flags, format_option, jobs_option, parameters
 from c45py.cli.paths import OUTPUT_FILE
+from c45py.cli.release8.options import Given, Release8Command, configured
 from c45py.cli.source import source_options
 from c45py.core.options import SEED
 from c45py.files.problem import load_problem
@@ -18,7 +20,7 @@ from c45py.report.layout import cases_read, header
 from c45py.validation.estimate import estimate
 
 
-class LearnCommand(click.Command):
+class LearnCommand(Release8Command):
     """Gains the options of the learner that its arguments name."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -26,6 +28,8 @@ class LearnCommand(click.Command):
         parser.ignore_unknown_options = True
         values, others, _ = parser.parse_args(list(args))
         name = next((word for word in (values["learner"], *others) if word in LEARNERS), DEFAULT_LEARNER)
+        if (word := values["learner"]) not in LEARNERS and not ctx.resilient_parsing and _names_data(word):
+            ctx.fail(f"{word!r} is not a learner. A stem or a table is named with -f.")
         ctx.meta["learner"] = name
         ctx.meta["learner's options"] = parameters(o for o in learner_named(name).options() if o.name != SEED.name)
         return super().parse_args(ctx, args)
@@ -44,6 +48,10 @@ class LearnCommand(click.Command):
             if any(rows):
                 with formatter.section(title):
                     formatter.write_dl([row for row in rows if row])
+
+
+def _names_data(word: object) -> bool:
+    return isinstance(word, str) and any(map(os.path.isfile, (word, f"{word}.names")))
 
 
 def _fold_count(ctx: click.Context, param: click.Parameter, count: int | None) -> int | None:
@@ -75,24 +83,31 @@ def _fold_count(ctx: click.Context, param: click.Parameter, count: int | None) -
 @format_option("json")
 @jobs_option
 def command(
-    source: Source, learner: str, output: str | None, folds: int | None, output_format: str, jobs: int, **values: Any
+    source: Source,
+    learner: str,
+    output: str | None,
+    given: list[Given],
+    folds: int | None,
+    seed: int,
+    output_format: str,
+    jobs: int,
+    **_: Any,
 ) -> None:
     """Learn a model, estimate its error on unseen cases, and save it as one file.
 
     `c45py predict --model` and `c45py export --model` need only that file. `c45py learn LEARNER --help` lists a
     learner's own options.
     """
-    if output == "-":
+    if output in ("-", "/dev/stdout"):
         raise click.BadParameter("standard output has the report; name a file for the model.", param_hint="-o")
     if folds and source.unseen:
         raise click.UsageError("--folds cannot go with test cases, which give the estimate.")
-    kind, path = learner_named(learner), output or source.stem + MODEL_SUFFIX
-    chosen = kind(**{each.name: values[each.name] for each in kind.options()})
+    chosen, path = configured(learner_named(learner), given), output or source.stem + MODEL_SUFFIX
     with running(jobs) as run:
         training, test = load_problem(source._replace(release8=False), run)
         check_same_class(source, training.schema, path)
         model = fit(chosen, training, run)
-        found = estimate(chosen, model, training, test, folds, values["seed"], run)
+        found = estimate(chosen, model, training, test, folds, seed, run)
         save_model(path, model)
     if output_format == "json":
         from c45py.export.learning import learning_json

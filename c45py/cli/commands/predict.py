@@ -76,9 +76,10 @@ def command(
         raise click.UsageError("--rules and --model name a saved model, and cannot go with --learner.")
     typed = cases == "-" and sys.stdin.isatty()
     with running(jobs, goes_to_file(output) and not typed) as run:
-        chosen = (
-            _learned(source, learner, run) if learner else chosen_model(source, model, "rules" if rules else "tree")
-        )
+        if learner is None:
+            chosen = chosen_model(source, model, "rules" if rules else "tree")
+        else:
+            chosen = _learned(source, learner, run)
         batches = stream_cases(cases or "-", chosen.schema, source.options, run, chosen.tested)
         totals: list[Scores] = []
         write_result(
@@ -92,9 +93,8 @@ def _learned(source: Source, name: str, run: Run) -> Model:
     from c45py.cli.learners import named_learner
     from c45py.learners.registry import fit
 
-    return fit(
-        named_learner(name, "--learner"), load_problem(remembered(source)._replace(release8=False), run).training, run
-    )
+    learner = named_learner(name, "--learner")
+    return fit(learner, load_problem(remembered(source)._replace(release8=False), run).training, run)
 
 
 def _chunks(
@@ -117,8 +117,8 @@ def _chunks(
 
 def _small(batches: Iterable[Cases], model: Model) -> Iterator[Cases]:
     size = 1 + PROBABILITIES_PER_BATCH // len(model.schema.classes)
+    if model.kind not in ("tree", "rules"):
+        size = min(size, CASES_PER_SLOW_BATCH)
     for batch in batches:
-        for start, stop in spans(
-            len(batch), size if model.kind in ("tree", "rules") else min(size, CASES_PER_SLOW_BATCH)
-        ):
+        for start, stop in spans(len(batch), size):
             yield Cases(batch.schema, batch.values[start:stop], batch.labels[start:stop])

@@ -13,13 +13,14 @@ from c45py.cli.options import example, format_option, jobs_option
 from c45py.cli.paths import complete_stem
 from c45py.cli.pool import FOLD_COUNT, load_pool, pooled_test_option
 from c45py.cli.release8 import rules, tree
-from c45py.cli.release8.options import Given, Release8Command, echoes, verbosity_option
+from c45py.cli.release8.options import Given, Release8Command, configured, echoes, verbosity_option
 from c45py.cli.source import TABLE_OPTIONS, source_from
 from c45py.core.cases import Cases
 from c45py.core.run import Run
 from c45py.core.text import as_bytes
 from c45py.files.atomic import write_files
 from c45py.files.source import Source
+from c45py.learners.tree import C45Tree
 from c45py.report.layout import cases_read, header
 from c45py.report.xval import results_file, summary
 from c45py.validation.cross_validation import CrossValidation, FoldScore, on_each_fold
@@ -86,7 +87,7 @@ def command(
     all_echoes = tree.ECHOES | rules.ECHOES | rules.COVERING_ECHOES
     heading = header("cross-validation", [*echoes(echoed, all_echoes), f"{fold_count} folds"])
     with running(jobs) as run:
-        for doubt in (*tree.tree_learner(given).doubts(), *rules.rules_learner(given).doubts()):
+        for doubt in (*configured(C45Tree, given).doubts(), *rules.rules_learner(given).doubts()):
             run.note(doubt)
         cases, files = load_pool(source, run)
         task = partial(_run_fold, [Given("stem", STEM), Given("unseen", True), *given])

@@ -1,12 +1,14 @@
 """Release 8's way with options: each is echoed in the order given, repeats too, and the last one wins."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
 from c45py.core.machine import f32
 from c45py.core.options import Option, Settings
+
+Chosen = TypeVar("Chosen", bound=Settings)
 
 
 class Given(NamedTuple):
@@ -73,6 +75,13 @@ def echoed_options(settings: type[Settings], formats: dict[str, str]) -> list[Op
     return [each for each in settings.options() if each.name in formats]
 
 
-def values_for(settings: type[Settings], given: Sequence[Given]) -> dict[str, Any]:
+def configured(settings: type[Chosen], given: Sequence[Given]) -> Chosen:
+    """The settings that the given options make. `-b` undoes only the windowing options that come before it."""
     names = {each.name for each in settings.options()}
-    return {name: value for name, value in given if name in names}
+    values: dict[str, Any] = {}
+    for name, value in given:
+        if name in names:
+            values[name] = value
+        if name in ("trials", "window", "increment"):
+            values.pop("batch", None)
+    return settings(**values)

@@ -6,7 +6,7 @@ from itertools import chain
 import click
 
 from c45py.cli.options import flags, together
-from c45py.cli.release8.options import COMMON_ECHOES, Given, echoed_options, echoes, values_for
+from c45py.cli.release8.options import COMMON_ECHOES, Given, configured, echoed_options, echoes
 from c45py.cli.release8.transcript import Outcome, Transcript, Writer
 from c45py.core.cases import Cases
 from c45py.core.options import Option
@@ -61,8 +61,7 @@ def rules_learner(given: Sequence[Given]) -> Learner[Model]:
     for name, _ in given:
         if method not in METHODS_TAKING.get(name, [method]):
             raise click.UsageError(f"--{name.replace('_', '-')} needs --method {' or '.join(METHODS_TAKING[name])}.")
-    learner = learner_named("rules" if method == "tree" else method)
-    return learner(**values_for(learner, given))
+    return configured(learner_named("rules" if method == "tree" else method), given)
 
 
 def rules_run(

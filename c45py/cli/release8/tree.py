@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from c45py.cli.options import flags
-from c45py.cli.release8.options import COMMON_ECHOES, Given, echoed_options, echoes, values_for
+from c45py.cli.release8.options import COMMON_ECHOES, Given, configured, echoed_options, echoes
 from c45py.cli.release8.transcript import Outcome, Transcript, Writer
 from c45py.core.cases import Cases
 from c45py.core.run import Run
@@ -35,15 +35,10 @@ CASES_FOR_OVERLAP = 20_000
 tree_options = flags(echoed_options(C45Tree, ECHOES))
 
 
-def tree_learner(given: Sequence[Given]) -> C45Tree:
-    switches = [name for name, _ in given if name in ("trials", "window", "increment", "batch")]
-    return C45Tree(**values_for(C45Tree, given) | {"batch": switches[-1:] == ["batch"]})
-
-
 def tree_run(
     given: Sequence[Given], training: Cases, test: Cases | None, file: str, run: Run, write: Writer
 ) -> Outcome:
-    learner, parts = tree_learner(given), [training] if test is None else [training, test]
+    learner, parts = configured(C45Tree, given), [training] if test is None else [training, test]
     transcript = Transcript(
         release8_header(TITLE, echoes(given, ECHOES)) + cases_read(training, file),
         partial(tree_event_text, schema=training.schema, verbosity=run.verbosity, note=run.note),

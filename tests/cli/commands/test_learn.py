@@ -59,6 +59,20 @@ def test_the_learner_may_stand_anywhere(c45py, line):
     assert result(c45py, *line.split())["settings"]["neighbours"] == 3
 
 
+@pytest.mark.parametrize(("options", "windowed"), [("-b -t 3", True), ("-t 3 -b", False), ("-t 2 -b -t 3", True)])
+def test_the_last_word_on_windowing_wins_in_every_command(c45py, options, windowed):
+    assert result(c45py, "-f", "data/iris", "--folds", 0, *options.split())["settings"]["batch"] is not windowed
+    learners = f"tree {options}, tree {'-t 3' * windowed}"
+    compared = c45py("compare", "-f", "data/diabetes", "-k", 2, "--learners", learners, "--format", "json")
+    first, second = json.loads(compared.out)["learners"]
+    assert first["folds"] == second["folds"]
+
+
+def test_large_counts_stay_apart_in_the_confusion_matrix(c45py, write):
+    write("large", csv="x,c\n" + "0,a\n1,b\n0,b\n0,a\n" * 10_000)
+    assert "\t 10000 10000\t(b): class b" in c45py("learn", "-f", "large.csv", "--folds", 2).out
+
+
 def test_a_file_named_like_a_learner_is_not_taken_for_one(c45py):
     assert result(c45py, "-f", "data/iris", "-o", "knn", "-m", 3)["learner"] == "tree"
 
@@ -80,6 +94,12 @@ def test_the_model_needs_no_other_file(c45py, folder):
         ("learn -f data/iris -u --folds 5", 2, "cannot go with test cases"),
         ("learn -f data/iris -o data/iris.data", 2, "already an input"),
         ("learn tree data/weather.csv", 2, "named with -f"),
+        ("learn data/weather.csv", 2, "named with -f"),
+        ("learn data/iris", 2, "named with -f"),
+        ("learn -f data/iris -o /dev/stdout", 2, "name a file for the model"),
+        ("learn -f data/iris --output=", 2, "name is empty"),
+        ("predict -f data/iris data/iris.test --learner=", 2, "'' is not one of"),
+        ("predict -f data/iris data/iris.test --learner bayes -o data/iris.model", 2, "already an input"),
         ("predict --model data/iris.data data/iris.test", 1, "not a c45py model"),
         ("predict --model absent data/iris.test", 1, "absent: No such file"),
         ("predict -f data/iris data/iris.test", 1, "give --model data/iris.model"),
