@@ -1,5 +1,6 @@
 """What the models share that scikit-learn fits: standardised numbers and indicators, and weights that NumPy applies."""
 
+import warnings
 from abc import abstractmethod
 from typing import Any
 
@@ -46,5 +47,7 @@ def standardised(cases: Cases) -> tuple[DoubleArray, dict[str, Any]] | None:
     spreads = rows.std(axis=0)
     if len(present) < 2 or not spreads.any():
         return None
+    # Many small classes are still classes. The filter stays, since threads cannot each restore it.
+    warnings.filterwarnings("ignore", "The number of unique classes", module="sklearn")
     units = np.where((encoding.indicated == CONTINUOUS) & (spreads > 0), spreads, 1)
     return rows / units, encoding._asdict() | {"schema": cases.schema, "units": units, "present": present}

@@ -65,11 +65,8 @@ def _spellings(option: Option) -> list[str]:
 
 
 def _details(option: Option) -> dict[str, Any]:
-    details = {
-        "default": option.default,
-        "help": option.help,
-        "show_default": isinstance(option.default, float | int | str),
-    }
+    is_shown = isinstance(option.default, float | int | str)
+    details = {"default": option.default, "help": option.help, "show_default": is_shown}
     if option.choices:
         return details | {"type": click.Choice(option.choices)}
     if option.range:
@@ -78,15 +75,9 @@ def _details(option: Option) -> dict[str, Any]:
     return {"is_flag": True, "help": option.help}
 
 
-def format_option(*choices: str) -> Decorator:
-    return click.option(
-        "--format",
-        "output_format",
-        type=click.Choice(["text", *choices]),
-        default="text",
-        show_default=True,
-        help="A report for people, or data for programs.",
-    )
+def format_option(*choices: str, text: str = "A report for people, or data for programs.") -> Decorator:
+    kind = click.Choice(["text", *choices])
+    return click.option("--format", "output_format", type=kind, default="text", show_default=True, help=text)
 
 
 jobs_option = flags([JOBS._replace(default=available_cores, help=f"{JOBS.help}  [default: every core]")])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from c45py.core.arrays import IntArray, SingleArray
 from c45py.core.errors import InputError
@@ -61,18 +61,14 @@ class TreeExplainer:
         return dict(reversed(steps))
 
 
-class RulesExplainer:
-    def __init__(self, ruleset: Ruleset, schema: Schema) -> None:
-        self._texts = [*(conditions_text(rule.conditions, schema) for rule in ruleset.rules), "no rule fired"]
-
-    def __call__(self, values: SingleArray, predictions: Predictions) -> Explanations:
-        assert predictions.rules is not None
-        return Explanations(self._texts, predictions.rules)
+def _rules_explainer(ruleset: Ruleset, schema: Schema) -> Explainer:
+    texts = [*(conditions_text(rule.conditions, schema) for rule in ruleset.rules), "no rule fired"]
+    return lambda _, predictions: Explanations(texts, cast(IntArray, predictions.rules))
 
 
 def explainer(model: Model) -> Explainer:
     if isinstance(model, TreeModel):
         return TreeExplainer(model.tree, model.schema)
     if isinstance(model, RulesModel):
-        return RulesExplainer(model.ruleset, model.schema)
+        return _rules_explainer(model.ruleset, model.schema)
     raise InputError(f"only trees and rules can explain their answers, and this is a {model.kind} model")

@@ -16,6 +16,7 @@ class Matcher:
     def __init__(self, schema: Schema, tested: Iterable[int], fold: Callable[[str], str] = str) -> None:
         """`fold` gives the form in which the target language compares names."""
         self.attributes = {number: schema.attributes[number] for number in sorted(set(tested))}
+        self.decimal_comma = schema.read_options.decimal == ","
         namesakes = Counter(fold(attribute.name) for attribute in schema.attributes)
         for attribute in self.attributes.values():
             if namesakes[fold(attribute.name)] > 1:

@@ -64,6 +64,8 @@ READERS = f'''
         """NaN, which no comparison holds for, if it is unknown."""
         word = spelling(name).lower()
         unknown = word in {(*UNKNOWN_NUMBERS, "<na>")}
+        if decimal_comma and isinstance(cells.get(name), str) and ("," in word or word[-4:-3] == "."):
+            return single(float(word.replace(".", "").replace(",", ".")))
         return single(float("nan" if unknown else {TRUTH_NUMBERS}.get(word, cells[name])))
 '''
 
@@ -97,8 +99,7 @@ TREE_WALK = """
 
 
 def tree_python(model: TreeModel) -> Iterator[str]:
-    tree, schema = model.tree, model.schema
-    nodes = outline(tree)
+    nodes, schema = outline(model.tree), model.schema
     matcher = Matcher(schema, model.tested)
     yield OPENING.format(model="a decision tree") + _names(schema, matcher)
     yield f"    classes = {schema.classes!r}\n"
@@ -117,7 +118,8 @@ def _names(schema: Schema, matcher: Matcher) -> str:
     names = (*(attribute.name for attribute in schema.attributes), schema.class_name)
     needed = tuple(attribute.name for attribute in matcher.attributes.values())
     lines = (f"        {matcher.attributes[number].name!r}: {each!r},\n" for number, each in matcher.aliases.items())
-    return f"    names = {names!r}\n    needed = {needed!r}\n    aliases = {{\n{''.join(lines)}    }}\n"
+    text = f"    names = {names!r}\n    needed = {needed!r}\n    decimal_comma = {matcher.decimal_comma}\n"
+    return f"{text}    aliases = {{\n{''.join(lines)}    }}\n"
 
 
 def _node_fields(node: Node, matcher: Matcher) -> str:

@@ -27,8 +27,7 @@ PADDING = " \t\N{NO-BREAK SPACE}"
 
 def tree_sql(model: TreeModel, table: str = "cases", keep: Sequence[str] = ()) -> Iterator[str]:
     """The result repeats the columns named in `keep`."""
-    tree, schema = model.tree, model.schema
-    nodes = outline(tree)
+    nodes, schema = outline(model.tree), model.schema
     matcher = Matcher(schema, model.tested, _folded)
     yield from _placed_rows(_nested_cases(nodes[0], nodes, schema, matcher, "    "), matcher, table, keep)
     leaves = [node for node in nodes if not node.test]
@@ -74,7 +73,9 @@ def _placed_rows(placing: Iterable[str], matcher: Matcher, table: str, keep: Seq
     yield "WITH RECURSIVE\nc45_cells AS (\n  SELECT\n    " + ",\n    ".join(columns) + "\n"
     yield f"  FROM {'.'.join(map(_name, table.split('.')))} AS source\n),\n"
     columns = ["id", *(f"kept{place}" for place in range(len(keep)))]
-    columns += [_value(n, matcher.aliases[n]) if n in matcher.aliases else _number(n) for n in matcher.attributes]
+    columns += [
+        _value(n, matcher.aliases[n]) if n in matcher.aliases else _number(n, matcher) for n in matcher.attributes
+    ]
     yield "c45_rows AS (\n  SELECT\n    " + ",\n    ".join(columns) + "\n  FROM c45_cells\n),\n"
     yield "c45_placed AS MATERIALIZED (\n  -- Each bound is the greatest double whose float32 is at or below the cut.\n"
     yield "  SELECT *,\n"
@@ -101,12 +102,19 @@ def _value(number: int, aliases: dict[str, str]) -> str:
     return f"CASE {key}{choices}\n      ELSE {text} END AS x{number}" if choices else f"{text} AS x{number}"
 
 
-def _number(number: int) -> str:
+def _number(number: int, matcher: Matcher) -> str:
     """Any other word is an error where casting it is. SQLite would make it 0, so there it is unknown."""
     word, cast = f"LOWER(text{number})", f"CAST(cell{number} AS DOUBLE PRECISION)"
     truths = " ".join(f"WHEN {word} = '{truth}' THEN {value}" for truth, value in TRUTH_NUMBERS.items())
+    opening = "CASE"
+    if matcher.decimal_comma:
+        grouped = f"LOWER(typeof(cell{number})) IN ('text', 'varchar') AND {word} LIKE '%.___'"
+        opening += (
+            f" WHEN {_is_made_of(word, NUMBER_SIGNS + 'e,')} AND ({word} LIKE '%,%' OR {grouped})\n"
+            f"      THEN CAST(REPLACE(REPLACE({word}, '.', ''), ',', '.') AS DOUBLE PRECISION)\n     "
+        )
     return (
-        f"CASE WHEN {_is_made_of(word, NUMBER_SIGNS + 'e')} THEN {cast}\n      {truths}\n"
+        f"{opening} WHEN {_is_made_of(word, NUMBER_SIGNS + 'e')} THEN {cast}\n      {truths}\n"
         f"      WHEN {word} NOT IN ({', '.join(map(_text, UNKNOWN_NUMBERS))})\n"
         f"      THEN NULLIF({cast}, {cast}) END AS x{number}"
     )

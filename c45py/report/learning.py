@@ -32,8 +32,7 @@ def _class_shares(model: Model, counts: LongArray) -> str:
 
 
 def _model_or_size(model: Model, path: str) -> str:
-    is_listed = model.kind in ("tree", "rules")
-    if not is_listed or model.size <= MOST_MODEL_LINES:
+    if model.kind not in ("tree", "rules") or model.size <= MOST_MODEL_LINES:
         text = "".join(model_text(model)).strip()
         if text.count("\n") <= MOST_MODEL_LINES:
             return text

@@ -93,3 +93,17 @@ def test_exported_python_refuses_a_key_that_may_be_misspelt():
     assert namespace["predict"]({"age": 0, "id": 7})[0] == "a"
     with pytest.raises(KeyError, match="'age' is missing"):
         namespace["predict"]({"aeg": 0})
+
+
+@pytest.mark.parametrize("learner", ["tree", "nsc"])
+def test_exported_code_reads_the_tables_decimal_commas(c45py, write, learner):
+    write(csv="x;c\n" + "70,5;low\n70,75;high\n-1,5;low\n1.200;high\n1.200,5;high\n7;low\n" * 4)
+    assert c45py("learn", learner, "-f", "t.csv", "--decimal", ",", "--folds", 0, "-o", "m").status == 0
+    model, namespace = api.load_model("m"), {}
+    exec(model.export("python"), namespace)
+    texts, query = pd.read_csv("t.csv", sep=";", dtype=str), model.export("sql")
+    for cases in texts, pd.read_csv("t.csv", sep=";", decimal=",", thousands="."):
+        database = duckdb.connect().register("cases", cases.astype({"c": object}))
+        assert [name for name, _ in database.execute(query).fetchall()] == list(texts.c)
+        assert in_sqlite(query, cases) == list(texts.c)
+        assert [namespace["predict"](row)[0] for row in cases.to_dict("records")] == list(texts.c)

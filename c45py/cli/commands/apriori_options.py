@@ -6,7 +6,7 @@ from typing import NamedTuple
 import click
 
 from c45py.cli.commands.apriori_values import ExactNumber, Positive, Share
-from c45py.cli.options import format_option, given_options, jobs_option, together
+from c45py.cli.options import Decorator, format_option, given_options, jobs_option, together
 from c45py.cli.paths import INPUT_FILE
 from c45py.files.source import is_table
 from c45py.itemsets.rows import MEASURES
@@ -44,6 +44,10 @@ class Options(NamedTuple):
     jobs: int
 
 
+def _count(flag: str, text: str, default: int | None = None) -> Decorator:
+    return click.option(flag, type=Positive(min=1), default=default, show_default=True, metavar="N", help=text)
+
+
 apriori_options = together(
     click.option(
         "--baskets",
@@ -66,25 +70,16 @@ apriori_options = together(
         help="Equal frequency, equal width, or entropy against the class.",
     ),
     click.option("-s", "--support", type=Share(), help="The least share of the baskets: 40% or 0.4."),
-    click.option("--min-count", type=Positive(min=1), metavar="N", help="The least support, as a number of baskets."),
+    _count("--min-count", "The least support, as a number of baskets."),
     click.option("-c", "--confidence", type=Share(), help="A rule's least confidence.  [default: 80%]"),
     click.option("--min-lift", type=ExactNumber(), help="A rule's least lift."),
-    click.option(
-        "--max-length", type=Positive(min=1), metavar="N", help="The most items in an itemset or a whole rule."
-    ),
+    _count("--max-length", "The most items in an itemset or a whole rule."),
     click.option(
         "--itemsets",
         type=click.Choice([listing.value for listing in Listing]),
         help="List these frequent itemsets instead of rules.",
     ),
-    click.option(
-        "--max-rhs",
-        type=Positive(min=1),
-        default=1,
-        show_default=True,
-        metavar="N",
-        help="The most items on the right.",
-    ),
+    _count("--max-rhs", "The most items on the right.", default=1),
     click.option("--lhs", multiple=True, metavar="ITEMS", help="Allow only these items or attributes on the left."),
     click.option("--rhs", multiple=True, metavar="ITEMS", help="Allow only these items or attributes on the right."),
     click.option("--class-rules", is_flag=True, help="Find only rules with the class on the right."),
@@ -94,13 +89,8 @@ apriori_options = together(
         type=click.Choice(MEASURES),
         help="List the highest first.  [default: confidence or support, up to 10,000 rows]",
     ),
-    click.option("--top", type=Positive(min=1), metavar="N", help="List only the best N."),
-    click.option(
-        "--limit",
-        type=Positive(min=1),
-        metavar="N",
-        help="Refuse more itemsets or rules than this.  [default: 50 million; closed or maximal, 20 million]",
-    ),
+    _count("--top", "List only the best N."),
+    _count("--limit", "Refuse more itemsets or rules than this.  [default: 50 million; closed or maximal, 20 million]"),
     click.option("-v", "--verbose", is_flag=True, help="Show Apriori's levels: joined, pruned and frequent."),
     format_option("json", "csv"),
     jobs_option,

@@ -47,14 +47,9 @@ def _case_numbers(ctx: click.Context, param: click.Parameter, text: str | None) 
 
 def _either(flag: str, name: str, default: str, other: str, true: str, text: str) -> Decorator:
     """A choice of two words, which the command gets as whether it was `true`."""
+    kind = click.Choice([default, other])
     return click.option(
-        flag,
-        name,
-        type=click.Choice([default, other]),
-        default=default,
-        show_default=True,
-        callback=lambda ctx, param, word: word == true,
-        help=text,
+        flag, name, type=kind, default=default, show_default=True, callback=lambda _, __, word: word == true, help=text
     )
 
 

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import click
 
 from c45py.cli.console import note, running
-from c45py.cli.options import example, jobs_option
+from c45py.cli.options import example, format_option, jobs_option
 from c45py.cli.paths import INPUT_FILE
 from c45py.cli.source import source_options
 from c45py.concepts.events import AfterCase, AfterLevel, Tracer
@@ -69,14 +69,7 @@ Finder: TypeAlias = Callable[[Tracer | None], Findings]
     help="Refuse a job whose G, or open set, would hold more hypotheses.",
 )
 @click.option("-v", "--verbose", is_flag=True, help="Show the boundaries after each case, or the sets at each level.")
-@click.option(
-    "--format",
-    "output_format",
-    type=click.Choice(["text", "json", "csv", "dot"]),
-    default="text",
-    show_default=True,
-    help="A report for people, data for programs, or the lattice for Graphviz.",
-)
+@format_option("json", "csv", "dot", text="A report for people, data for programs, or the lattice for Graphviz.")
 @jobs_option
 def command(
     source: Source,
@@ -116,20 +109,12 @@ def command(
             return findings(problem.training, settings, space, problem.test, wants_query)
 
     if output_format == "text":
-        _print_report(
-            VersionSpaceReport(problem.training, settings, source.data_file),
-            _echoes(source, settings, hierarchy),
-            learn,
-            verbose,
-        )
+        report = VersionSpaceReport(problem.training, settings, source.data_file)
+        found = None if verbose else learn(None)  # a refusal then leaves no half report
+        sys.stdout.write(report.opening(_echoes(source, settings, hierarchy)))
+        sys.stdout.writelines(report.ending(found or learn(lambda step: print(report.step(step), end=""))))
     else:
         _print_data(output_format, learn, verbose)
-
-
-def _print_report(report: VersionSpaceReport, echoes: list[str], learn: Finder, verbose: bool) -> None:
-    found = None if verbose else learn(None)  # a refusal then leaves no half report
-    sys.stdout.write(report.opening(echoes))
-    sys.stdout.writelines(report.ending(found or learn(lambda step: print(report.step(step), end=""))))
 
 
 def _print_data(output_format: str, learn: Finder, verbose: bool) -> None:

@@ -114,3 +114,9 @@ def test_mistakes_are_named(c45py, line, status, message):
     outcome = c45py(*line.split())
     assert (outcome.status, outcome.out) == (status, "")
     assert message in outcome.err
+
+
+@pytest.mark.filterwarnings("error")
+def test_many_small_classes_draw_no_warning_from_scikit_learn(c45py, write):
+    write(csv="x,c\n" + "".join(f"{i},k{i % 20}\n" for i in range(30)))
+    assert c45py("learn", "svm", "-f", "t.csv", "--target", "c", "--folds", 0).status == 0
