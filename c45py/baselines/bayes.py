@@ -52,10 +52,9 @@ def fit_bayes(cases: Cases, smoothing: float, variance_smoothing: float) -> Baye
         known = ~np.isnan(column)
         column, labels = column[known], cases.labels[known]
         if attribute.kind is Kind.NOMINAL and len(column):
-            table = np.full((len(attribute.values), class_count), smoothing)
-            table += np.bincount(column.astype(np.intp) * class_count + labels, minlength=table.size).reshape(
-                table.shape
-            )
+            cells = column.astype(np.intp) * class_count + labels
+            counts = np.bincount(cells, minlength=len(attribute.values) * class_count)
+            table = smoothing + counts.reshape(-1, class_count)
             log_chances[number] = np.log(table / table.sum(axis=0))
         elif len(column) and np.ptp(column):
             means, variances = _normals(column, labels, class_count)

@@ -53,9 +53,8 @@ class NeighboursModel(Model):
 
         def shares_of_votes(values: SingleArray) -> DoubleArray:
             cells = self.labels[search.nearest(values)] + class_count * np.arange(len(values))[:, None]
-            return (
-                np.bincount(cells.ravel(), minlength=len(values) * class_count).reshape(-1, class_count) / search.count
-            )
+            votes = np.bincount(cells.ravel(), minlength=len(values) * class_count)
+            return votes.reshape(-1, class_count) / search.count
 
         return in_batches(shares_of_votes, cases, search.count)
 

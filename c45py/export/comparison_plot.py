@@ -29,13 +29,8 @@ def _draw(figure: Figure, ranked: list[Standing], name: str) -> None:
             errors, rows, spreads = zip(*points, strict=True)
             axes.errorbar(errors, rows, xerr=spreads, fmt=marker, color=colour, capsize=3, label=label, clip_on=False)
     for row, each in enumerate(ranked):
-        axes.annotate(
-            f"{each.result.error:.1%}",
-            (each.result.error + each.result.standard_error, row),
-            (7, 0),
-            textcoords="offset points",
-            va="center",
-        )
+        end = each.result.error + each.result.standard_error, row
+        axes.annotate(f"{each.result.error:.1%}", end, (7, 0), textcoords="offset points", va="center")
     axes.set_yticks(range(len(ranked)), [legible(each.learner) for each in ranked])
     axes.set_ylim(len(ranked) - 0.5, -0.5)
     axes.set_xlim(0, 1.12 * max(0.01, *(each.result.error + each.result.standard_error for each in ranked)))

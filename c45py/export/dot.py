@@ -74,12 +74,11 @@ def _box(node: Node, schema: Schema, leaves: int, is_last_level: bool) -> str:
     if node.test and not is_last_level:
         name = label_text(schema.attributes[node.test.attribute].name)
         return f"label={_stack(name, _faint(_count(node.weight, 'case', 'cases')), bar=_bar(node))}"
+    name = label_text(schema.classes[node.label])
     if node.weight <= 0:
-        return (
-            f"label={_stack(label_text(schema.classes[node.label]), _faint('no cases'))}, color={_colour(node.label)}"
-        )
+        return f"label={_stack(name, _faint('no cases'))}, color={_colour(node.label)}"
     right = _faint(f"{_rounded(node.class_weights[node.label])} of {_rounded(node.weight)}")
-    title = f"<b>{label_text(schema.classes[node.label])}</b>"
+    title = f"<b>{name}</b>"
     if node.test:
         label = _stack(title, right, _faint(_count(leaves, "leaf", "leaves")), bar=_bar(node))
         return f'label={label}, {_paint(node.label)}, style="rounded,filled,dashed"'

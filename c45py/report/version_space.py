@@ -72,10 +72,8 @@ class VersionSpaceReport:
         return lines and f"\n{title}{f' ({len(members)} hypotheses)' if len(members) > 1 else ''}:\n{lines}"
 
     def _score(self, score: int) -> str:
-        total = len(self.cases)
-        return (
-            f"\nScore {score} of {total} ({100 * score / total:.1f}%): positives covered plus negatives not covered\n"
-        )
+        total, percent = len(self.cases), 100 * score / len(self.cases)
+        return f"\nScore {score} of {total} ({percent:.1f}%): positives covered plus negatives not covered\n"
 
     def _collapse(self, collapse: Collapse) -> str:
         def place(case: int) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from c45py.cli.console import note
 from c45py.cli.options import example
 from c45py.cli.results import output_option, write_result
 from c45py.cli.saved import chosen_model, model_option
@@ -59,5 +60,7 @@ def command(
         raise click.UsageError("--rules and --unpruned cannot be used together.")
     if to == "png" and output is None and sys.stdout.isatty():
         raise click.UsageError("A PNG image cannot be shown on a terminal; give --output FILE.png.")
+    if any(column.lower() in ("class", "confidence") for column in click.get_current_context().params["keep"]):
+        note("--keep gives the result two columns of one name; the model's class and confidence are the last two")
     chosen = chosen_model(source, model, "rules" if rules else "unpruned" if unpruned else "tree")
     write_result(export_bytes(chosen, to, **given), output)

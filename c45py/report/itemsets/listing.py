@@ -68,9 +68,8 @@ def _layout(result: MiningResult) -> tuple[str, LineLayout]:
         OutputColumn("  ", "support", decimals - 2, max(decimals + 2, 6), scale=100),
     ]
     if not result.rules:
-        return _headings(columns, "Itemset"), LineLayout(
-            [*columns, OutputColumn("%  ", "lhs")], "\n", delimited, ", ", ""
-        )
+        items = OutputColumn("%  ", "lhs")
+        return _headings(columns, "Itemset"), LineLayout([*columns, items], "\n", delimited, ", ", "")
     columns += [
         OutputColumn("%  ", "confidence", 1, 9, scale=100),
         OutputColumn("%  ", "lift", 2, decimals + 3),

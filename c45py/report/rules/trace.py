@@ -67,8 +67,5 @@ def _lines(worths: list[events.RuleValue], form: str) -> list[str]:
 def _class_order_text(placed: events.ClassesOrdered, schema: Schema) -> str:
     order = "".join("%5d     %s\n" % (count, schema.classes[label]) for label, count in placed.order)
     left = zip(placed.class_counts, placed.uncovered, schema.classes, strict=True)
-    return (
-        f"\nFalsePos  Class\n{order}\nItems: Uncovered   Class\n"
-        + "".join(map("%5d %7d      %s\n".__mod__, left))
-        + "\n"
-    )
+    rows = "".join("%5d %7d      %s\n" % row for row in left)
+    return f"\nFalsePos  Class\n{order}\nItems: Uncovered   Class\n{rows}\n"

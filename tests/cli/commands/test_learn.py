@@ -120,3 +120,8 @@ def test_mistakes_are_named(c45py, line, status, message):
 def test_many_small_classes_draw_no_warning_from_scikit_learn(c45py, write):
     write(csv="x,c\n" + "".join(f"{i},k{i % 20}\n" for i in range(30)))
     assert c45py("learn", "svm", "-f", "t.csv", "--target", "c", "--folds", 0).status == 0
+
+
+def test_a_kept_column_that_shares_the_answers_name_gets_a_note(c45py):
+    c45py("learn", "-f", "data/iris", "--folds", 0, "-o", "m")
+    assert "two columns of one name" in c45py("export", "--model", "m", "--to", "sql", "--keep", "Class").err
