@@ -35,8 +35,9 @@ class Option(NamedTuple):
             wanted = f"one of {', '.join(self.choices)}"
         elif self.range:
             least, most = self.range
-            if isinstance(value, Integral if self.is_whole else Real) and least <= float(value) <= most:
-                return int(float(value)) if self.is_whole else float(value)
+            is_number = issubclass(type(value), Integral if self.is_whole else Real)
+            if is_number and least <= value <= most:
+                return int(value) if self.is_whole else float(value)
             wanted = f"{'a whole number' if self.is_whole else 'a number'} from {least:,} to {most:,}"
         elif value in (True, False):
             return bool(value)

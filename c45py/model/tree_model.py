@@ -86,7 +86,9 @@ def checked_tree(tree: Tree, schema: Schema) -> Tree:
     """Raises ValueError unless every index that a kernel takes from it is in range, and every path ends."""
     for array, like in zip(tree, Tree.blank(1, len(schema.classes)), strict=True):
         require(array.dtype == like.dtype and array.ndim == like.ndim and array.shape[1:] == like.shape[1:])
-        require((array is tree.groups or len(array) == tree.size) and np.isfinite(array).all())
+        require(array is tree.groups or len(array) == tree.size)
+        # Under release 8's quirks, a soft threshold's bounds can overflow.
+        require(array is tree.lower or array is tree.upper or np.isfinite(array).all())
     require(tree.weight[0] > 0 and min(tree.weight.min(), tree.class_weights.min(), tree.branches.min()) >= 0)
     require(0 <= tree.label.min() <= tree.label.max() < len(schema.classes))
     require(0 <= tree.attribute.min() <= tree.attribute.max() < max(len(schema.attributes), 1))

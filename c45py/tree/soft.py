@@ -25,7 +25,6 @@ def soften(hard: Tree, cases: Cases, run: Run) -> Tree:
     # A case that comes undivided to a test gets from its own branch the class that the tree gives it.
     wrong = classifier.labels(everyone) != cases.labels
     waiting = [(0, everyone)] if tree.branches[0] else []
-    slack = CUT_SLACK if cases.schema.release8 else 0
     visited, tests = 0, int(np.count_nonzero(tree.branches))
 
     def wrong_at(child: int, rows: IntArray, strangers: FlagArray) -> FlagArray:
@@ -40,7 +39,7 @@ def soften(hard: Tree, cases: Cases, run: Run) -> Tree:
         if tree.kind[node] == TestKind.THRESHOLD and len(rows):
             attribute, (left, right) = int(tree.attribute[node]), tree.children(node)
             sides = wrong_at(left, rows, branches == 1), wrong_at(right, rows, branches == 0)
-            curve = _ErrorCurve(cases.values[rows, attribute], *sides, float(tree.cut[node]), slack)
+            curve = _ErrorCurve(cases.values[rows, attribute], *sides, float(tree.cut[node]), cases.schema.release8)
             tree.lower[node], tree.upper[node] = lower, upper = curve.lower(), curve.upper()
             run.trace(ThresholdSoftened(attribute, curve.cut, lower, upper, curve.table() if run.verbosity else None))
         children = tree.children(node)
@@ -55,18 +54,18 @@ class _ErrorCurve:
     """The errors that a threshold would make at each distinct value of its cases."""
 
     def __init__(
-        self, values: SingleArray, wrong_left: FlagArray, wrong_right: FlagArray, cut: float, slack: float
+        self, values: SingleArray, wrong_left: FlagArray, wrong_right: FlagArray, cut: float, release8: bool
     ) -> None:
         order = values.argsort()
         values = values[order]
         last_of_its_value = np.append(values[:-1] != values[1:], True)
-        self.cut, self.cases = cut, len(values)
+        self.cut, self.cases, self.release8 = cut, len(values), release8
         self.errors_all_right = int(np.count_nonzero(wrong_right))
         changes = wrong_left.view(np.int8) - wrong_right.view(np.int8)
         self.values = values[last_of_its_value].astype(np.float64)
         self.errors = self.errors_all_right + changes[order].cumsum()[last_of_its_value]
 
-        self.below = int(self.values.searchsorted(cut + slack, "right"))
+        self.below = int(self.values.searchsorted(cut + CUT_SLACK * release8, "right"))
         self.base = int(self.errors[self.below - 1]) if self.below else self.errors_all_right
         self.standard_error = f32(math.sqrt((self.base + 0.5) * (self.cases - self.base + 0.5) / (self.cases + 1)))
         self.limit = f32(self.base + self.standard_error)
@@ -90,9 +89,11 @@ class _ErrorCurve:
 
     def _reach(self, inside: int, outside: int) -> float:
         """How far from one value towards its neighbour a straight line meets the limit."""
-        gap = f32(abs(self.values[outside] - self.values[inside]))
-        slack = f32(self.limit - int(self.errors[inside]))
-        return f32(f32(gap * slack) / int(self.errors[outside] - self.errors[inside]))
+        gap = abs(float(self.values[outside] - self.values[inside]))
+        room, rise = f32(self.limit - int(self.errors[inside])), int(self.errors[outside] - self.errors[inside])
+        reach = f32(f32(f32(gap) * room) / rise)
+        # Single precision overflows between huge values, and release 8 then keeps an infinite bound.
+        return reach if self.release8 or math.isfinite(reach) else gap * room / rise
 
     def table(self) -> ErrorsByCut:
         by_value = list(zip(self.values.tolist(), self.errors.tolist(), strict=True))
