@@ -21,7 +21,7 @@ from c45py.core.errors import InputError
 from c45py.core.run import ProgressObserver, ignore
 from c45py.core.workers import parallel_map
 
-Model = KMeansFit | Dendrogram | MixtureFit
+ClusterModel = KMeansFit | Dendrogram | MixtureFit
 
 
 class Membership(NamedTuple):
@@ -35,7 +35,7 @@ class Clustering(NamedTuple):
 
     settings: ClusterSettings
     space: Space
-    model: Model
+    model: ClusterModel
     choice: Choice | None
     training: Membership
     test: Membership | None
@@ -73,7 +73,7 @@ def learn_clusters(
     if k is None:
         choice = choose_k(space, settings, dendrogram, silhouettes, jobs, progress)
         k = choice.best
-    model: Model
+    model: ClusterModel
     if dendrogram:
         labels = dendrogram.cut(k)
         model, training = dendrogram, Membership(cases, _renumbered(labels, _first_seen(labels, k)))
@@ -149,14 +149,14 @@ def _renumbered(labels: IntArray, order: LongArray) -> IntArray:
     return order.argsort().astype(np.int32).take(labels)
 
 
-def _errors(space: Space, model: Model, labels: IntArray, k: int, jobs: int) -> DoubleArray:
+def _errors(space: Space, model: ClusterModel, labels: IntArray, k: int, jobs: int) -> DoubleArray:
     if isinstance(model, KMeansFit):
         return model.errors
     centres = centres_of(space.points, space.value_counts, labels, k, space.metric.manhattan, jobs)
     return case_errors(space, centres.astype(np.float32), labels, jobs)
 
 
-def _assigned(test: Cases, space: Space, model: Model, labels: IntArray, jobs: int) -> Membership:
+def _assigned(test: Cases, space: Space, model: ClusterModel, labels: IntArray, jobs: int) -> Membership:
     """A new case goes to the likeliest component, the nearest centre, or the nearest case of a hierarchy."""
     points = space.metric.points(test.values, jobs)
     if isinstance(model, MixtureFit):
@@ -164,7 +164,7 @@ def _assigned(test: Cases, space: Space, model: Model, labels: IntArray, jobs: i
         return Membership(test, table.argmax(axis=1).astype(np.int32), table)
     if isinstance(model, KMeansFit):
         return Membership(test, _nearest(space.centre_distance(model.centres), len(model.centres), points, jobs))
-    return Membership(test, labels[_nearest(space.distance_to(), space.size, points, jobs)])
+    return Membership(test, labels[_nearest(space.distance(), space.size, points, jobs)])
 
 
 def _nearest(distance: Distance, held: int, points: SingleArray, jobs: int) -> IntArray:

@@ -15,7 +15,7 @@ class Silhouettes:
     def __init__(self, space: Space, seed: int) -> None:
         self.rows = sample_rows(space.size, MOST_CASES_IN_SILHOUETTE, seed)
         sample = space.take(self.rows)
-        self.distances = space.metric.distances(sample.distance_to().table(sample.points))
+        self.distances = space.metric.distances(sample.distance().table(sample.points))
         np.fill_diagonal(self.distances, 0)
 
     def of(self, labels: IntArray) -> DoubleArray:

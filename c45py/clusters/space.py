@@ -28,7 +28,8 @@ class Space(NamedTuple):
     def take(self, rows: AnyArray) -> "Space":
         return self._replace(points=self.points[rows])
 
-    def distance_to(self) -> Distance:
+    def distance(self) -> Distance:
+        """To its own points."""
         return self.metric.distance_to(self.points)
 
     def centre_distance(self, points: SingleArray) -> Distance:

@@ -62,8 +62,8 @@ def _column(attribute: Attribute, values: SingleArray, labels: IntArray, method:
         if not len(cuts):  # it says nothing about the class
             return _ItemColumn([], np.full(len(values), NO_ITEM))
     else:
-        tokenizer = binning.equal_width_cuts if method == "width" else binning.equal_frequency_cuts
-        cuts = tokenizer(values[known], bins or DEFAULT_BINS)
+        cuts_of = binning.equal_width_cuts if method == "width" else binning.equal_frequency_cuts
+        cuts = cuts_of(values[known], bins or DEFAULT_BINS)
     if len(cuts) < COMPARISONS_BEAT_SEARCH:
         codes = sum((values > cut for cut in cuts), np.zeros(len(values), np.int8))
     else:

@@ -16,7 +16,7 @@ from c45py.core.arrays import IntArray, SingleArray, WordArray
 from c45py.model.conditions import Condition, TestKind
 from c45py.model.ruleset import MOST_ERROR, Rule
 
-# RuleBins times rules grows with the square of the rules, so they are indexed eight words at a time.
+# The table of bins by rules grows with the square of the rules, so they are indexed eight words at a time.
 RULES_PER_SEARCH = 512
 RULE_BITS = [1 << place for place in range(RULES_PER_SEARCH)]
 

@@ -34,19 +34,19 @@ def learn_rules(cases: Cases, trees: list[Tree], settings: RuleSettings, run: Ru
     Release 8 keeps the last one, less the rules that `rule_usage` drops. Raises MismatchError if the trees are plainly
     not from these cases.
     """
-    generator = _RulesetBuilder(cases, trees, settings, run)
+    builder = _RulesetBuilder(cases, trees, settings, run)
     rulesets = []
     placed: list[CandidateRule] = []
     for tree in range(len(trees)):
         run.trace(TreeStarted(tree))
-        rules, ruleset = generator.ruleset_from(generator.rules_of_leaves(tree), tree)
+        rules, ruleset = builder.ruleset_from(builder.rules_of_leaves(tree), tree)
         rulesets.append(ruleset)
         placed += rules
     if len(trees) > 1:
-        pool = generator.new_pool()
+        pool = builder.new_pool()
         for rule in placed:
             pool.add(rule.label, rule.nodes, rule.error, rule.bits, rule.cover)
-        rulesets.append(generator.ruleset_from(pool, None)[1])
+        rulesets.append(builder.ruleset_from(pool, None)[1])
     return rulesets
 
 

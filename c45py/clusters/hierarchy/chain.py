@@ -40,7 +40,7 @@ class _Clusters:
     """The clusters that are left fill the first `count` places. Each is named by its last case."""
 
     def __init__(self, space: Space, linkage: str) -> None:
-        self.space, self.linkage, self.distance = space, linkage, space.distance_to()
+        self.space, self.linkage, self.distance = space, linkage, space.distance()
         self.count = space.size
         self.names = np.arange(space.size)
         self.sizes = np.ones(space.size, np.float32)

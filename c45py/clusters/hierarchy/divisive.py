@@ -21,7 +21,7 @@ def divisive_joins(space: Space, jobs: int, progress: ProgressObserver) -> list[
     while waiting:
         progress(Progress("Dividing clusters", len(joins), space.size))
         members = waiting.pop()
-        distance = space.take(members).distance_to()
+        distance = space.take(members).distance()
         diameter = divider.diameter(members, distance)
         if diameter == 0 or len(members) == 2:
             joins += [Join(int(members[0]), case, diameter) for case in members[1:].tolist()]
@@ -40,7 +40,7 @@ class _DivisiveSplitter:
         self.clusters = np.zeros(space.size, np.int64)
         self.sums, self.reaches = np.empty(space.size), np.empty(space.size)
         self.farthest = np.empty(space.size, np.int64)
-        distance = space.distance_to()
+        distance = space.distance()
 
         def measure_block(block: slice) -> None:
             progress(Progress("Measuring", block.start, space.size))

@@ -10,7 +10,7 @@ from c45py.core.run import Progress, ProgressObserver
 
 def single_joins(space: Space, progress: ProgressObserver) -> list[Join]:
     # The cases not yet reached fill the front of `distance`, of `outside` and of `gaps`.
-    distance, points = space.distance_to(), view(space.points)
+    distance, points = space.distance(), view(space.points)
     outside = list(range(space.size))
     gaps = np.full(space.size, np.inf, np.float32)
     row = np.empty((1, space.size), np.float32)

@@ -55,7 +55,7 @@ def fit_mixture(
 ) -> MixtureFit:
     """The best of several starts on a sample, carried on with all the cases.
 
-    A `floor_at_gaps` normal is no narrower than the gaps between the values. Fits to be compared by BIC need that,
+    With `floor_at_gaps`, no normal is narrower than the gaps between the values. Fits compared by BIC need that,
     or a component that closes in on one repeated value gains more than any penalty takes away.
     """
     sample = sample_of(space, k, settings.seed)

@@ -156,11 +156,11 @@ class TracedSubsetSearch(SubsetSearch):
         subset.assess()
         self.values = [subset.value(position) for position in range(len(self.rules))]
         chosen = subset.chosen()
-        outside = self._worths(~chosen) if with_outside and self.selector.run.verbosity > 1 else None
+        outside = self._rule_values(~chosen) if with_outside and self.selector.run.verbosity > 1 else None
         counts = subset.covered, subset.false_positives, subset.false_negatives
-        self._tell(events.SubsetAssessed(self._worths(chosen), outside, *counts, subset.length, subset.rule_bits))
+        self._tell(events.SubsetAssessed(self._rule_values(chosen), outside, *counts, subset.length, subset.rule_bits))
 
-    def _worths(self, wanted: FlagArray) -> list[events.RuleValue]:
+    def _rule_values(self, wanted: FlagArray) -> list[events.RuleValue]:
         return [
             events.RuleValue(self.rules[position].number, *self.subset.tally(position), self.values[position])
             for position in np.flatnonzero(wanted).tolist()
