@@ -30,7 +30,7 @@ from c45py.report.scores import scores_text
 from c45py.validation.scores import evaluate
 
 Path: TypeAlias = str | os.PathLike[str]
-ColumnNames: TypeAlias = str | int | Iterable[str | int]
+ColumnNames: TypeAlias = str | int | Iterable[str | int] | None
 
 
 class FittedModel:
@@ -137,10 +137,10 @@ def load(
 
     In memory, the class is the column `target` or else the last, unless `classes` gives one for each row.
     """
-    nominal, ignore = (
-        (n,) if isinstance(n, str) or not isinstance(n, Iterable) else tuple(n) for n in (nominal, ignore)
-    )
+    nominal, ignore = _columns(nominal), _columns(ignore)
     if not isinstance(data, str | os.PathLike):
+        if encoding or separator or decimal:
+            raise InputError("encoding=, separator= and decimal= are for files; in memory, convert the columns first")
         return training_cases(data, classes, target, nominal, ignore, _warn)
     if classes is not None:
         raise InputError("a file holds its own classes; name their column with target=")
@@ -171,6 +171,12 @@ def load_model(path: Path, *, rules: bool = False) -> FittedModel:
     path = os.fspath(path)
     is_stem = rules and not (path.endswith((saved.MODEL_SUFFIX, ".rules")) and os.path.isfile(path))
     return FittedModel(saved.load_beside(Source(path), "rules") if is_stem else saved.load_model(path))
+
+
+def _columns(given: ColumnNames) -> tuple[str | int, ...]:
+    if given is None:
+        return ()
+    return (given,) if isinstance(given, str) or not isinstance(given, Iterable) else tuple(given)
 
 
 def _run(jobs: int | None = None) -> Run:

@@ -32,7 +32,7 @@ class _Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """A subclass names a learner, whose options become its parameters."""
 
     learner: ClassVar[str]
-    nominal: api.ColumnNames | None
+    nominal: api.ColumnNames
     n_jobs: int | None
 
     def __init_subclass__(cls, learner: str | None = None, **keywords: Any) -> None:
@@ -85,10 +85,9 @@ class _Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _training_cases(self, X: Any, y: Any) -> Cases:
         """Also sets `classes_`, which scikit-learn wants sorted, and the maps to and from the model's labels."""
         targets = column_or_1d(y, warn=True)
-        if targets.dtype.kind not in "iubU" and not isinstance(targets[0], str):
+        if targets.dtype.kind not in "iubU" and not any(isinstance(first, str) for first in targets[:1]):
             check_classification_targets(targets)
-        nominal = () if self.nominal is None else self.nominal
-        cases = api.load(X, y if hasattr(y, "iloc") and y.ndim == 1 else targets, nominal=nominal)
+        cases = api.load(X, y if hasattr(y, "iloc") and y.ndim == 1 else targets, nominal=self.nominal)
         if len(cases) < len(targets):
             raise ValueError("y has missing values; every row needs a class")
         # One row of each class stands for it, since sorting all of a column of text takes longer than learning.

@@ -83,3 +83,8 @@ def test_columns_of_codes_can_be_nominal():
 def test_every_row_needs_a_class():
     with pytest.raises(ValueError, match="every row needs a class"), pytest.warns(UserWarning):
         C45Classifier().fit([[1], [2], [3]], pd.Series(["a", None, "b"]))
+
+
+def test_no_classes_are_refused(labor):
+    with pytest.raises(ValueError, match="one class for each row"):
+        C45Classifier().fit(labor[0], [])

@@ -10,6 +10,7 @@ import numpy as np
 
 from c45py.core.arrays import AnyArray
 from c45py.core.text import as_text
+from c45py.files.cells import Quoted
 
 NUMBER_KINDS = "iuf"
 NUMBER_TYPES = (Real, Decimal)
@@ -74,7 +75,7 @@ def factors_of(cells: Cells) -> Factors:
 def text_of(cell: object) -> str:
     """Empty if it is missing."""
     if isinstance(cell, str):
-        return str.strip(cell)
+        return cell if type(cell) is Quoted else str.strip(cell)
     if type(cell).__name__ in MISSING_TYPES or (isinstance(cell, (*NUMBER_TYPES, np.datetime64)) and cell != cell):
         return ""
     if isinstance(cell, float | np.floating):

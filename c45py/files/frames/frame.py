@@ -9,7 +9,7 @@ from c45py.core.arrays import AnyArray
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind
-from c45py.files.cells import UNKNOWN_MARKS, Column
+from c45py.files.cells import UNKNOWN_MARKS, Column, Quoted
 from c45py.files.frames.cells import NUMBER_KINDS, Cells, Factors, cells_of
 from c45py.files.frames.reading import PLACE, FrameReading
 from c45py.files.tables.table import Header, Table, distinct_names
@@ -55,6 +55,8 @@ def frame_of(data: Any) -> Frame:
         return _frame_of_rows(data)
     import narwhals as nw
 
+    if type(data).__name__ == "RecordBatch":  # as an array it would lose its columns' names
+        data = nw.from_arrow(data, backend="pyarrow")
     # Narwhals takes no repeated names, and pandas allows them.
     labels = list(data.columns) if nw.dependencies.is_pandas_like_dataframe(data) else None
     frame = nw.from_native(data if labels is None else data.set_axis(range(len(labels)), axis=1), pass_through=True)
@@ -88,13 +90,14 @@ def frame_of_cases(cases: Cases) -> Frame:
     """Cases with their values spelled out, so that another schema can number them its own way."""
     schema = cases.schema
     columns: dict[str, Cells] = {
-        attribute.name: Factors(list(attribute.values), np.nan_to_num(column, nan=-1).astype(np.intp))
+        attribute.name: Factors(list(map(Quoted, attribute.values)), np.nan_to_num(column, nan=-1).astype(np.intp))
         if attribute.kind is Kind.NOMINAL
         else column
         for attribute, column in zip(schema.attributes, cases.values.T, strict=True)
         if attribute.kind is not Kind.IGNORED
     }
-    return Frame([*columns, schema.class_name], [*columns.values(), Factors(list(schema.classes), cases.labels)])
+    classes = Factors(list(map(Quoted, schema.classes)), cases.labels)
+    return Frame([*columns, schema.class_name], [*columns.values(), classes])
 
 
 def _frame_of_rows(rows: Sequence[Any]) -> Frame:

@@ -113,3 +113,26 @@ def test_bad_data_or_classes_raise_an_input_error(data, classes):
 def test_bad_new_cases_raise_an_input_error(data):
     with pytest.raises(api.InputError):
         api.fit(PEOPLE).predict(data)
+
+
+def test_an_arrow_record_batch_is_matched_by_name():
+    batch = pytest.importorskip("pyarrow").RecordBatch.from_pydict({"town": PEOPLE["town"], "Age": PEOPLE["Age"]})
+    assert api.fit(PEOPLE).predict(batch).tolist() == PEOPLE["old"]
+    assert api.load(batch, PEOPLE["old"]).schema.attributes[1].name == "Age"
+
+
+def test_loaded_cases_keep_values_that_look_unknown(tmp_path):
+    rows = "@attribute c {y,n}\n@data\n" + "'?',y\n" * 2 + "' b',y\n" * 2 + "b,n\n" * 9
+    for name, values in (("old", "'?',' b',b"), ("new", "b,' b','?'")):
+        (tmp_path / f"{name}.arff").write_text(f"@relation r\n@attribute coat {{{values}}}\n{rows}")
+    assert "".join(api.fit(tmp_path / "old.arff").predict(api.load(tmp_path / "new.arff"))) == "y" * 4 + "n" * 9
+
+
+@pytest.mark.parametrize("option", [{"decimal": ","}, {"separator": ";"}, {"encoding": "cp1252"}])
+def test_options_for_files_are_refused_in_memory(option):
+    with pytest.raises(api.InputError, match="for files"):
+        api.fit(PEOPLE, **option)
+
+
+def test_none_names_no_columns():
+    assert api.load(PEOPLE, nominal=None, ignore=None).schema == api.load(PEOPLE).schema
