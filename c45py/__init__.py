@@ -19,10 +19,8 @@ def __getattr__(name: str) -> object:
     """The API loads on first use, so that the command line does not pay for it."""
     if name not in (*__all__, *_ESTIMATORS):
         raise AttributeError(f"module 'c45py' has no attribute {name!r}")
-    return getattr(
-        import_module("c45py.estimators" if name in _ESTIMATORS else "c45py.api"),
-        "FittedModel" if name == "Model" else name,
-    )
+    module = import_module("c45py.estimators" if name in _ESTIMATORS else "c45py.api")
+    return getattr(module, "FittedModel" if name == "Model" else name)
 
 
 def __dir__() -> list[str]:

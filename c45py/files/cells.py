@@ -3,7 +3,7 @@
 import math
 import re
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -58,6 +58,11 @@ class Quoted(str):
 
 def is_unknown(text: str) -> bool:
     return text in UNKNOWN_MARKS and not isinstance(text, Quoted)
+
+
+def has_stray_bytes(texts: Iterable[str]) -> bool:
+    """Whether any holds bytes that are not UTF-8."""
+    return bool(re.search("[\udc80-\udcff]", "".join(texts)))
 
 
 class Fault(NamedTuple):

@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from c45py.core.arrays import IntArray, SingleArray
+from c45py.core.errors import setting
 from c45py.core.run import NoteObserver
 from c45py.core.text import counted, shown
-from c45py.files.cells import STATUS_COUNT, CellStatus, CollectedColumn, Column, Occurrence
+from c45py.files.cells import STATUS_COUNT, CellStatus, CollectedColumn, Column, Occurrence, has_stray_bytes
 
 MOST_VALUES_NAMED = 5
 REMARKS = {
@@ -59,7 +60,10 @@ class Reading(ABC):
         said = f"are not known values of {name}, and are" if texts[1:] else f"is not a known value of {name}, and is"
         count = int(self.tallies[column, CellStatus.UNDECLARED])
         share = f"{count / self.row_count:.1%} of the rows"
-        return f"{listed} {said} read as unknown ({counted(count, 'such value')} in all, {share})"
+        hint = f"; not all are UTF-8, so give the file's {setting('encoding')}" * has_stray_bytes(
+            self.undeclared[column]
+        )
+        return f"{listed} {said} read as unknown ({counted(count, 'such value')} in all, {share}){hint}"
 
     def _record(self, occurrences: Iterable[Occurrence], first_line: int) -> None:
         for line, number, status, text in occurrences:

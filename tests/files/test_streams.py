@@ -69,3 +69,10 @@ def test_cases_come_before_the_input_is_all_read(monkeypatch):
     monkeypatch.setattr("c45py.files.blocks.BLOCK_SIZE", 1000)
     assert len(next(stream_cases("-", SCHEMA))) > 0
     assert source.tell() < 300_000
+
+
+def test_values_in_another_encoding_get_advice(tmp_path):
+    (path := tmp_path / "new.csv").write_bytes("v,x\ncafé,1\n".encode("cp1252"))
+    notes = []
+    list(stream_cases(str(path), SCHEMA, run=Run(note=notes.append)))
+    assert "encoding" in notes[0].partition("read as unknown")[2]

@@ -57,9 +57,8 @@ def cells_of(column: Any) -> Cells:
         return np.array([None if type(cell) not in types else cell for cell in cells], float)
     keys = cells if types <= {str} else list(map(text_of, cells))
     distinct = dict(zip(reversed(keys), reversed(cells), strict=True))
-    codes = np.fromiter(
-        map(dict(zip(distinct, range(len(distinct)), strict=True)).__getitem__, keys), np.intp, len(keys)
-    )
+    code_of = dict(zip(distinct, range(len(distinct)), strict=True))
+    codes = np.fromiter(map(code_of.__getitem__, keys), np.intp, len(keys))
     nominal = not all(number or issubclass(kind, str | bytes) for number, kind in zip(are_numbers, types, strict=True))
     return Factors(list(distinct.values()), codes, nominal)
 

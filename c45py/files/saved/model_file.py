@@ -98,13 +98,9 @@ def _schema(record: dict[str, Any]) -> Schema:
         for each in record["attributes"]
     )
     options = ReadOptions(**{name: _option(value) for name, value in record["read_options"].items()})
-    texts: dict[str, Any] = {"classes": _texts(record["classes"]), "class_name": _text(record["class_name"])}
-    others: dict[str, Any] = {
-        "attributes": attributes,
-        "read_options": options,
-        "class_values": tuple(record["class_values"]),
-    }
-    schema = Schema(**record | texts | others)
+    record |= {"classes": _texts(record["classes"]), "class_name": _text(record["class_name"])}
+    record |= {"attributes": attributes, "read_options": options, "class_values": tuple(record["class_values"])}
+    schema = Schema(**record)
     require(schema.classes and len(schema.class_values) in (0, len(schema.classes)) and type(schema.release8) is bool)
     require(schema.class_column is None or range(len(attributes))[schema.class_column] == schema.class_column)
     require(all(each.kind is Kind.NOMINAL or not each.values for each in attributes))

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 
 import numpy as np
 
@@ -59,15 +59,10 @@ def convert(source: Source, stem: str, run: Run) -> dict[str, int]:
         contents: dict[str, Iterable[bytes | memoryview]] = names_files(stem, as_bytes(names_text(_writable(schema))))
         write_files(contents | {path: _data_chunks(table, schema) for path, table in tables.items()})
     if is_replacing and not source.test and os.path.isfile(f"{stem}.test"):
-        os.replace(
-            f"{stem}.test", aside := next(name for name in _backups(f"{stem}.test") if not os.path.lexists(name))
-        )
+        backups = (f"{stem}.test.old{number or ''}" for number in range(10**9))
+        os.replace(f"{stem}.test", aside := next(filterfalse(os.path.lexists, backups)))
         run.note(f"{stem}.test went with the old files, and is now {aside}")
     return dict(zip(tables, counts, strict=True))
-
-
-def _backups(path: str) -> Iterator[str]:
-    return (f"{path}.old{number or ''}" for number in range(10**9))
 
 
 def _writable(schema: Schema) -> Schema:

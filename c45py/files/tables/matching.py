@@ -1,13 +1,12 @@
 """Reading a table against a schema that is already there, with columns matched by name."""
 
-import re
 from collections.abc import Container, Sequence
 from functools import partial
 
 from c45py.core.errors import InputError, setting
 from c45py.core.schema import Schema
 from c45py.core.text import nearest, shown
-from c45py.files.cells import LABEL, NOWHERE, CellStatus, Column, NominalColumn
+from c45py.files.cells import LABEL, NOWHERE, CellStatus, Column, NominalColumn, has_stray_bytes
 from c45py.files.data import ColumnKinds, Purpose, columns_of
 from c45py.files.tables.columns import KnownColumn, TableNumberColumn, TextColumn
 from c45py.files.tables.table import Header
@@ -51,7 +50,7 @@ def matched_columns(
 def _missing(header: Header, column: Column, columns: list[Column]) -> InputError:
     spare = [other.name for other in columns if other.place == NOWHERE and other.name]
     hint = nearest(column.name, spare)
-    if re.search("[\udc80-\udcff]", "".join([column.name, *spare])):
+    if has_stray_bytes([column.name, *spare]):
         hint = f"; some names are not UTF-8, so give each file's {setting('encoding')}, such as cp1252"
     elif not hint.endswith("?"):
         hint = "" if header.certain else "; a table's first row must name its columns"

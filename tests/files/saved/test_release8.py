@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.files.saved.models import load_beside
+from c45py.files.saved.release8.codec import tree_chunks
 from c45py.files.saved.release8.format import check_savable
 from c45py.files.saved.release8.rules import rules_chunks
-from c45py.files.saved.release8.trees import tree_chunks
 from c45py.files.source import Source
 from c45py.model.classify import classify
 from c45py.model.conditions import Condition, Test, TestKind
