@@ -98,7 +98,7 @@ def checked_tree(tree: Tree, schema: Schema) -> Tree:
     tests = np.flatnonzero(tree.branches)
     tests = tests[tree.first_child[tests].argsort()]
     kinds, branches = tree.kind[tests], tree.branches[tests]
-    require(np.array_equal(np.append(tree.first_child[tests], tree.size), np.append(0, branches).cumsum() + 1))
+    require(np.array_equal(np.r_[tree.first_child[tests], tree.size], np.r_[0, branches].cumsum() + 1))
     require((tree.first_child[tests] > tests).all())
 
     counts = [-1 if each.kind is Kind.CONTINUOUS else len(each.values) for each in schema.attributes]
