@@ -8,6 +8,8 @@ from c45py.learners.base import Learner
 from c45py.learners.registry import LEARNERS, learner_named
 from c45py.model.base import Model
 
+RULE_LEARNERS = ("c45py.learners.rules:", "c45py.learners.covering:")
+
 
 def named_learner(text: str, option: str) -> Learner[Model]:
     """The learner that `text` names, with the options that follow the name. `option` is where the user gave it."""
@@ -15,6 +17,8 @@ def named_learner(text: str, option: str) -> Learner[Model]:
     if name == "rules" and "--method" in words[:-1]:  # as `c45py rules` names a learner
         _, method = words.pop(place := words.index("--method")), words.pop(place)
         name = name if method == "tree" else method
+        if name in LEARNERS and not LEARNERS[name].startswith(RULE_LEARNERS):
+            raise click.BadParameter(f"{method!r} is no --method of `rules`; name it alone.", param_hint=[option])
     if name not in LEARNERS:
         raise click.BadParameter(f"{name!r} is not one of {', '.join(LEARNERS)}.", param_hint=[option])
     learner = learner_named(name)

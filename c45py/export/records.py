@@ -61,7 +61,7 @@ def _attribute(attribute: Attribute) -> dict[str, Any]:
 
 def _node(node: Node, tree: Tree, schema: Schema) -> dict[str, Any]:
     index = node.index_in_tree
-    record = {
+    record: dict[str, Any] = {
         "id": node.number,
         "parent": node.parent,
         "condition": node.condition and _condition(node.condition, schema),
@@ -72,7 +72,9 @@ def _node(node: Node, tree: Tree, schema: Schema) -> dict[str, Any]:
         "children": node.children,
     }
     if tree.lower[index] != tree.upper[index]:
-        record["soft_range"] = [float(tree.lower[index]), float(tree.upper[index])]
+        record["soft_range"] = [
+            float(end) if np.isfinite(end) else None for end in (tree.lower[index], tree.upper[index])
+        ]
     return record
 
 

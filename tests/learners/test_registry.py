@@ -76,3 +76,8 @@ def test_what_is_prepared_grows_the_same_tree_again_and_at_once(unknown):
 def test_a_seed_changes_the_windows_and_repeats_them():
     first, again, other = (str(api.fit(awkward_cases(0, 300), trials=1, seed=seed)) for seed in (1, 1, 2))
     assert first == again != other
+
+
+@pytest.mark.parametrize(("method", "status"), [("aq11", 0), ("tree", 0), ("knn", 2)])
+def test_a_method_of_rules_is_a_rule_learner(c45py, method, status):
+    assert c45py("compare", "-f", "data/iris", "-j", 1, "--learners", f"rules --method {method}").status == status

@@ -1,5 +1,6 @@
 """Growing from prepared cases, and softening what was grown."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -41,3 +42,9 @@ def test_a_soft_threshold_between_huge_values_can_be_saved_and_opened(release8):
 def test_an_option_too_large_for_a_float_is_out_of_range():
     with pytest.raises(InputError, match="min_cases must be a whole number"):
         api.fit(problem(0, 20, [0]), min_cases=10**400)
+
+
+def test_a_soft_bound_that_overflows_opens_from_release_8s_format(c45py, write):
+    stem = write(names="n, y.\nx: continuous.\n", data="-3e38,n\n3e38,y\n" * 20)
+    c45py("tree", "-p", "-f", stem)
+    assert None in json.loads(c45py("export", "-f", stem, "--to", "json").out)["nodes"][0]["soft_range"]

@@ -11,7 +11,7 @@ cdef class Records:
     cdef tuple attributes
 
     cpdef Int short(self) except -1
-    cpdef Single figure(self) except? -1
+    cpdef Single figure(self, bint finite=*) except? -1
     cpdef Int label(self) except -1
     cpdef void test(self, Int kind)
     cpdef void groups(self, Ints branch_of, Int start)

@@ -9,10 +9,10 @@ from c45py.files.saved.release8.format import CUT_SHORT, Misfit, Saved, value_co
 from c45py.model import conditions, tree
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Int, Ints, Single, Text, trailing_zeros
+    from cython.cimports.c45py.core.machine import Flag, Int, Ints, Single, Text, trailing_zeros
     from cython.cimports.c45py.files.saved.release8.singles import single_of
 else:
-    from c45py.core.machine import Int, Ints, Single, Text, trailing_zeros
+    from c45py.core.machine import Flag, Int, Ints, Single, Text, trailing_zeros
     from c45py.files.saved.release8.singles import single_of
 
 VALUE = cython.declare(Int, conditions.TestKind.VALUE)
@@ -42,11 +42,10 @@ class Records:
             raise Misfit("a count in it is negative")
         return self.content[at] | self.content[at + 1] << 8
 
-    def figure(self) -> Single:
-        """A finite float32."""
+    def figure(self, finite: Flag = True) -> Single:
         at: Int = self._advance(4)
         high: Int = self.content[at + 2] | self.content[at + 3] << 8
-        if high & 0x7F80 == 0x7F80:
+        if finite and high & 0x7F80 == 0x7F80:
             raise Misfit("a figure in it is not a number")
         return single_of(self.content[at] | self.content[at + 1] << 8 | high << 16)
 

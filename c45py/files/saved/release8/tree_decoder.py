@@ -103,8 +103,8 @@ class TreeDecoder:
         self.nodes.attribute[node], self.nodes.branches[node] = self.records.attribute, self.records.branches
         if self.nodes.kind[node] == THRESHOLD:
             self.nodes.cut[node] = self.records.figure()
-            self.nodes.lower[node] = self.records.figure()
-            self.nodes.upper[node] = self.records.figure()
+            self.nodes.lower[node] = self.records.figure(False)  # between huge values, release 8's bounds overflow
+            self.nodes.upper[node] = self.records.figure(False)
         elif self.nodes.kind[node] == GROUPS:
             self.records.groups(self.nodes.groups, groups_size)
             self.nodes.groups_start[node] = groups_size
