@@ -1,8 +1,6 @@
 """C4.5 release 8's trees and rules, and the methods taught beside them."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
-
+TYPE_CHECKING = False  # importing `typing` would take much of a warm run's time
 if TYPE_CHECKING:
     from c45py.api import FittedModel as Model
     from c45py.api import fit, fit_rules, load, load_model
@@ -19,6 +17,8 @@ def __getattr__(name: str) -> object:
     """The API loads on first use, so that the command line does not pay for it."""
     if name not in (*__all__, *_ESTIMATORS):
         raise AttributeError(f"module 'c45py' has no attribute {name!r}")
+    from importlib import import_module
+
     module = import_module("c45py.estimators" if name in _ESTIMATORS else "c45py.api")
     return getattr(module, "FittedModel" if name == "Model" else name)
 

@@ -1,5 +1,5 @@
 """`python -m c45py`."""
 
-from c45py.cli.main import main
+from c45py.cli.start import main
 
 main()

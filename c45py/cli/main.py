@@ -32,6 +32,7 @@ COMMANDS = {
     "version-space": "Learn one class as a conjunctive concept.",
     "compare": "Cross-validate several learners on the same folds.",
     "regress": "Fit least squares for a continuous attribute.",
+    "warm": "Run a script or make with c45py already loaded.",
 }
 OUT_OF_MEMORY = "c45py: out of memory; allow it more, or try fewer --jobs or fewer cases"
 
