@@ -52,6 +52,7 @@ def _rows(bench: Bench) -> Iterator[list[object]]:
             continue
         stem = _problem(bench, job.shape, job.cases)
         options = ["--iterations", "20", "--tolerance", "0"] if job.name == "em-20" else []
+        options += ["--scale", "range"]  # as the peers are scaled
         ours = bench.measure(
             C45PY, "cluster", "-f", stem, "-k", str(GROUPS), "--method", job.method, "--labels", "labels", *options
         )

@@ -60,7 +60,7 @@ def learn_clusters(
     jobs: int = 1,
     progress: ProgressObserver = ignore,
 ) -> Clustering:
-    space = space_of(cases, settings.manhattan, settings.scale, jobs)
+    space = space_of(cases, settings.manhattan, settings.scale, jobs, around_modes=settings.method not in HIERARCHIES)
     k = len(settings.start) or settings.k
     _check(space, k, settings)
     silhouettes = Silhouettes(space, settings.seed)
@@ -158,7 +158,7 @@ def _errors(space: Space, model: ClusterModel, labels: IntArray, k: int, jobs: i
 
 def _assigned(test: Cases, space: Space, model: ClusterModel, labels: IntArray, jobs: int) -> Membership:
     """A new case goes to the likeliest component, the nearest centre, or the nearest case of a hierarchy."""
-    points = space.metric.points(test.values, jobs)
+    points = space.with_cases(test.values, jobs).points
     if isinstance(model, MixtureFit):
         table = probabilities(space._replace(points=points), model.mixture, jobs)
         return Membership(test, table.argmax(axis=1).astype(np.int32), table)

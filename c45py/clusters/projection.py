@@ -31,11 +31,12 @@ def project(space: Space, cases: Cases) -> list[Axis]:
 
 def _principal_components(space: Space) -> list[Axis]:
     columns = []
-    for column, nominal in zip(space.points.T, space.value_counts, strict=True):
+    for column, nominal, mismatch in zip(space.points.T, space.value_counts, space.metric.mismatch_terms, strict=True):
         if nominal:
             counts = np.bincount(column[column == column].astype(np.int64), minlength=nominal)
             commonest = np.argsort(-counts, kind="stable")[:MOST_VALUES]
-            columns += [np.where(column == column, (column == value) * 0.5**0.5, np.nan) for value in commonest]
+            height = float(space.metric.distances(mismatch)) * 0.5**0.5
+            columns += [np.where(column == column, (column == value) * height, np.nan) for value in commonest]
         else:
             columns.append(column)
     table = np.stack([_filled(column) for column in columns], axis=1)

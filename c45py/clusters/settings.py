@@ -12,6 +12,7 @@ METHODS = {
     "divisive": "divisive",
     "em": "mixture by EM",
 }
+SCALES = {"spread": "scaled by spread", "range": "scaled by range", "rank": "scaled by rank", "none": "unscaled"}
 
 
 class ClusterSettings(NamedTuple):
@@ -21,7 +22,7 @@ class ClusterSettings(NamedTuple):
     max_k: int = 10
     height: float | None = None
     manhattan: bool = False
-    scale: bool = True
+    scale: str = "spread"
     seed: int = 0
     restarts: int = 10
     start: tuple[int, ...] = ()

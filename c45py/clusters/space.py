@@ -1,10 +1,12 @@
 """Cases as points to be clustered."""
 
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
+from c45py.clusters.scaling import Ranks, fit_ranks, ranked, with_equal_spreads
 from c45py.core.arrays import AnyArray, LongArray, SingleArray
 from c45py.core.cases import Cases
 from c45py.core.distance import Distance
@@ -20,6 +22,8 @@ class Space(NamedTuple):
     points: SingleArray
     value_counts: LongArray
     """How many values each nominal coordinate has; 0 for a continuous one."""
+    ranks: tuple[Ranks, ...] = ()
+    """The metric takes these attributes' percentile ranks for their values."""
 
     @property
     def size(self) -> int:
@@ -27,6 +31,10 @@ class Space(NamedTuple):
 
     def take(self, rows: AnyArray) -> "Space":
         return self._replace(points=self.points[rows])
+
+    def with_cases(self, values: SingleArray, jobs: int = 1) -> "Space":
+        """Other rows of `Cases.values`, scaled as its own were."""
+        return self._replace(points=self.metric.points(ranked(values, self.ranks, jobs), jobs))
 
     def distance(self) -> Distance:
         """To its own points."""
@@ -49,9 +57,15 @@ class Space(NamedTuple):
         return len(seen)
 
 
-def space_of(cases: Cases, manhattan: bool = False, scale: bool = True, jobs: int = 1) -> Space:
-    metric = fit_metric(cases, manhattan=manhattan, scale=scale, jobs=jobs)
-    return Space(metric, metric.points(cases.values, jobs), value_counts(cases)[metric.attributes])
+def space_of(
+    cases: Cases, manhattan: bool = False, scale: str = "spread", jobs: int = 1, around_modes: bool = False
+) -> Space:
+    ranks = fit_ranks(cases, jobs) if scale == "rank" else ()
+    values, counts = ranked(cases.values, ranks, jobs), value_counts(cases)
+    metric = fit_metric(replace(cases, values=values), manhattan=manhattan, scale=scale != "none", jobs=jobs)
+    if scale in ("spread", "rank"):
+        metric = with_equal_spreads(metric, values, counts, around_modes, jobs)
+    return Space(metric, metric.points(values, jobs), counts[metric.attributes], ranks)
 
 
 def value_counts(cases: Cases) -> LongArray:

@@ -5,7 +5,7 @@ from c45py.core.machine cimport Flag, Int, Singles, SingleTable
 @cython.final
 cdef class Distance:
     cdef SingleTable columns
-    cdef Singles unknown_terms
+    cdef Singles mismatch_terms, unknown_terms
     cdef Int size, continuous
     cdef Flag manhattan, holds_unknowns
 

@@ -35,6 +35,20 @@ def widen_extremes(values: SingleTable, low: Singles, high: Singles) -> None:
                 low[j], high[j] = min(low[j], value), max(high[j], value)  # a NaN in second place never wins
 
 
+def add_moments(values: SingleTable, shift: Doubles, counts: Doubles, sums: Doubles, squares: Doubles) -> None:
+    """Of each column's known values, less its shift."""
+    i: Int
+    j: Int
+    with cython.nogil:
+        for i in range(len(values)):
+            for j in range(len(shift)):
+                deviation: Double = values[i, j] - shift[j]
+                counts[j] += 1.0 if deviation == deviation else 0.0
+                deviation = deviation if deviation == deviation else 0.0
+                sums[j] += deviation
+                squares[j] += deviation * deviation
+
+
 def scale_points(
     values: SingleTable, points: SingleTable, attributes: Longs, origin: Doubles, factor: Doubles, bound: Double
 ) -> None:
@@ -48,14 +62,14 @@ def scale_points(
 
 
 def pair_points(
-    points: SingleTable, others: SingleTable, partners: Ints, out: Doubles, continuous: Int, manhattan: Flag, width: Int
+    points: SingleTable, others: SingleTable, partners: Ints, out: Doubles, mismatch_terms: Singles, manhattan: Flag
 ) -> None:
     i: Int
     j: Int
     with cython.nogil:
         for i in range(len(points)):
-            for j in range(width):
-                term: Single = _term(f32(points[i, j] - others[partners[i], j]), j >= continuous, manhattan)
+            for j in range(len(mismatch_terms)):
+                term: Single = _term(f32(points[i, j] - others[partners[i], j]), mismatch_terms[j], manhattan)
                 out[i] += term if term == term else 0
 
 
@@ -67,8 +81,16 @@ class Distance:
     Threads may share one as long as none of them calls `put`.
     """
 
-    def __init__(self, points: SingleArray, continuous: int, unknown_terms: SingleArray, manhattan: bool) -> None:
+    def __init__(
+        self,
+        points: SingleArray,
+        continuous: int,
+        mismatch_terms: SingleArray,
+        unknown_terms: SingleArray,
+        manhattan: bool,
+    ) -> None:
         self.columns: SingleTable = view(points.T.copy())
+        self.mismatch_terms: Singles = view(mismatch_terms)
         self.unknown_terms: Singles = view(unknown_terms)
         self.size = len(points)
         self.continuous = continuous
@@ -123,11 +145,18 @@ class Distance:
                 j += 4
             while j < len(self.columns):
                 a, unknown = points[row, j], self.unknown_terms[j]
-                nominal: Flag = j >= self.continuous
+                mismatch: Single = self.mismatch_terms[j]
                 manhattan: Flag = self.manhattan
-                for i in range(start, stop):
-                    term: Single = _term(f32(self.columns[j, i] - a), nominal, manhattan)
-                    out[line, i] = f32(out[line, i] + (term if term == term else unknown))
+                if mismatch:
+                    mismatch = mismatch if a == a else unknown
+                    for i in range(start, stop):
+                        b = self.columns[j, i]
+                        term: Single = mismatch if b == b else unknown
+                        out[line, i] = f32(out[line, i] + (term if b != a else f32(0)))
+                else:
+                    for i in range(start, stop):
+                        term = _term(f32(self.columns[j, i] - a), 0, manhattan)
+                        out[line, i] = f32(out[line, i] + (term if term == term else unknown))
                 j += 1
             start = stop
 
@@ -144,9 +173,9 @@ def _add_square(total: Single, difference: Single) -> Single:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _term(difference: Single, nominal: Flag, manhattan: Flag) -> Single:
+def _term(difference: Single, mismatch: Single, manhattan: Flag) -> Single:
     """One attribute's part in a separation; NaN if the difference is."""
     size: Single = f32(fabs(difference))
-    if nominal:
-        return min(size, f32(1))
+    if mismatch:
+        return f32(min(size, f32(1)) * mismatch)
     return size if manhattan else f32(size * size)

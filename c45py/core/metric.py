@@ -33,6 +33,8 @@ class Metric(NamedTuple):
     continuous: int
     origin: DoubleArray
     unit: DoubleArray
+    mismatch_terms: SingleArray
+    """What two different nominal values add; 0 for a continuous coordinate."""
     unknown_terms: SingleArray
     """What a pair adds when either value is unknown: the mean term between two known values.
 
@@ -52,18 +54,12 @@ class Metric(NamedTuple):
         """Each point's separation from the one of `others` that is its partner, leaving unknowns out."""
         separations = np.zeros(len(points))
         pair_points(
-            view(points),
-            view(others),
-            view(partners),
-            view(separations),
-            self.continuous,
-            self.manhattan,
-            len(self.attributes),
+            view(points), view(others), view(partners), view(separations), view(self.mismatch_terms), self.manhattan
         )
         return separations
 
     def distance_to(self, points: SingleArray) -> Distance:
-        return Distance(points, self.continuous, self.unknown_terms, self.manhattan)
+        return Distance(points, self.continuous, self.mismatch_terms, self.unknown_terms, self.manhattan)
 
     def distances(self, separations: AnyArray) -> AnyArray:
         return separations if self.manhattan else np.sqrt(separations)
@@ -83,7 +79,8 @@ def fit_metric(cases: Cases, *, manhattan: bool = False, scale: bool = True, job
         if max(-low[n], high[n], 1 / (high[n] - low[n])) > FARTHEST:
             name = cases.schema.attributes[n].name
             raise InputError(f"{name} runs from {low[n]:g} to {high[n]:g}, which is too extreme to leave unscaled")
-    metric = Metric(attributes, len(numbers), origin, unit, np.zeros(len(attributes), np.float32), manhattan)
+    mismatch_terms = np.array([0] * len(numbers) + [1] * len(names), np.float32)
+    metric = Metric(attributes, len(numbers), origin, unit, mismatch_terms, np.zeros_like(mismatch_terms), manhattan)
     step = len(cases) // CASES_FOR_TYPICAL_TERMS + 1
     for j, column in enumerate(metric.points(cases.values[::step].copy()).T):
         known = column[~np.isnan(column)].astype(np.float64)

@@ -46,7 +46,7 @@ def json_chunks(clustering: Clustering, description: str | None) -> Iterator[byt
     document: dict[str, Any] = {
         "method": settings.method,
         "distance": "manhattan" if settings.manhattan else "euclidean",
-        "scale": "range" if settings.scale else "none",
+        "scale": settings.scale,
         "k": clustering.k,
         "error": clustering.errors.sum(),
         "silhouette": clustering.silhouette,

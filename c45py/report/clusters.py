@@ -12,7 +12,7 @@ from c45py.clusters.learn import Clustering, Membership
 from c45py.clusters.mixture.em import MixtureFit
 from c45py.clusters.profiles import Distribution, Normal, Value, named_centre, named_component, named_point
 from c45py.clusters.scores import adjusted_rand, class_matrix
-from c45py.clusters.settings import METHODS, ClusterSettings
+from c45py.clusters.settings import METHODS, SCALES, ClusterSettings
 from c45py.core.text import counted
 from c45py.report.dendrogram import dendrogram_text
 from c45py.report.layout import count_matrix, table
@@ -24,8 +24,11 @@ MOST_IN_FIVE_COLUMNS = 9999
 
 def echoes(stem: str, settings: ClusterSettings) -> list[str]:
     distance = "Manhattan" if settings.manhattan else "Euclidean"
-    scale = "scaled by range" if settings.scale else "unscaled"
-    lines = [f"File stem <{stem}>", f"Method: {METHODS[settings.method]}", f"{distance} distance, {scale}"]
+    lines = [
+        f"File stem <{stem}>",
+        f"Method: {METHODS[settings.method]}",
+        f"{distance} distance, {SCALES[settings.scale]}",
+    ]
     if settings.start:
         lines.append(f"Start from cases {', '.join(str(case + 1) for case in settings.start)}")
     if settings.height is not None:
@@ -112,7 +115,8 @@ def _components(clustering: Clustering, fit: MixtureFit) -> str:
     components = [named_component(fit.mixture, number, clustering.space, schema) for number in range(clustering.k)]
     rows = [["(weight)", *(f"{weight:.3f}" for weight in fit.mixture.weights)]]
     rows += [[name, *(_distribution(component[name]) for component in components)] for name in components[0]]
-    title = f"\nMixture, with log-likelihood {fit.log_likelihood:.2f} and BIC {fit.bic:.1f}:\n"
+    ranks = " of percentile ranks" * bool(clustering.space.ranks)
+    title = f"\nMixture{ranks}, with log-likelihood {fit.log_likelihood:.2f} and BIC {fit.bic:.1f}:\n"
     return title + _by_cluster(rows, COMPONENTS_ACROSS)
 
 

@@ -3,6 +3,7 @@
 from itertools import product
 
 import numpy as np
+from scipy.stats import rankdata
 
 from c45py.core.cases import Cases
 from c45py.core.schema import Attribute, Kind, Schema
@@ -28,16 +29,21 @@ def blobs(count, continuous, nominal=0, *, groups=4, apart=2.0, unknown=0.0, see
     return cases_from(values, nominal)
 
 
-def brute_distances(cases, manhattan=False, scale=True):
+def brute_distances(cases, manhattan=False, scale="spread"):
     """The documented distance, one attribute and one pair at a time."""
     total = np.zeros((len(cases), len(cases)))
     for attribute, column in zip(cases.schema.attributes, cases.values.T.tolist(), strict=True):
+        if scale == "rank" and not attribute.values:
+            column = rankdata(column, nan_policy="omit").tolist()
         known = [value for value in column if value == value]
         if len(set(known)) < 2:
             continue
-        unit = max(known) - min(known) if scale else 1
+        unit = {"none": 1, "range": 1 if attribute.values else max(known) - min(known)}.get(scale)
+        if unit is None:
+            impurity = np.mean([x != y for x, y in product(known, known)])
+            unit = max(impurity, 0.5) ** 0.5 if attribute.values else np.std(known, ddof=1)
         terms = {
-            (x, y): float(x != y) if attribute.values else (abs(x - y) / unit) ** (1 if manhattan else 2)
+            (x, y): ((x != y if attribute.values else abs(x - y)) / unit) ** (1 if manhattan else 2)
             for x, y in product(known, known)
         }
         typical = np.mean([terms[pair] for pair in product(known, known)])

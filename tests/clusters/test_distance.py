@@ -26,7 +26,9 @@ def test_the_distance_is_the_documented_one(count, continuous, nominal, unknown,
     table = distances(cases, cases, manhattan=manhattan, scale=scale)
     np.fill_diagonal(table, 0)
     assert (table == table.T).all()
-    np.testing.assert_allclose(table, brute_distances(cases, manhattan, scale), rtol=1e-5, atol=1e-6)
+    np.testing.assert_allclose(
+        table, brute_distances(cases, manhattan, "range" if scale else "none"), rtol=1e-5, atol=1e-6
+    )
 
 
 def test_other_cases_are_scaled_by_the_training_range():

@@ -8,7 +8,7 @@ from scipy.cluster.hierarchy import fcluster, is_valid_linkage, linkage
 from scipy.spatial.distance import squareform
 
 from c45py.clusters.hierarchy.build import hierarchy
-from c45py.clusters.settings import HIERARCHIES
+from c45py.clusters.settings import HIERARCHIES, SCALES
 from c45py.clusters.space import space_of
 from tests.clusters.problems import blobs, brute_distances, cases_from
 
@@ -30,7 +30,7 @@ def members(dendrogram):
 @pytest.mark.parametrize("count, width", [(2, 1), (300, 1), (1200, 9)])
 def test_numeric_linkages_equal_scipys(method, count, width):
     cases = blobs(count, width)
-    dendrogram, expected = hierarchy(space_of(cases, scale=False), method, jobs=2), linkage(cases.values, method)
+    dendrogram, expected = hierarchy(space_of(cases, scale="none"), method, jobs=2), linkage(cases.values, method)
     np.testing.assert_allclose(matrix(dendrogram), expected, rtol=1e-6)
     k = min(count, 7)
     assert len(set(zip(dendrogram.cut(k), fcluster(expected, k, "maxclust"), strict=True))) == k
@@ -39,7 +39,7 @@ def test_numeric_linkages_equal_scipys(method, count, width):
 
 @pytest.mark.parametrize("method", LINKAGES)
 @pytest.mark.parametrize("manhattan", [False, True])
-@pytest.mark.parametrize("scale", [False, True])
+@pytest.mark.parametrize("scale", SCALES)
 def test_mixed_linkages_equal_scipys_on_brute_force_distances(method, manhattan, scale):
     cases = blobs(60, 6, 3, unknown=0.12)
     expected = linkage(squareform(brute_distances(cases, manhattan, scale)), method)
@@ -48,7 +48,7 @@ def test_mixed_linkages_equal_scipys_on_brute_force_distances(method, manhattan,
 
 def test_ward_tells_apart_what_float32_products_cannot():
     cases = cases_from(blobs(200, 3).values / 100 + np.repeat([[0], [5000]], 100, axis=0) * [1, 0, 0])
-    found = hierarchy(space_of(cases, scale=False), "ward")
+    found = hierarchy(space_of(cases, scale="none"), "ward")
     np.testing.assert_allclose(matrix(found), linkage(cases.values, "ward"), rtol=1e-6)
 
 

@@ -21,7 +21,7 @@ def test_the_same_start_gives_scikit_learns_clusters(count, width, k):
     cases, test = blobs(count, width, apart=0.7), blobs(100, width, seed=1)
     values = cases.values.astype(float)
     peer = KMeans(k, init=values[:k], n_init=1, tol=0).fit(values)
-    ours = cluster(cases, test, start=tuple(range(k)), scale=False)
+    ours = cluster(cases, test, start=tuple(range(k)), scale="none")
     assert (ours.training.labels == peer.labels_).all()
     assert (ours.test.labels == peer.predict(test.values.astype(float))).all()
     assert ours.model.iterations == peer.n_iter_
@@ -33,7 +33,7 @@ def test_the_same_start_gives_scikit_learns_clusters(count, width, k):
 def test_mixed_iterations_equal_brute_force(manhattan):
     cases = blobs(300, 5, 3, apart=0.7, unknown=0.15)
     start = np.flatnonzero(~np.isnan(cases.values).any(axis=1))[:4]
-    ours = cluster(cases, start=tuple(start), manhattan=manhattan, traced=True)
+    ours = cluster(cases, start=tuple(start), manhattan=manhattan, scale="range", traced=True)
     values, centres = cases.values.astype(float), cases.values[start].astype(float)
     ranges = np.nanmax(values, axis=0) - np.nanmin(values, axis=0)
 
@@ -57,13 +57,13 @@ def test_the_default_error_is_no_worse_than_scikit_learns():
     for seed in range(3):
         cases = blobs(6000, 6, groups=12, apart=3, seed=seed)
         peer = KMeans(12, random_state=seed).fit(cases.values.astype(float))
-        assert cluster(cases, k=12, scale=False).errors.sum() <= peer.inertia_ * (1 + 1e-6)
+        assert cluster(cases, k=12, scale="none").errors.sum() <= peer.inertia_ * (1 + 1e-6)
 
 
 def test_a_far_case_that_the_sample_misses_gets_its_cluster():
     cases = blobs(60_000, 2, groups=2, apart=9)
     cases.values[[7, 30_001]] = [[1e5, 0], [0, 1e5]]
-    assert sorted(cluster(cases, k=4, scale=False).sizes)[:2] == [1, 1]
+    assert sorted(cluster(cases, k=4, scale="none").sizes)[:2] == [1, 1]
 
 
 @given(st.lists(st.tuples(*[st.sampled_from([0, 1, 2, np.nan])] * 2), max_size=10), st.integers(1, 12), st.booleans())

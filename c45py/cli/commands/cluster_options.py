@@ -7,7 +7,7 @@ import click
 from c45py.cli.options import Decorator, NumberRange, given_options, together
 from c45py.cli.paths import OUTPUT_FILE
 from c45py.cli.pictures import plot_option
-from c45py.clusters.settings import HIERARCHIES, METHODS, ClusterSettings
+from c45py.clusters.settings import HIERARCHIES, METHODS, SCALES, ClusterSettings
 from c45py.files.source import Source
 
 DEFAULTS = ClusterSettings()
@@ -82,7 +82,13 @@ cluster_options = together(
     _count("--max-k", 2, DEFAULTS.max_k, "The most clusters that -k auto tries."),
     click.option("--height", type=NumberRange(0), metavar="H", help="Cut a hierarchy at this height."),
     _either("--distance", "manhattan", "euclidean", "manhattan", "manhattan", "How differences add up."),
-    _either("--scale", "scale", "range", "none", "range", "Whether continuous attributes run from 0 to 1."),
+    click.option(
+        "--scale",
+        type=click.Choice(list(SCALES)),
+        default=DEFAULTS.scale,
+        show_default=True,
+        help="Give attributes an equal spread, or range; rank tames skewed amounts.",
+    ),
     _count("--seed", 0, DEFAULTS.seed, "Seeds the starts and the samples."),
     _count("--restarts", 1, DEFAULTS.restarts, "How many starts k-means or EM tries."),
     click.option("--start", metavar="CASES", callback=_case_numbers, help="Start from these cases, such as 1,4,7."),

@@ -31,10 +31,11 @@ def _signed_columns(space: Space) -> Iterator[tuple[int, AnyArray]]:
     for j, column in enumerate(space.points.T):
         known, unknown_term = column == column, float(space.metric.unknown_terms[j])
         if space.value_counts[j]:
+            mismatch_term = float(space.metric.mismatch_terms[j])
             for value in np.flatnonzero(np.bincount(column[known].astype(np.int64))):
-                yield 1, (column == value) * 0.5**0.5
+                yield 1, (column == value) * (mismatch_term / 2) ** 0.5
             if not known.all():
-                yield -1, known * ((1 - unknown_term) / 2) ** 0.5
+                yield -1, known * ((mismatch_term - unknown_term) / 2) ** 0.5
             continue
         centred = np.where(known, column - column[known].mean(dtype=np.float64), 0)
         yield 1, centred

@@ -115,7 +115,7 @@ def test_the_class_takes_no_part_and_a_table_may_have_none(result, write):
 
 
 def test_a_tree_describes_the_clusters(c45py):
-    report = c45py("cluster", "-f", "data/iris", "--describe").out
+    report = c45py("cluster", "-f", "data/iris", "--scale", "range", "--describe").out
     assert re.search(r"2 +0.627 +<<", report)
     assert "right for 112 of 112 cases" in report and "petalwidth <= 0.6 : cluster 1 (39.0" in report
 

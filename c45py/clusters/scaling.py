@@ -1,0 +1,108 @@
+"""Giving every attribute the same spread, so that none decides the clusters by its units or its kind."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py.clusters.tally import ClusterSums, column_starts
+from c45py.core.arrays import DoubleArray, LongArray, SingleArray, view
+from c45py.core.cases import Cases
+from c45py.core.distance import add_moments
+from c45py.core.metric import CASES_PER_THREAD, Metric
+from c45py.core.schema import Kind
+from c45py.core.workers import parallel_map, slices
+
+MOST_QUANTILES = 1000
+# Without a floor, the few cases with a rare value would lie so far out that they took a cluster of their own.
+LEAST_IMPURITY = 0.5
+GAIN_OF_HALVING = 2 / np.pi  # the share of a normal attribute's squared error that a cut at its mean takes away
+
+
+class Ranks(NamedTuple):
+    """Some of a continuous attribute's values in order, and the percentile rank of each."""
+
+    attribute: int
+    quantiles: DoubleArray
+    percentiles: DoubleArray
+
+
+def fit_ranks(cases: Cases, jobs: int = 1) -> tuple[Ranks, ...]:
+    """For each continuous attribute that varies. Equal values share the mean of their ranks."""
+
+    def ranks_of(attribute: int) -> Ranks:
+        column = cases.values[:, attribute]
+        known = np.sort(column[column == column]).astype(np.float64)
+        quantiles = np.unique(
+            known[np.linspace(0, len(known) - 1, min(len(known), MOST_QUANTILES)).round().astype(int)]
+        )
+        places = known.searchsorted(quantiles, "left") + known.searchsorted(quantiles, "right")
+        return Ranks(attribute, quantiles, 50 * places / max(len(known), 1))
+
+    found = parallel_map(ranks_of, cases.schema.numbers_of(Kind.CONTINUOUS), jobs)
+    return tuple(each for each in found if len(each.quantiles) > 1)
+
+
+def ranked(values: SingleArray, ranks: tuple[Ranks, ...], jobs: int = 1) -> SingleArray:
+    """Rows of `Cases.values` with percentile ranks, which run straight between quantiles and level beyond them."""
+    if not ranks:
+        return values
+    result = values.copy()
+
+    def convert(part: slice) -> None:
+        for attribute, quantiles, percentiles in ranks:
+            result[part, attribute] = np.interp(values[part, attribute], quantiles, percentiles)
+
+    parallel_map(convert, slices(len(values), CASES_PER_THREAD), jobs)
+    return result
+
+
+def with_equal_spreads(
+    metric: Metric, values: SingleArray, value_counts: LongArray, around_modes: bool, jobs: int = 1
+) -> Metric:
+    """A metric scaled by range, rescaled so that each attribute's unit is its spread among these values.
+
+    That is a continuous attribute's standard deviation, and the root of a nominal one's Gini impurity.
+    For clusters that form `around_modes`, dividing by a nominal attribute gains no more than halving a normal one.
+    """
+    numbers, names = np.split(metric.attributes, [metric.continuous])
+    origin, unit = metric.origin.copy(), metric.unit.copy()
+    shift = np.zeros(values.shape[1])
+    shift[numbers] = origin[: len(numbers)]
+    origin[: len(numbers)], unit[: len(numbers)] = _means_and_deviations(values, shift, numbers, jobs)
+    growth = metric.unit / unit
+    growth[len(numbers) :] = _nominal_variances(values.take(names, axis=1), value_counts[names], around_modes) ** -0.5
+    growth **= 1 if metric.manhattan else 2
+    return metric._replace(
+        origin=origin,
+        unit=unit,
+        mismatch_terms=(metric.mismatch_terms * growth).astype(np.float32),
+        unknown_terms=(metric.unknown_terms * growth).astype(np.float32),
+    )
+
+
+def _means_and_deviations(
+    values: SingleArray, shift: DoubleArray, columns: LongArray, jobs: int
+) -> tuple[DoubleArray, DoubleArray]:
+    """The sums are taken from `shift`, which lies among the values, so that their squares lose no digits."""
+
+    def moments(part: slice) -> DoubleArray:
+        totals = np.zeros((3, len(shift)))
+        add_moments(view(values[part]), view(shift), *map(view, totals))
+        return totals
+
+    counts, sums, squares = np.sum(parallel_map(moments, slices(len(values), CASES_PER_THREAD), jobs), axis=0)[
+        :, columns
+    ]
+    return shift[columns] + sums / counts, np.sqrt((squares - sums**2 / counts) / (counts - 1))
+
+
+def _nominal_variances(table: SingleArray, value_counts: LongArray, around_modes: bool) -> DoubleArray:
+    """Each column's Gini impurity, raised where it would let the attribute take over."""
+    variances = np.full(len(value_counts), LEAST_IMPURITY)
+    if table.size:
+        (totals,) = ClusterSums(table, value_counts, 1).add_all(view(np.zeros(len(table), np.int32)))
+        for j, counts in enumerate(np.split(totals, column_starts(value_counts)[1:-1])):
+            shares = np.sort(counts) / counts.sum()
+            # A second mode takes the error of the second commonest value away.
+            variances[j] = max(variances[j], 1 - shares @ shares, around_modes * shares[-2] / GAIN_OF_HALVING)
+    return variances
