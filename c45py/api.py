@@ -59,7 +59,9 @@ class FittedModel:
 
     @property
     def classes(self) -> tuple[object, ...]:
-        """As they were given. Those from a file are text."""
+        """As they were given. Those from a file are text. Clusters are numbers from 1."""
+        if self.model.outcome == "cluster":
+            return tuple(map(int, self.model.classes))
         return self.schema.class_values or self.schema.classes
 
     def predict(self, data: Any) -> AnyArray:
@@ -80,6 +82,8 @@ class FittedModel:
 
     def report(self, data: Any) -> str:
         """The error rate on cases that have their classes, and each class's precision and recall."""
+        if self.model.outcome != "class":
+            raise InputError("a cluster is neither right nor wrong, so there is no error rate to report")
         scores = evaluate(self.model, self._cases(data), _run(self.jobs))
         if not scores.tested:
             raise InputError(f"no case has one of the model's classes, in a column `{self.schema.class_name}`")

@@ -11,17 +11,17 @@ from c45py.clusters.kmeans.lloyd import KMeansFit
 from c45py.clusters.kmeans.starts import kmeans
 from c45py.clusters.mixture.em import MixtureFit, fit_mixture, probabilities
 from c45py.clusters.mixture.expectation import Mixture
+from c45py.clusters.model import ClusterModel
 from c45py.clusters.scores import Silhouettes
 from c45py.clusters.settings import HIERARCHIES, ClusterSettings
-from c45py.clusters.space import Space, blocks, space_of, value_counts
-from c45py.core.arrays import DoubleArray, IntArray, LongArray, SingleArray
+from c45py.clusters.space import Space, space_of, value_counts
+from c45py.core.arrays import DoubleArray, IntArray, LongArray
 from c45py.core.cases import Cases
-from c45py.core.distance import Distance
 from c45py.core.errors import InputError
-from c45py.core.run import ProgressObserver, ignore
-from c45py.core.workers import parallel_map
+from c45py.core.run import ProgressObserver, Run, ignore
+from c45py.core.schema import Schema
 
-ClusterModel = KMeansFit | Dendrogram | MixtureFit
+ClusterFit = KMeansFit | Dendrogram | MixtureFit
 
 
 class Membership(NamedTuple):
@@ -35,7 +35,7 @@ class Clustering(NamedTuple):
 
     settings: ClusterSettings
     space: Space
-    model: ClusterModel
+    model: ClusterFit
     choice: Choice | None
     training: Membership
     test: Membership | None
@@ -51,6 +51,9 @@ class Clustering(NamedTuple):
     @property
     def k(self) -> int:
         return len(self.sizes)
+
+    def predictor(self) -> ClusterModel:
+        return _model_of(self.training.cases.schema, self.settings, self.space, self.model, self.training.labels)
 
 
 def learn_clusters(
@@ -73,7 +76,7 @@ def learn_clusters(
     if k is None:
         choice = choose_k(space, settings, dendrogram, silhouettes, jobs, progress)
         k = choice.best
-    model: ClusterModel
+    model: ClusterFit
     if dendrogram:
         labels = dendrogram.cut(k)
         model, training = dendrogram, Membership(cases, _renumbered(labels, _first_seen(labels, k)))
@@ -89,9 +92,9 @@ def learn_clusters(
         model,
         choice,
         training,
-        None if test is None else _assigned(test, space, model, labels, jobs),
+        None if test is None else _assigned(test, _model_of(cases.schema, settings, space, model, labels), jobs),
         np.bincount(labels, minlength=k),
-        centres_of(cases.values, value_counts(cases), labels, k, settings.manhattan, jobs),
+        centres_of(cases.values, value_counts(cases.schema), labels, k, settings.manhattan, jobs),
         np.bincount(labels, _errors(space, model, labels, k, jobs), k).astype(np.float64),
         np.bincount(sampled, widths, k) / np.where(counts, counts, np.nan),
         float(widths.mean()),
@@ -149,24 +152,32 @@ def _renumbered(labels: IntArray, order: LongArray) -> IntArray:
     return order.argsort().astype(np.int32).take(labels)
 
 
-def _errors(space: Space, model: ClusterModel, labels: IntArray, k: int, jobs: int) -> DoubleArray:
+def _errors(space: Space, model: ClusterFit, labels: IntArray, k: int, jobs: int) -> DoubleArray:
     if isinstance(model, KMeansFit):
         return model.errors
     centres = centres_of(space.points, space.value_counts, labels, k, space.metric.manhattan, jobs)
     return case_errors(space, centres.astype(np.float32), labels, jobs)
 
 
-def _assigned(test: Cases, space: Space, model: ClusterModel, labels: IntArray, jobs: int) -> Membership:
-    """A new case goes to the likeliest component, the nearest centre, or the nearest case of a hierarchy."""
-    points = space.with_cases(test.values, jobs).points
-    if isinstance(model, MixtureFit):
-        table = probabilities(space._replace(points=points), model.mixture, jobs)
-        return Membership(test, table.argmax(axis=1).astype(np.int32), table)
-    if isinstance(model, KMeansFit):
-        return Membership(test, _nearest(space.centre_distance(model.centres), len(model.centres), points, jobs))
-    return Membership(test, labels[_nearest(space.distance(), space.size, points, jobs)])
+def _model_of(
+    schema: Schema, settings: ClusterSettings, space: Space, fit: ClusterFit, labels: IntArray
+) -> ClusterModel:
+    mixture = None
+    if isinstance(fit, KMeansFit):
+        space, labels = space._replace(points=fit.centres), np.arange(len(fit.centres), dtype=np.int32)
+    elif isinstance(fit, MixtureFit):
+        space, labels, mixture = space._replace(points=space.points[:0]), labels[:0], fit.mixture
+    return ClusterModel(
+        schema=schema,
+        method=settings.method,
+        space=space,
+        labels=labels,
+        mixture=mixture,
+        learner="cluster",
+        settings=settings._asdict(),
+    )
 
 
-def _nearest(distance: Distance, held: int, points: SingleArray, jobs: int) -> IntArray:
-    found = parallel_map(lambda block: distance.table(points[block]).argmin(axis=1), blocks(len(points), held), jobs)
-    return np.concatenate([np.zeros(0, np.int32), *found], dtype=np.int32)
+def _assigned(test: Cases, model: ClusterModel, jobs: int) -> Membership:
+    predictions = model.predict(test, Run(jobs))
+    return Membership(test, predictions.labels, predictions.probabilities)

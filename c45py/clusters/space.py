@@ -11,6 +11,7 @@ from c45py.core.arrays import AnyArray, LongArray, SingleArray
 from c45py.core.cases import Cases
 from c45py.core.distance import Distance
 from c45py.core.metric import Metric, fit_metric
+from c45py.core.schema import Schema
 from c45py.core.workers import slices, spans
 
 # A table of separations with this many cells stays in the cache.
@@ -61,15 +62,15 @@ def space_of(
     cases: Cases, manhattan: bool = False, scale: str = "spread", jobs: int = 1, around_modes: bool = False
 ) -> Space:
     ranks = fit_ranks(cases, jobs) if scale == "rank" else ()
-    values, counts = ranked(cases.values, ranks, jobs), value_counts(cases)
+    values, counts = ranked(cases.values, ranks, jobs), value_counts(cases.schema)
     metric = fit_metric(replace(cases, values=values), manhattan=manhattan, scale=scale != "none", jobs=jobs)
     if scale in ("spread", "rank"):
         metric = with_equal_spreads(metric, values, counts, around_modes, jobs)
     return Space(metric, metric.points(values, jobs), counts[metric.attributes], ranks)
 
 
-def value_counts(cases: Cases) -> LongArray:
-    return np.array([len(attribute.values) for attribute in cases.schema.attributes], np.int64)
+def value_counts(schema: Schema) -> LongArray:
+    return np.array([len(attribute.values) for attribute in schema.attributes], np.int64)
 
 
 def blocks(rows: int, columns: int) -> list[slice]:

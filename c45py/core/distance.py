@@ -62,15 +62,25 @@ def scale_points(
 
 
 def pair_points(
-    points: SingleTable, others: SingleTable, partners: Ints, out: Doubles, mismatch_terms: Singles, manhattan: Flag
+    points: SingleTable,
+    others: SingleTable,
+    partners: Ints,
+    out: Doubles,
+    continuous: Int,
+    mismatch_terms: Singles,
+    manhattan: Flag,
 ) -> None:
     i: Int
     j: Int
     with cython.nogil:
         for i in range(len(points)):
-            for j in range(len(mismatch_terms)):
-                term: Single = _term(f32(points[i, j] - others[partners[i], j]), mismatch_terms[j], manhattan)
-                out[i] += term if term == term else 0
+            total: Double = 0
+            for j in range(continuous):
+                term: Single = _term(f32(points[i, j] - others[partners[i], j]), manhattan)
+                total += term if term == term else 0
+            for j in range(continuous, len(mismatch_terms)):
+                total += mismatch_terms[j] if fabs(points[i, j] - others[partners[i], j]) > 0 else 0
+            out[i] = total
 
 
 @cython.final
@@ -155,7 +165,7 @@ class Distance:
                         out[line, i] = f32(out[line, i] + (term if b != a else f32(0)))
                 else:
                     for i in range(start, stop):
-                        term = _term(f32(self.columns[j, i] - a), 0, manhattan)
+                        term = _term(f32(self.columns[j, i] - a), manhattan)
                         out[line, i] = f32(out[line, i] + (term if term == term else unknown))
                 j += 1
             start = stop
@@ -173,9 +183,7 @@ def _add_square(total: Single, difference: Single) -> Single:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _term(difference: Single, mismatch: Single, manhattan: Flag) -> Single:
-    """One attribute's part in a separation; NaN if the difference is."""
+def _term(difference: Single, manhattan: Flag) -> Single:
+    """A continuous attribute's part in a separation; NaN if the difference is."""
     size: Single = f32(fabs(difference))
-    if mismatch:
-        return f32(min(size, f32(1)) * mismatch)
     return size if manhattan else f32(size * size)

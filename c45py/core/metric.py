@@ -54,7 +54,13 @@ class Metric(NamedTuple):
         """Each point's separation from the one of `others` that is its partner, leaving unknowns out."""
         separations = np.zeros(len(points))
         pair_points(
-            view(points), view(others), view(partners), view(separations), view(self.mismatch_terms), self.manhattan
+            view(points),
+            view(others),
+            view(partners),
+            view(separations),
+            self.continuous,
+            view(self.mismatch_terms),
+            self.manhattan,
         )
         return separations
 

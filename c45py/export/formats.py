@@ -16,6 +16,7 @@ TEXT_FORMATS = {
     "sql": "export.sql",
     "python": "export.python",
 }
+OWN_MODULES = {("cluster", "sql"): "export.cluster_code", ("cluster", "python"): "export.cluster_code"}
 IMAGE_FORMATS = ("svg", "png")
 FORMATS = (*TEXT_FORMATS, *IMAGE_FORMATS)
 OPTIONS = {"depth": ("dot", *IMAGE_FORMATS), "table": ("sql",), "keep": ("sql",)}
@@ -25,11 +26,12 @@ Option = int | str | Sequence[str]
 
 
 def export_text(model: Model, to: str, **options: Option) -> Iterable[str]:
-    writers = vars(import_module(f"c45py.{TEXT_FORMATS[to]}"))
+    writers = vars(import_module(f"c45py.{OWN_MODULES.get((model.kind, to), TEXT_FORMATS[to])}"))
     kind = "tree" if model.kind == "unpruned" else model.kind
     write = writers.get(f"model_{to}") if to == "text" else writers.get(f"{kind}_{to}", writers.get(f"model_{to}"))
     if write is None:
-        raise InputError(f"a {kind} model can be exported only as text or json")
+        code = ", or for k-means as sql or python" * (kind == "cluster")
+        raise InputError(f"a {kind} model can be exported only as text or json{code}")
     pieces: Iterable[str] = write(model, **options)
     return pieces
 

@@ -29,7 +29,8 @@ class PredictionLayout(ABC):
     """So many bytes of the first line only join it to the line before."""
 
     def __init__(self, model: Model, explained: bool) -> None:
-        self.classes = classes = model.schema.classes
+        self.classes = classes = model.classes
+        self.outcome, self.has_confidence = model.outcome, model.has_confidence
         self.rules = [*range(1, model.size + 1), None] if model.kind == "rules" else None
         """The name of each place that `Predictions.rules` can hold, unless there are probabilities."""
         self.explained, self._explain = explained, None
@@ -38,7 +39,7 @@ class PredictionLayout(ABC):
 
             self._explain = explainer(model)
         self._heads = Pieces(map(self.head, classes))
-        self._separators = Pieces([*self.separators(), self.missing])
+        self._separators = Pieces([*self.separators() * self.has_confidence, self.missing])
         self._tail = lru_cache(REMEMBERED_TAILS)(self.tail)
 
     def lines(self, cases: Cases, predictions: Predictions) -> memoryview:
@@ -78,7 +79,10 @@ class CsvLayout(PredictionLayout):
 
     def opening(self) -> str:
         details = ["rule"] if self.rules else [csv_cell(f"p({name})") for name in self.classes]
-        return ",".join(["class", "confidence", *details, *["explanation"] * self.explained]) + "\n"
+        return (
+            ",".join([self.outcome, *["confidence", *details] * self.has_confidence, *["explanation"] * self.explained])
+            + "\n"
+        )
 
     def head(self, name: str) -> str:
         return csv_cell(name)
@@ -101,17 +105,21 @@ class JsonLayout(PredictionLayout):
     skipped = len(",")
 
     def opening(self) -> str:
-        return f'{{"classes": {_json(self.classes)}, "predictions": ['
+        key = "classes" if self.outcome == "class" else "clusters"
+        return f'{{"{key}": [{", ".join(map(self._name, self.classes))}], "predictions": ['
 
     def head(self, name: str) -> str:
-        return f',\n  {{"class": {_json(name)}'
+        return f',\n  {{"{self.outcome}": {self._name(name)}'
+
+    def _name(self, name: str) -> str:
+        return _json(name) if self.outcome == "class" else name  # a cluster is a number
 
     def separators(self) -> list[str]:
         confidence = ', "confidence": '
         return [confidence] if self.rules else [confidence, ', "probabilities": [', *[", "] * (len(self.classes) - 1)]
 
     def tail(self, rule: RuleName, reason: str | None) -> str:
-        details = f', "rule": {_json(rule)}' if self.rules else "]"
+        details = f', "rule": {_json(rule)}' if self.rules else "]" * self.has_confidence
         return details + ("}" if reason is None else f', "explanation": {_json(reason)}}}')
 
 

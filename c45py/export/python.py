@@ -17,10 +17,11 @@ from c45py.model.ruleset import MOST_ERROR
 from c45py.model.tree_model import TreeModel
 
 MOST_INDENTS = 12
+ANSWER = "The class of a case and the confidence in it"
 
 OPENING = '''\
 def predict(case):
-    """The class of a case and the confidence in it, by {model} from c45py.
+    """{answer}, by {model} from c45py.
 
     `case` maps the names of attributes to numbers or text. A value is unknown if it is
     absent, None, NaN, "?" or one that the model does not know. If one that is needed
@@ -101,7 +102,7 @@ TREE_WALK = """
 def tree_python(model: TreeModel) -> Iterator[str]:
     nodes, schema = outline(model.tree), model.schema
     matcher = Matcher(schema, model.tested)
-    yield OPENING.format(model="a decision tree") + _names(schema, matcher)
+    yield OPENING.format(answer=ANSWER, model="a decision tree") + declarations(schema, matcher)
     yield f"    classes = {schema.classes!r}\n"
     yield "    # A test is (weight, attribute, its cut or each branch's values, each branch's node).\n"
     yield "    # A leaf is (weight, None, None, pairs of a class and its weight).\n"
@@ -114,7 +115,7 @@ def tree_python(model: TreeModel) -> Iterator[str]:
     yield "    )\n" + READERS + TREE_WALK
 
 
-def _names(schema: Schema, matcher: Matcher) -> str:
+def declarations(schema: Schema, matcher: Matcher) -> str:
     names = (*(attribute.name for attribute in schema.attributes), schema.class_name)
     needed = tuple(attribute.name for attribute in matcher.attributes.values())
     lines = (f"        {matcher.attributes[number].name!r}: {each!r},\n" for number, each in matcher.aliases.items())
@@ -138,7 +139,7 @@ def rules_python(model: RulesModel) -> Iterator[str]:
     ruleset, schema = model.ruleset, model.schema
     rules = [rule for rule in ruleset.rules if rule.error <= MOST_ERROR]
     matcher = Matcher(schema, model.tested)
-    yield OPENING.format(model="a set of rules") + _names(schema, matcher) + READERS + "\n"
+    yield OPENING.format(answer=ANSWER, model="a set of rules") + declarations(schema, matcher) + READERS + "\n"
     for rule in rules:
         checks = [_check(condition, matcher) for condition in rule.conditions] or ["True"]
         joined = checks[0] if len(checks) == 1 else "(\n        " + "\n        and ".join(checks) + "\n    )"

@@ -28,7 +28,7 @@ PADDING = " \t\N{NO-BREAK SPACE}"
 def tree_sql(model: TreeModel, table: str = "cases", keep: Sequence[str] = ()) -> Iterator[str]:
     """The result repeats the columns named in `keep`."""
     nodes, schema = outline(model.tree), model.schema
-    matcher = Matcher(schema, model.tested, _folded)
+    matcher = Matcher(schema, model.tested, folded)
     yield from _placed_rows(_nested_cases(nodes[0], nodes, schema, matcher, "    "), matcher, table, keep)
     leaves = [node for node in nodes if not node.test]
     yield from _answers(((leaf.number, leaf.label, leaf.confidence) for leaf in leaves), schema)
@@ -36,11 +36,11 @@ def tree_sql(model: TreeModel, table: str = "cases", keep: Sequence[str] = ()) -
         yield _result(keep, "answer.class", "answer.confidence")
         return
     yield from _tree_tables(nodes, matcher)
-    yield from _constants("c45_classes(label, class)", ((str(n), _text(c)) for n, c in enumerate(schema.classes)))
+    yield from constants("c45_classes(label, class)", ((str(n), literal(c)) for n, c in enumerate(schema.classes)))
     yield _weighing(matcher)
     yield _result(
         keep,
-        f"COALESCE(answer.class, best.class, {_text(schema.classes[0])})",
+        f"COALESCE(answer.class, best.class, {literal(schema.classes[0])})",
         "COALESCE(answer.confidence, best.total, 0)",
         "LEFT JOIN c45_best AS best ON best.id = placed.id\n",
     )
@@ -49,7 +49,7 @@ def tree_sql(model: TreeModel, table: str = "cases", keep: Sequence[str] = ()) -
 def rules_sql(model: RulesModel, table: str = "cases", keep: Sequence[str] = ()) -> Iterator[str]:
     ruleset, schema = model.ruleset, model.schema
     rules = [rule for rule in ruleset.rules if rule.error <= MOST_ERROR]
-    matcher = Matcher(schema, model.tested, _folded)
+    matcher = Matcher(schema, model.tested, folded)
     lines = []
     for place, rule in enumerate(rules, 1):
         lines.append(f"      -- Rule {rule.number}: {printable(schema.classes[rule.label])}")
@@ -63,24 +63,29 @@ def rules_sql(model: RulesModel, table: str = "cases", keep: Sequence[str] = ())
 
 def _placed_rows(placing: Iterable[str], matcher: Matcher, table: str, keep: Sequence[str]) -> Iterator[str]:
     """The table's rows, numbered and cleaned, each with the `node` that the lines of `placing` work out."""
+    yield from cleaned_rows(matcher, table, keep)
+    yield ",\nc45_placed AS MATERIALIZED (\n"
+    yield "  -- Each bound is the greatest double whose float32 is at or below the cut.\n  SELECT *,\n"
+    yield from (f"{line}\n" for line in placing)
+    yield "    AS node\n  FROM c45_rows\n)"
+
+
+def cleaned_rows(matcher: Matcher, table: str, keep: Sequence[str]) -> Iterator[str]:
+    """A query's opening, up to `c45_rows`: each row's `id`, its `kept0`, `kept1`, ... and attribute n as `xn`."""
     columns = ["row_number() OVER () AS id"]
-    columns += [f"source.{_name(column)} AS kept{place}" for place, column in enumerate(keep)]
+    columns += [f"source.{identifier(column)} AS kept{place}" for place, column in enumerate(keep)]
     for number, attribute in matcher.attributes.items():
         # The table's name keeps SQLite from taking a missing column for a string.
-        column = f"source.{_name(attribute.name)}"
+        column = f"source.{identifier(attribute.name)}"
         columns.append(f"TRIM(CAST({column} AS TEXT), '{PADDING}') AS text{number}")
         columns += [f"{column} AS cell{number}"] * (attribute.kind is Kind.CONTINUOUS)
     yield "WITH RECURSIVE\nc45_cells AS (\n  SELECT\n    " + ",\n    ".join(columns) + "\n"
-    yield f"  FROM {'.'.join(map(_name, table.split('.')))} AS source\n),\n"
+    yield f"  FROM {'.'.join(map(identifier, table.split('.')))} AS source\n),\n"
     columns = ["id", *(f"kept{place}" for place in range(len(keep)))]
     columns += [
         _value(n, matcher.aliases[n]) if n in matcher.aliases else _number(n, matcher) for n in matcher.attributes
     ]
-    yield "c45_rows AS (\n  SELECT\n    " + ",\n    ".join(columns) + "\n  FROM c45_cells\n),\n"
-    yield "c45_placed AS MATERIALIZED (\n  -- Each bound is the greatest double whose float32 is at or below the cut.\n"
-    yield "  SELECT *,\n"
-    yield from (f"{line}\n" for line in placing)
-    yield "    AS node\n  FROM c45_rows\n)"
+    yield "c45_rows AS (\n  SELECT\n    " + ",\n    ".join(columns) + "\n  FROM c45_cells\n)"
 
 
 def _value(number: int, aliases: dict[str, str]) -> str:
@@ -91,13 +96,13 @@ def _value(number: int, aliases: dict[str, str]) -> str:
         digits = f"CASE WHEN {text} LIKE '%.%' THEN RTRIM(RTRIM({text}, '0'), '.') ELSE {text} END"
         key = f"CASE WHEN {_is_made_of(text, NUMBER_SIGNS)}\n        THEN LTRIM({digits}, '+0')\n        ELSE {key} END"
     capitals = {
-        _folded(form): value
+        folded(form): value
         for alias, value in aliases.items()
         for form in (value, alias.upper(), alias.title(), alias.capitalize())
         if not alias.isascii() and len(form) > 1 and match_key(form) == alias
     }
     choices = "".join(
-        f"\n      WHEN {_text(alias)} THEN {_text(value)}" for alias, value in (aliases | capitals).items()
+        f"\n      WHEN {literal(alias)} THEN {literal(value)}" for alias, value in (aliases | capitals).items()
     )
     return f"CASE {key}{choices}\n      ELSE {text} END AS x{number}" if choices else f"{text} AS x{number}"
 
@@ -115,7 +120,7 @@ def _number(number: int, matcher: Matcher) -> str:
         )
     return (
         f"{opening} WHEN {_is_made_of(word, NUMBER_SIGNS + 'e')} THEN {cast}\n      {truths}\n"
-        f"      WHEN {word} NOT IN ({', '.join(map(_text, UNKNOWN_NUMBERS))})\n"
+        f"      WHEN {word} NOT IN ({', '.join(map(literal, UNKNOWN_NUMBERS))})\n"
         f"      THEN NULLIF({cast}, {cast}) END AS x{number}"
     )
 
@@ -147,7 +152,7 @@ def _check(condition: Condition, matcher: Matcher) -> str:
     test = condition.test
     if test.kind is TestKind.THRESHOLD:
         return f"x{test.attribute} {'>' if condition.branch else '<='} {_bound(test.cut)}"
-    texts = [_text(text) for text in matcher.texts(condition)] or ["NULL"]
+    texts = [literal(text) for text in matcher.texts(condition)] or ["NULL"]
     return f"x{test.attribute} " + (f"= {texts[0]}" if len(texts) == 1 else f"IN ({', '.join(texts)})")
 
 
@@ -157,10 +162,10 @@ def _remark(condition: Condition, schema: Schema) -> str:
 
 def _answers(answers: Iterable[tuple[int, int, float | None]], schema: Schema) -> Iterator[str]:
     rows = (
-        (str(node), _text(schema.classes[label]), "NULL" if confidence is None else f"{six_places(confidence)}e0")
+        (str(node), literal(schema.classes[label]), "NULL" if confidence is None else f"{six_places(confidence)}e0")
         for node, label, confidence in answers
     )
-    return _constants("c45_answers(node, class, confidence)", rows)
+    return constants("c45_answers(node, class, confidence)", rows)
 
 
 def _tree_tables(nodes: list[Node], matcher: Matcher) -> Iterator[str]:
@@ -168,18 +173,18 @@ def _tree_tables(nodes: list[Node], matcher: Matcher) -> Iterator[str]:
     for node in nodes:
         number, test = str(node.number), node.test
         if test is None:
-            shares += [(number, str(label), _double(a), _double(b)) for label, a, b in leaf_shares(node)]
+            shares += [(number, str(label), double(a), double(b)) for label, a, b in leaf_shares(node)]
             continue
         is_threshold = test.kind is TestKind.THRESHOLD
-        tests.append((number, str(test.attribute), _bound(test.cut) if is_threshold else "0e0", _double(node.weight)))
+        tests.append((number, str(test.attribute), _bound(test.cut) if is_threshold else "0e0", double(node.weight)))
         for branch, child in enumerate(node.children):
             outcomes = [">" if branch else "<="] if is_threshold else matcher.texts(Condition(test, branch))
-            routes += [(number, _text(outcome), str(child)) for outcome in outcomes]
-            children.append((number, str(child), _double(nodes[child].weight)))
-    yield from _constants("c45_tests(node, attribute, bound, weight)", tests)
-    yield from _constants("c45_routes(node, outcome, child)", routes)
-    yield from _constants("c45_children(node, child, weight)", children)
-    yield from _constants("c45_shares(node, label, part, whole)", shares)
+            routes += [(number, literal(outcome), str(child)) for outcome in outcomes]
+            children.append((number, str(child), double(nodes[child].weight)))
+    yield from constants("c45_tests(node, attribute, bound, weight)", tests)
+    yield from constants("c45_routes(node, outcome, child)", routes)
+    yield from constants("c45_children(node, child, weight)", children)
+    yield from constants("c45_shares(node, label, part, whole)", shares)
 
 
 def _weighing(matcher: Matcher) -> str:
@@ -199,7 +204,7 @@ c45_walk(id, node, share) AS (
   SELECT id, node, 1e0 FROM c45_placed WHERE node IN (SELECT node FROM c45_tests)
   UNION ALL
   SELECT walk.id, COALESCE(route.child, branch.child), CASE WHEN route.child IS NOT NULL THEN walk.share ELSE
-    {_single(_single("walk.share * branch.weight") + " / test.weight")} END
+    {single(single("walk.share * branch.weight") + " / test.weight")} END
   FROM c45_walk AS walk
   JOIN c45_tests AS test ON test.node = walk.node
   JOIN c45_placed AS placed ON placed.id = walk.id
@@ -211,14 +216,14 @@ c45_walk(id, node, share) AS (
 ),
 c45_terms AS MATERIALIZED (
   SELECT walk.id, leaf.label, row_number() OVER (PARTITION BY walk.id, leaf.label ORDER BY walk.node) AS step,
-    {_single(_single("walk.share * leaf.part") + " / leaf.whole")} AS term
+    {single(single("walk.share * leaf.part") + " / leaf.whole")} AS term
   FROM c45_walk AS walk JOIN c45_shares AS leaf ON leaf.node = walk.node
 ),
 -- SUM would not round after each term, and the rounding can decide a tie.
 c45_sums(id, label, step, total) AS (
   SELECT id, label, step, term FROM c45_terms WHERE step = 1
   UNION ALL
-  SELECT later.id, later.label, later.step, {_single("(sums.total + later.term)")}
+  SELECT later.id, later.label, later.step, {single("(sums.total + later.term)")}
   FROM c45_sums AS sums
   JOIN c45_terms AS later ON later.id = sums.id AND later.label = sums.label AND later.step = sums.step + 1
 ),
@@ -231,7 +236,7 @@ c45_best AS (
 
 
 def _result(keep: Sequence[str], label: str, confidence: str, joins: str = "") -> str:
-    kept = "".join(f"placed.kept{place} AS {_name(column)},\n  " for place, column in enumerate(keep))
+    kept = "".join(f"placed.kept{place} AS {identifier(column)},\n  " for place, column in enumerate(keep))
     return (
         f"\nSELECT\n  {kept}{label} AS class,\n  ROUND({confidence} * 1e6) / 1e6 AS confidence\n"
         "FROM c45_placed AS placed\n"
@@ -239,37 +244,37 @@ def _result(keep: Sequence[str], label: str, confidence: str, joins: str = "") -
     )
 
 
-def _constants(heading: str, rows: Iterable[Sequence[str]]) -> Iterator[str]:
+def constants(heading: str, rows: Iterable[Sequence[str]]) -> Iterator[str]:
     yield f",\n{heading} AS MATERIALIZED (VALUES\n  "
     yield ",\n  ".join(f"({', '.join(row)})" for row in rows) + "\n)"
 
 
-def _single(expression: str) -> str:
+def single(expression: str) -> str:
     return f"({expression} * {SPLITTER} - ({expression} * {SPLITTER} - {expression}))"
 
 
 def _bound(cut: float) -> str:
     """The greatest double that rounds to the cut or below, so that 0.1 takes the branch that float32 0.1 takes."""
     if cut == np.finfo(np.float32).max:
-        return _double(cut)
+        return double(cut)
     halfway = (cut + float(np.nextafter(np.float32(cut), np.float32(np.inf)))) / 2
-    return _double(halfway if np.float32(halfway) == cut else float(np.nextafter(halfway, -np.inf)))
+    return double(halfway if np.float32(halfway) == cut else float(np.nextafter(halfway, -np.inf)))
 
 
-def _double(number: float) -> str:
+def double(number: float) -> str:
     """All 17 digits, since SQLite can misread the shortest form; an exponent, or DuckDB makes it a decimal."""
     digits = f"{number:.17g}"
     return digits if "e" in digits else digits + "e0"
 
 
-def _text(text: str) -> str:
+def literal(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def _name(name: str) -> str:
+def identifier(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     """SQLite and DuckDB ignore the case of ASCII letters, even in quoted names."""
     return "".join(letter.lower() if letter.isascii() else letter for letter in name)

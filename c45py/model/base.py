@@ -26,6 +26,7 @@ KINDS = {
     "bayes": "c45py.baselines.bayes:BayesModel",
     "svm": "c45py.baselines.support_vectors:SupportVectorModel",
     "network": "c45py.baselines.network:NetworkModel",
+    "cluster": "c45py.clusters.model:ClusterModel",
 }
 
 
@@ -34,6 +35,8 @@ class Model(Frozen, ABC):
 
     kind: ClassVar[str]
     size_unit: ClassVar[str]
+    outcome: ClassVar[str] = "class"
+    """What it predicts. Only a class can be right or wrong."""
     schema: Schema
     learner: str = ""
     settings: Mapping[str, Any] = field(default_factory=dict)
@@ -41,6 +44,15 @@ class Model(Frozen, ABC):
     @property
     @abstractmethod
     def size(self) -> int: ...
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """What the labels of its predictions stand for."""
+        return self.schema.classes
+
+    @property
+    def has_confidence(self) -> bool:
+        return True
 
     @abstractmethod
     def predict(self, cases: Cases, run: Run = QUIET) -> Predictions: ...

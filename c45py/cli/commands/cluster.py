@@ -97,6 +97,10 @@ def _contents(clustering: Clustering, outputs: Outputs, name: str, leaves: int) 
     for path, chunks in ((outputs.newick, newick_chunks), (outputs.linkage, linkage_chunks)):
         if path and isinstance(clustering.model, Dendrogram):
             contents[path] = chunks(clustering.model)
+    if outputs.save:
+        from c45py.files.saved.model_file import model_bytes
+
+        contents[outputs.save] = [model_bytes(clustering.predictor())]
     if outputs.plot:
         from c45py.export.cluster_plots import plot
 

@@ -25,6 +25,7 @@ class Outputs(NamedTuple):
     test_labels: str | None
     newick: str | None
     linkage: str | None
+    save: str | None
     plot: str | None
 
 
@@ -106,6 +107,7 @@ cluster_options = together(
     _file("--test-labels", "The same for the test cases."),
     _file("--newick", "Write a hierarchy in Newick format."),
     _file("--linkage", "Write a hierarchy as SciPy's linkage matrix."),
+    _file("--save", "Write a model file, for predict --model and export --model."),
     plot_option("the dendrogram or the clusters"),
 )
 

@@ -102,21 +102,23 @@ def _chunks(
 ) -> Iterator[bytes | memoryview]:
     """Leaves the scores so far in `totals`."""
 
-    def classify(cases: Cases) -> tuple[Scores, memoryview]:
+    def classify(cases: Cases) -> tuple[Scores | None, memoryview]:
         predictions = model.predict(cases)
-        return Scores.of(cases.labels, predictions.labels, len(model.schema.classes)), layout.lines(cases, predictions)
+        scores = Scores.of(cases.labels, predictions.labels, len(model.classes)) if model.outcome == "class" else None
+        return scores, layout.lines(cases, predictions)
 
     # The opening waits for the first case, so that a file which cannot be read leaves no output.
     opening = as_bytes(layout.opening())
     for scores, lines in streamed_map(classify, _small(batches, model), jobs):
-        totals[:] = [scores.plus(totals[0]) if totals else scores]
+        if scores:
+            totals[:] = [scores.plus(totals[0]) if totals else scores]
         yield opening + lines[layout.skipped :] if opening else lines
         opening = b""
     yield opening + layout.closing
 
 
 def _small(batches: Iterable[Cases], model: Model) -> Iterator[Cases]:
-    size = 1 + PROBABILITIES_PER_BATCH // len(model.schema.classes)
+    size = 1 + PROBABILITIES_PER_BATCH // len(model.classes)
     if model.kind not in ("tree", "rules"):
         size = min(size, CASES_PER_SLOW_BATCH)
     for batch in batches:

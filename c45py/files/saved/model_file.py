@@ -77,7 +77,9 @@ def _model(contents: dict[str, Any], archive: zipfile.ZipFile) -> Model:
         require(layout["type"] in ARRAY_TYPES)
         array = np.frombuffer(archive.read(name), layout["type"]).reshape(layout["shape"])
         parts[name] = array.astype(array.dtype.newbyteorder("="))
-    model: Model = imported(KINDS[contents["kind"]]).from_parts(_schema(contents["schema"]), parts)
+    kind, schema = imported(KINDS[contents["kind"]]), _schema(contents["schema"])
+    require(schema.classes or kind.outcome != "class")
+    model: Model = kind.from_parts(schema, parts)
     return replace(model, learner=_text(contents["learner"]), settings=dict(contents["settings"]))
 
 
@@ -101,7 +103,7 @@ def _schema(record: dict[str, Any]) -> Schema:
     record |= {"classes": _texts(record["classes"]), "class_name": _text(record["class_name"])}
     record |= {"attributes": attributes, "read_options": options, "class_values": tuple(record["class_values"])}
     schema = Schema(**record)
-    require(schema.classes and len(schema.class_values) in (0, len(schema.classes)) and type(schema.release8) is bool)
+    require(len(schema.class_values) in (0, len(schema.classes)) and type(schema.release8) is bool)
     require(schema.class_column is None or range(len(attributes))[schema.class_column] == schema.class_column)
     require(all(each.kind is Kind.NOMINAL or not each.values for each in attributes))
     require(options == options.checked() and type(options.nominal) is type(options.ignore) is tuple)

@@ -189,3 +189,23 @@ def test_a_hierarchy_too_large_for_memory_is_refused(c45py, monkeypatch, distanc
 def test_options_that_do_not_fit_are_bad_usage(c45py, options, complaint):
     outcome = c45py("cluster", "-f", "data/iris", *options.split())
     assert outcome.status == 2 and complaint in outcome.err
+
+
+@pytest.mark.parametrize("method", ["kmeans", "average", "em"])
+def test_predict_gives_new_cases_the_clusters_that_test_does(c45py, result, method):
+    expected = result("data/labor-neg", "-u", "-k", 3, "--method", method, "--save", "m")["test"]["labels"]
+    outcome = c45py("predict", "--model", "m", "data/labor-neg.test")
+    rows = list(csv.DictReader(io.StringIO(outcome.out)))
+    assert (outcome.err, [int(row["cluster"]) for row in rows]) == ("", expected)
+    assert list(rows[0]) == ["cluster", *["confidence", "p(1)", "p(2)", "p(3)"] * (method == "em")]
+    document = json.loads(c45py("predict", "--model", "m", "data/labor-neg.test", "--format", "json").out)
+    assert (document["clusters"], [each["cluster"] for each in document["predictions"]]) == ([1, 2, 3], expected)
+    assert json.loads(c45py("export", "--model", "m", "--to", "json").out)["parts"]["method"] == method
+
+
+@pytest.mark.parametrize("target", ["", "kind"])
+def test_classes_are_not_taken_for_clusters(c45py, write, target):
+    write(csv="x,same,kind\n1.5,7,2\n2.5,7,2\n8.5,7,1\n9.5,7,1\n")
+    write("new", csv="kind,x\n1,9\n2,0\n")
+    assert c45py("cluster", "-f", "t.csv", "-k", 2, "--target", target, "--save", "m").status == 0
+    assert c45py("predict", "--model", "m", "new.csv") == (0, "cluster\n2\n1\n", "")
