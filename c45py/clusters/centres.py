@@ -15,6 +15,24 @@ def parts(count: int) -> list[slice]:
     return slices(count, CASES_PER_PART)
 
 
+def totals_of(table: SingleArray, value_counts: LongArray, labels: IntArray, k: int, jobs: int = 1) -> DoubleArray:
+    """Those of `ClusterSums`."""
+    tallies = parallel_map(
+        lambda part: ClusterSums(table[part], value_counts, k).add_all(view(labels[part])), parts(len(table)), jobs
+    )
+    totals: DoubleArray = np.sum(tallies, axis=0)
+    return totals
+
+
+def mode_shares(totals: DoubleArray, value_counts: LongArray) -> DoubleArray:
+    """The share that each cluster's mode has of its known values; NaN where there is no mode."""
+    starts, shares = column_starts(value_counts), np.full((len(totals), len(value_counts)), np.nan)
+    for j in np.flatnonzero(value_counts):
+        counts = totals[:, starts[j] : starts[j + 1]]
+        np.divide(counts.max(axis=1), counts.sum(axis=1), out=shares[:, j], where=counts.any(axis=1))
+    return shares
+
+
 def centres_of(
     table: SingleArray,
     value_counts: LongArray,
@@ -26,10 +44,7 @@ def centres_of(
 ) -> DoubleArray:
     """A row for each cluster, with NaN where it has no known value. `totals` saves tallying the cases again."""
     if totals is None:
-        tallies = parallel_map(
-            lambda part: ClusterSums(table[part], value_counts, k).add_all(view(labels[part])), parts(len(table)), jobs
-        )
-        totals = np.sum(tallies, axis=0)
+        totals = totals_of(table, value_counts, labels, k, jobs)
     starts = column_starts(value_counts)
     continuous = np.flatnonzero(value_counts == 0)
     centres = np.empty((k, len(value_counts)))

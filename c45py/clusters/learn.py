@@ -1,10 +1,12 @@
 """A whole clustering: choose k, run the method, assign the test cases and sum up."""
 
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 
-from c45py.clusters.centres import case_errors, centres_of
+from c45py.clusters.centres import case_errors, centres_of, mode_shares, totals_of
 from c45py.clusters.choice import Choice, choose_k
 from c45py.clusters.hierarchy.dendrogram import Dendrogram
 from c45py.clusters.kmeans.lloyd import KMeansFit
@@ -14,10 +16,10 @@ from c45py.clusters.mixture.expectation import Mixture
 from c45py.clusters.model import ClusterModel
 from c45py.clusters.scores import Silhouettes
 from c45py.clusters.settings import HIERARCHIES, ClusterSettings
-from c45py.clusters.space import Space, space_of, value_counts
-from c45py.core.arrays import DoubleArray, IntArray, LongArray
-from c45py.core.cases import Cases
-from c45py.core.errors import InputError
+from c45py.clusters.space import Space, matrix_space, space_of, value_counts
+from c45py.core.arrays import DoubleArray, IntArray, LongArray, SingleArray
+from c45py.core.cases import NO_LABEL, Cases
+from c45py.core.errors import InputError, setting
 from c45py.core.run import ProgressObserver, Run, ignore
 from c45py.core.schema import Schema
 
@@ -28,6 +30,13 @@ class Membership(NamedTuple):
     cases: Cases
     labels: IntArray
     probabilities: DoubleArray | None = None
+    kept: Mapping[str, Sequence[str]] = MappingProxyType({})
+    """Columns of text that go with the cases into the results."""
+
+    @property
+    def names(self) -> Sequence[str]:
+        """Of the cases; empty if they have only their numbers."""
+        return next(iter(self.kept.values()), ())
 
 
 class Clustering(NamedTuple):
@@ -42,7 +51,10 @@ class Clustering(NamedTuple):
     sizes: LongArray
     centres: DoubleArray
     """As rows of `Cases.values`."""
-    errors: DoubleArray
+    shares: DoubleArray
+    """In the same places, a nominal centre's share of its cluster's known values."""
+    errors: DoubleArray | None
+    """Cases that are known only by their distances have no centres to err from."""
     silhouettes: DoubleArray
     """NaN for a cluster with no case among the `silhouette_cases`."""
     silhouette: float
@@ -53,7 +65,37 @@ class Clustering(NamedTuple):
         return len(self.sizes)
 
     def predictor(self) -> ClusterModel:
-        return _model_of(self.training.cases.schema, self.settings, self.space, self.model, self.training.labels)
+        space, labels, mixture = self.space, self.training.labels, None
+        if space.matrix is not None:
+            raise InputError(
+                "these clusters were found from distances, so they have no attributes to place new cases by"
+            )
+        if isinstance(self.model, KMeansFit):
+            space, labels = space._replace(points=self.model.centres), np.arange(self.k, dtype=np.int32)
+        elif isinstance(self.model, MixtureFit):
+            space, labels, mixture = space._replace(points=space.points[:0]), labels[:0], self.model.mixture
+        return ClusterModel(
+            schema=self.training.cases.schema,
+            learner="cluster",
+            settings=self.settings._asdict(),
+            method=self.settings.method,
+            space=space,
+            labels=labels,
+            mixture=mixture,
+        )
+
+
+def learn_hierarchy(
+    matrix: SingleArray,
+    names: Sequence[str],
+    settings: ClusterSettings,
+    jobs: int = 1,
+    progress: ProgressObserver = ignore,
+) -> Clustering:
+    """Of cases that are known only by the distances between them, and perhaps by name."""
+    cases = Cases(Schema((), ()), np.empty((len(matrix), 0), np.float32), np.full(len(matrix), NO_LABEL, np.int32))
+    clustering = _clustering(cases, matrix_space(matrix), settings, jobs, progress)
+    return clustering._replace(training=clustering.training._replace(kept={"name": names} if names else {}))
 
 
 def learn_clusters(
@@ -64,6 +106,16 @@ def learn_clusters(
     progress: ProgressObserver = ignore,
 ) -> Clustering:
     space = space_of(cases, settings.manhattan, settings.scale, jobs, around_modes=settings.method not in HIERARCHIES)
+    clustering = _clustering(cases, space, settings, jobs, progress)
+    if test is None:
+        return clustering
+    predictions = clustering.predictor().predict(test, Run(jobs))
+    return clustering._replace(test=Membership(test, predictions.labels, predictions.probabilities))
+
+
+def _clustering(
+    cases: Cases, space: Space, settings: ClusterSettings, jobs: int, progress: ProgressObserver
+) -> Clustering:
     k = len(settings.start) or settings.k
     _check(space, k, settings)
     silhouettes = Silhouettes(space, settings.seed)
@@ -86,16 +138,21 @@ def learn_clusters(
     labels = training.labels
     sampled = labels[silhouettes.rows]
     widths, counts = silhouettes.of(sampled), np.bincount(sampled, minlength=k)
+    values = value_counts(cases.schema)
+    totals = totals_of(cases.values, values, labels, k, jobs)
     return Clustering(
         settings,
         space,
         model,
         choice,
         training,
-        None if test is None else _assigned(test, _model_of(cases.schema, settings, space, model, labels), jobs),
+        None,
         np.bincount(labels, minlength=k),
-        centres_of(cases.values, value_counts(cases.schema), labels, k, settings.manhattan, jobs),
-        np.bincount(labels, _errors(space, model, labels, k, jobs), k).astype(np.float64),
+        centres_of(cases.values, values, labels, k, settings.manhattan, jobs, totals),
+        mode_shares(totals, values),
+        np.bincount(labels, _errors(space, model, labels, k, jobs), k).astype(np.float64)
+        if space.matrix is None
+        else None,
         np.bincount(sampled, widths, k) / np.where(counts, counts, np.nan),
         float(widths.mean()),
         len(widths),
@@ -104,12 +161,12 @@ def learn_clusters(
 
 def _check(space: Space, k: int | None, settings: ClusterSettings) -> None:
     if max(settings.start, default=-1) >= space.size:
-        raise InputError(f"--start names case {max(settings.start) + 1}, but there are only {space.size}")
+        raise InputError(f"{setting('start')} names case {max(settings.start) + 1}, but there are only {space.size}")
     distinct = space.distinct(max(k or 0, 2))
     if distinct < 2:
         raise InputError("no attribute has two different known values, so there is nothing to cluster by")
     if k and distinct < k:
-        raise InputError(f"there are only {distinct} distinct cases, too few for {k} clusters; lower -k")
+        raise InputError(f"there are only {distinct} distinct cases, too few for {k} clusters; lower {setting('k')}")
 
 
 def _kmeans(
@@ -157,27 +214,3 @@ def _errors(space: Space, model: ClusterFit, labels: IntArray, k: int, jobs: int
         return model.errors
     centres = centres_of(space.points, space.value_counts, labels, k, space.metric.manhattan, jobs)
     return case_errors(space, centres.astype(np.float32), labels, jobs)
-
-
-def _model_of(
-    schema: Schema, settings: ClusterSettings, space: Space, fit: ClusterFit, labels: IntArray
-) -> ClusterModel:
-    mixture = None
-    if isinstance(fit, KMeansFit):
-        space, labels = space._replace(points=fit.centres), np.arange(len(fit.centres), dtype=np.int32)
-    elif isinstance(fit, MixtureFit):
-        space, labels, mixture = space._replace(points=space.points[:0]), labels[:0], fit.mixture
-    return ClusterModel(
-        schema=schema,
-        method=settings.method,
-        space=space,
-        labels=labels,
-        mixture=mixture,
-        learner="cluster",
-        settings=settings._asdict(),
-    )
-
-
-def _assigned(test: Cases, model: ClusterModel, jobs: int) -> Membership:
-    predictions = model.predict(test, Run(jobs))
-    return Membership(test, predictions.labels, predictions.probabilities)

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from c45py.clusters.matrix import MatrixDistance
 from c45py.clusters.mixture.em import probabilities
 from c45py.clusters.mixture.expectation import Mixture
 from c45py.clusters.scaling import Ranks
@@ -70,7 +71,7 @@ class ClusterModel(Model):
         return nearest
 
     @cached_property
-    def _distance(self) -> Distance:
+    def _distance(self) -> Distance | MatrixDistance:
         return self.space.centre_distance(self.space.points) if self.method == "kmeans" else self.space.distance()
 
     def parts(self) -> dict[str, Any]:

@@ -28,6 +28,11 @@ def named_centre(row: AnyArray, schema: Schema) -> dict[str, Value]:
     }
 
 
+def named_shares(row: AnyArray, schema: Schema) -> dict[str, float]:
+    """A row of `Clustering.shares`, by attribute."""
+    return {each.name: share for each, share in zip(schema.attributes, row.tolist(), strict=True) if share == share}
+
+
 def named_point(point: AnyArray, space: Space, schema: Schema) -> dict[str, Value]:
     """A point by attribute, of which it has only those that vary."""
     metric = space.metric

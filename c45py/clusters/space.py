@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from c45py.clusters.matrix import MatrixDistance
 from c45py.clusters.scaling import Ranks, fit_ranks, ranked, with_equal_spreads
 from c45py.core.arrays import AnyArray, LongArray, SingleArray
 from c45py.core.cases import Cases
@@ -25,6 +26,8 @@ class Space(NamedTuple):
     """How many values each nominal coordinate has; 0 for a continuous one."""
     ranks: tuple[Ranks, ...] = ()
     """The metric takes these attributes' percentile ranks for their values."""
+    matrix: SingleArray | None = None
+    """The distances, if they were given. A point is then the number of its row."""
 
     @property
     def size(self) -> int:
@@ -37,9 +40,9 @@ class Space(NamedTuple):
         """Other rows of `Cases.values`, scaled as its own were."""
         return self._replace(points=self.metric.points(ranked(values, self.ranks, jobs), jobs))
 
-    def distance(self) -> Distance:
+    def distance(self) -> Distance | MatrixDistance:
         """To its own points."""
-        return self.metric.distance_to(self.points)
+        return self.metric.distance_to(self.points) if self.matrix is None else MatrixDistance(self.matrix, self.points)
 
     def centre_distance(self, points: SingleArray) -> Distance:
         """A distance that leaves unknowns out. They would add the same to a case's distance from every centre."""
@@ -67,6 +70,13 @@ def space_of(
     if scale in ("spread", "rank"):
         metric = with_equal_spreads(metric, values, counts, around_modes, jobs)
     return Space(metric, metric.points(values, jobs), counts[metric.attributes], ranks)
+
+
+def matrix_space(matrix: SingleArray) -> Space:
+    """As under Manhattan distance, its separations are the distances themselves, and have no centroids."""
+    doubles, singles = np.zeros(0), np.zeros(0, np.float32)
+    metric = Metric(np.zeros(0, np.int64), 0, doubles, doubles, singles, singles, manhattan=True)
+    return Space(metric, np.arange(len(matrix), dtype=np.float32)[:, None], np.zeros(1, np.int64), matrix=matrix)
 
 
 def value_counts(schema: Schema) -> LongArray:

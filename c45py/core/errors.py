@@ -12,7 +12,8 @@ def setting(name: str, value: str | None = None) -> str:
 
 def with_flags(message: str) -> str:
     def flag(match: re.Match[str]) -> str:
-        return "--" + match[1].replace("_", "-") + ("" if match[2] is None else f" {match[2] or repr('')}")
+        dashes = "--" if match[1][1:] else "-"
+        return dashes + match[1].replace("_", "-") + ("" if match[2] is None else f" {match[2] or repr('')}")
 
     return re.sub(_SETTING, flag, message)
 

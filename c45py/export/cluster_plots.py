@@ -71,7 +71,12 @@ def _dendrogram(axes: Axes, clustering: Clustering, dendrogram: Dendrogram, leav
         cut = clustering.settings.height or (below + dendrogram.height(first_undone)) / 2
         axes.axhline(cut, color=GREY, linestyle="--", linewidth=0.8)
     named = tips if len(tips) <= MOST_NAMED_TIPS else []
-    axes.set_xticks(range(len(named)), [tip_name(dendrogram, tip) for tip in named], rotation=90, fontsize=8)
+    axes.set_xticks(
+        range(len(named)),
+        [tip_name(dendrogram, tip, clustering.training.names) for tip in named],
+        rotation=90,
+        fontsize=8,
+    )
     axes.set(xlim=(-1, len(tips)), ylim=(0, None), ylabel="height")
 
 
@@ -87,6 +92,7 @@ def _scatter(axes: Axes, clustering: Clustering) -> None:
         if own.sum() >= 5:  # or the number would hide the cases
             badge = {"boxstyle": "circle", "facecolor": "white", "edgecolor": colour, "alpha": 0.9}
             axes.text(x[own].mean(), y[own].mean(), str(cluster + 1), ha="center", va="center", bbox=badge)
-    axes.set(xlabel=legible(x_name), ylabel=legible(y_name))
+    axes.set_xlabel(legible(x_name), fontsize="small")
+    axes.set_ylabel(legible(y_name), fontsize="small")
     if len(rows) < clustering.space.size:
         axes.set_title(f"{axes.get_title()} (a sample of {len(rows)} cases)")

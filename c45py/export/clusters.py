@@ -1,6 +1,7 @@
 """A clustering for programs: labels, CSV, JSON, Newick and SciPy's linkage matrix."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,13 @@ import numpy as np
 from c45py.clusters.hierarchy.dendrogram import Dendrogram
 from c45py.clusters.learn import Clustering, Membership
 from c45py.clusters.mixture.em import MixtureFit
-from c45py.clusters.profiles import Normal, named_centre, named_component
+from c45py.clusters.profiles import Normal, named_centre, named_component, named_shares
 from c45py.clusters.scores import adjusted_rand, class_matrix
 from c45py.core.arrays import IntArray
 from c45py.core.text import as_bytes
 from c45py.core.workers import spans
 from c45py.export.spreadsheet import csv_cell
+from c45py.export.wording import printable
 
 CASES_PER_CHUNK = 1 << 16
 DECIMALS = 6  # of a probability
@@ -29,12 +31,18 @@ def label_chunks(labels: IntArray, k: int) -> Iterator[bytes]:
 def csv_chunks(clustering: Clustering) -> Iterator[bytes]:
     """A row for each case."""
     shares = range(clustering.k if isinstance(clustering.model, MixtureFit) else 0)
-    yield as_bytes(",".join(["data", "case", "class", "cluster", *(f"p_{c + 1}" for c in shares)]) + "\n")
-    for name, (cases, labels, probabilities) in _memberships(clustering).items():
-        row = f"{name},%d,%s,%d" + f",%.{DECIMALS}f" * len(shares) + "\n"
+    headings = [*map(csv_cell, clustering.training.kept), "data", "case", "class", "cluster"]
+    yield as_bytes(",".join([*headings, *(f"p_{c + 1}" for c in shares)]) + "\n")
+    for name, (cases, labels, probabilities, kept) in _memberships(clustering).items():
+        row = "%s," * len(kept) + f"{name},%d,%s,%d" + f",%.{DECIMALS}f" * len(shares) + "\n"
         classes = np.array([*map(csv_cell, cases.schema.classes), ""], object)  # NO_LABEL is the last
         for start, stop in spans(len(cases), CASES_PER_CHUNK):
-            columns = [range(start + 1, stop + 1), classes[cases.labels[start:stop]], (labels[start:stop] + 1).tolist()]
+            columns: list[Any] = [map(csv_cell, column[start:stop]) for column in kept.values()]
+            columns += [
+                range(start + 1, stop + 1),
+                classes[cases.labels[start:stop]],
+                (labels[start:stop] + 1).tolist(),
+            ]
             columns += [] if probabilities is None else probabilities[start:stop].T.tolist()
             yield as_bytes("".join(map(row.__mod__, zip(*columns, strict=True))))
 
@@ -48,10 +56,12 @@ def json_chunks(clustering: Clustering, description: str | None) -> Iterator[byt
         "distance": "manhattan" if settings.manhattan else "euclidean",
         "scale": settings.scale,
         "k": clustering.k,
-        "error": clustering.errors.sum(),
+        "error": None if clustering.errors is None else clustering.errors.sum(),
         "silhouette": clustering.silhouette,
         "silhouette_cases": clustering.silhouette_cases,
     }
+    if clustering.space.matrix is not None:
+        document |= {"distance": "given", "scale": "none"}
     if not isinstance(model, Dendrogram):
         document |= {"iterations": model.iterations, "converged": model.converged}
     if isinstance(model, MixtureFit):
@@ -75,9 +85,10 @@ def _cluster(clustering: Clustering, number: int) -> dict[str, Any]:
     cluster = {
         "cluster": number + 1,
         "size": int(clustering.sizes[number]),
-        "error": clustering.errors[number],
+        "error": None if clustering.errors is None else clustering.errors[number],
         "silhouette": width if width == width else None,
         "centre": named_centre(clustering.centres[number], schema),
+        "shares": named_shares(clustering.shares[number], schema),
     }
     if isinstance(clustering.model, MixtureFit):
         mixture = clustering.model.mixture
@@ -95,6 +106,8 @@ def _members(members: Membership, k: int) -> dict[str, Any]:
         about["classes"] = dict(zip(members.cases.schema.classes, matrix.tolist(), strict=True))
         about["adjusted_rand_index"] = adjusted_rand(matrix)
     about["labels"] = (members.labels + 1).tolist()
+    if members.kept:
+        about["columns"] = dict(members.kept)
     if members.probabilities is not None:
         about["probabilities"] = members.probabilities.round(DECIMALS).tolist()
     return about
@@ -107,16 +120,21 @@ def linkage_chunks(dendrogram: Dendrogram) -> Iterator[bytes]:
         yield b"%d %d %.9g %d\n" % row
 
 
-def newick_chunks(dendrogram: Dendrogram) -> Iterator[bytes]:
-    """Leaves are case numbers, and a branch is as long as the difference in height between its ends."""
+def newick_chunks(dendrogram: Dendrogram, names: Sequence[str]) -> Iterator[bytes]:
+    """Leaves are the cases' names or numbers, and a branch is as long as the difference in height between its ends."""
     waiting: list[int | bytes] = [b";\n", 2 * dendrogram.cases - 2]
     while waiting:
         item = waiting.pop()
         if isinstance(item, bytes):
             yield item
         elif item < dendrogram.cases:
-            yield b"%d" % (item + 1)
+            yield as_bytes(_newick_label(names[item] if names and names[item] else str(item + 1)))
         else:
             left, right = dendrogram.branches(item)
             rises = [dendrogram.height(item) - dendrogram.height(branch) for branch in (left, right)]
             waiting += [b":%.9g)" % rises[1], right, b":%.9g," % rises[0], left, b"("]
+
+
+def _newick_label(name: str) -> str:
+    """Outside quotes an underscore stands for a blank."""
+    return name if re.fullmatch(r"[A-Za-z0-9.-]+", name) else "'" + printable(name).replace("'", "''") + "'"

@@ -10,9 +10,17 @@ from c45py.clusters.hierarchy.dendrogram import Dendrogram
 from c45py.clusters.kmeans.lloyd import KMeansFit
 from c45py.clusters.learn import Clustering, Membership
 from c45py.clusters.mixture.em import MixtureFit
-from c45py.clusters.profiles import Distribution, Normal, Value, named_centre, named_component, named_point
+from c45py.clusters.profiles import (
+    Distribution,
+    Normal,
+    Value,
+    named_centre,
+    named_component,
+    named_point,
+    named_shares,
+)
 from c45py.clusters.scores import adjusted_rand, class_matrix
-from c45py.clusters.settings import METHODS, SCALES, ClusterSettings
+from c45py.clusters.settings import METHODS, SCALES
 from c45py.core.text import counted
 from c45py.report.dendrogram import dendrogram_text
 from c45py.report.layout import count_matrix, table
@@ -22,13 +30,13 @@ MOST_IN_MATRIX = 50
 MOST_IN_FIVE_COLUMNS = 9999
 
 
-def echoes(stem: str, settings: ClusterSettings) -> list[str]:
+def echoes(stem: str, clustering: Clustering) -> list[str]:
+    settings = clustering.settings
     distance = "Manhattan" if settings.manhattan else "Euclidean"
-    lines = [
-        f"File stem <{stem}>",
-        f"Method: {METHODS[settings.method]}",
-        f"{distance} distance, {SCALES[settings.scale]}",
-    ]
+    measure = (
+        f"{distance} distance, {SCALES[settings.scale]}" if clustering.space.matrix is None else "Distances as given"
+    )
+    lines = [f"File stem <{stem}>", f"Method: {METHODS[settings.method]}", measure]
     if settings.start:
         lines.append(f"Start from cases {', '.join(str(case + 1) for case in settings.start)}")
     if settings.height is not None:
@@ -38,18 +46,19 @@ def echoes(stem: str, settings: ClusterSettings) -> list[str]:
 
 def report(clustering: Clustering, leaves: int) -> Iterator[str]:
     """Everything between "Read n cases" and the describing tree."""
-    model, schema = clustering.model, clustering.training.cases.schema
+    model, training = clustering.model, clustering.training
     if clustering.choice:
         yield _choice(clustering.choice)
     if clustering.settings.traced:
         yield from trace(clustering)
     if isinstance(model, Dendrogram):
-        yield "\nDendrogram:\n\n" + dendrogram_text(model, clustering.training.labels, max(leaves, clustering.k))
+        yield "\nDendrogram:\n\n" + dendrogram_text(model, training.labels, max(leaves, clustering.k), training.names)
     yield _summary(clustering)
-    yield "\nCentres:\n" + _centres([named_centre(row, schema) for row in clustering.centres])
+    if clustering.space.matrix is None:
+        yield "\nCentres:\n" + _centres([_centre(clustering, number) for number in range(clustering.k)])
     if isinstance(model, MixtureFit):
         yield _components(clustering, model)
-    yield _evaluation("training", clustering.training, clustering.k)
+    yield _evaluation("training", training, clustering.k)
     if clustering.test:
         yield _evaluation("test", clustering.test, clustering.k)
 
@@ -82,21 +91,25 @@ def _choice(choice: Choice) -> str:
 def _summary(clustering: Clustering) -> str:
     model, total = clustering.model, clustering.space.size
     names = [*(f"({number + 1})" for number in range(clustering.k)), "all"]
-    sizes, errors = [*clustering.sizes, total], [*clustering.errors, clustering.errors.sum()]
-    rows = [
-        (name, str(size), f"{size / total:.1%}", f"{error:.6g}", f"{width:.3f}" if width == width else "?")
-        for name, size, error, width in zip(
-            names, sizes, errors, [*clustering.silhouettes, clustering.silhouette], strict=True
-        )
-    ]
+    sizes, widths = [*clustering.sizes, total], [*clustering.silhouettes, clustering.silhouette]
+    columns = {"Cluster": names, "Cases": list(map(str, sizes)), "Share": [f"{size / total:.1%}" for size in sizes]}
+    if (errors := clustering.errors) is not None:
+        heading = "Absolute error" if clustering.settings.manhattan else "Squared error"
+        columns[heading] = [f"{error:.6g}" for error in (*errors, errors.sum())]
+    columns["Silhouette"] = [f"{width:.3f}" if width == width else "?" for width in widths]
     title = counted(clustering.k, "cluster")
     if not isinstance(model, Dendrogram):
         title += f", after {counted(model.iterations, 'iteration')}"
-    error = "Absolute error" if clustering.settings.manhattan else "Squared error"
-    text = f"\n{title}:\n\n" + table(("Cluster", "Cases", "Share", error, "Silhouette"), rows, ">>>>>")
+    text = f"\n{title}:\n\n" + table(list(columns), zip(*columns.values(), strict=True), ">" * len(columns))
     if clustering.silhouette_cases < total:
         text += f"\n\tSilhouettes are from a sample of {clustering.silhouette_cases} cases.\n"
     return text
+
+
+def _centre(clustering: Clustering, number: int) -> dict[str, Value]:
+    schema = clustering.training.cases.schema
+    centre, shares = named_centre(clustering.centres[number], schema), named_shares(clustering.shares[number], schema)
+    return centre | {name: f"{centre[name]} ({share:.0%})" for name, share in shares.items()}
 
 
 def _centres(centres: Sequence[Mapping[str, Value]], *first_rows: Sequence[str]) -> str:

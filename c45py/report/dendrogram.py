@@ -1,17 +1,22 @@
 """The top of a hierarchy, drawn in text."""
 
+from collections.abc import Sequence
+
 from c45py.clusters.hierarchy.dendrogram import Dendrogram
 from c45py.core.arrays import IntArray
+from c45py.core.text import shown
 from c45py.report.layout import table
 
 WIDTH = 40
 
 
-def tip_name(dendrogram: Dendrogram, node: int) -> str:
-    return f"case {node + 1}" if node < dendrogram.cases else f"{dendrogram.sizes[node]} cases"
+def tip_name(dendrogram: Dendrogram, node: int, names: Sequence[str]) -> str:
+    if node >= dendrogram.cases:
+        return f"{dendrogram.sizes[node]} cases"
+    return shown(names[node])[1:-1] if names and names[node].strip() else f"case {node + 1}"
 
 
-def dendrogram_text(dendrogram: Dendrogram, labels: IntArray, leaves: int) -> str:
+def dendrogram_text(dendrogram: Dendrogram, labels: IntArray, leaves: int, names: Sequence[str]) -> str:
     """A line for each tip. It runs right until it joins a line above it, at the height that it ends with."""
     tips, joins = dendrogram.crown(leaves)
     canvas = [[" "] * WIDTH for _ in tips]
@@ -31,7 +36,7 @@ def dendrogram_text(dendrogram: Dendrogram, labels: IntArray, leaves: int) -> st
         places[join] = upper, column
         heights[lower] = f"{dendrogram.height(join):.4g}"
     rows = (
-        (str(labels[dendrogram.first_cases[tip]] + 1), tip_name(dendrogram, tip), "".join(line), height)
+        (str(labels[dendrogram.first_cases[tip]] + 1), tip_name(dendrogram, tip, names), "".join(line), height)
         for tip, line, height in zip(tips, canvas, heights, strict=True)
     )
     return table(("Cluster", "Members", "", "Joins at"), rows, "><<>")

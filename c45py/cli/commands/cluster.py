@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,14 +15,14 @@ from c45py.cli.options import example, format_option, jobs_option
 from c45py.cli.pictures import picture_format
 from c45py.cli.source import source_options
 from c45py.clusters.hierarchy.dendrogram import Dendrogram
-from c45py.clusters.learn import Clustering, learn_clusters
-from c45py.clusters.settings import ClusterSettings
+from c45py.clusters.learn import Clustering, learn_clusters, learn_hierarchy
+from c45py.clusters.settings import DEFAULT_HIERARCHY, ClusterSettings
 from c45py.core.errors import InputError
 from c45py.core.run import Run
 from c45py.export.clusters import csv_chunks, json_chunks, label_chunks, linkage_chunks, newick_chunks
 from c45py.files.atomic import write_files
-from c45py.files.problem import load_problem
 from c45py.files.source import Source
+from c45py.files.unlabelled import load_distances, load_unlabelled
 from c45py.report.clusters import echoes, report, trace
 from c45py.report.layout import cases_read, header
 
@@ -40,30 +41,38 @@ LEAF_SHARE = 0.02
 @cluster_options
 @format_option("json", "csv")
 @jobs_option
-def command(source: Source, describe: bool, leaves: int, output_format: str, jobs: int, **options: Any) -> None:
+def command(
+    source: Source,
+    method: str | None,
+    distances: bool,
+    describe: bool,
+    leaves: int,
+    output_format: str,
+    jobs: int,
+    **options: Any,
+) -> None:
     """Group cases by k-means, a hierarchy or a mixture.
 
     Attributes may be continuous or nominal, and values unknown. The class takes no part: it is only set
     against the clusters in the report.
     """
     outputs = Outputs(*(options.pop(field) for field in Outputs._fields))
-    settings = ClusterSettings(**options)
+    settings = ClusterSettings(method or (DEFAULT_HIERARCHY if distances else "kmeans"), **options)
     check_usage(click.get_current_context(), source, settings, outputs)
 
     with running(jobs) as run:
-        problem = load_problem(source, run, labelled=False, every_row=True)
-        try:
-            clustering = learn_clusters(problem.training, settings, problem.test, jobs, run.progress)
-        except InputError as error:
-            raise InputError(f"{source.data_file}: {error.message}") from None
+        clustering = _learned(source, settings, distances, run)
         description = _description(clustering, run) if describe else None
     if not (isinstance(clustering.model, Dendrogram) or clustering.model.converged):
         note(f"the clusters were still changing after {settings.iterations} iterations; --iterations allows more")
     write_files(_contents(clustering, outputs, Path(source.stem).name, leaves))
 
     if output_format == "text":
-        sys.stdout.write(header("cluster finder", echoes(source.stem, settings)))
-        sys.stdout.write(cases_read(problem.training, source.data_file))
+        sys.stdout.write(header("cluster finder", echoes(source.stem, clustering)))
+        if distances:
+            sys.stdout.write(f"\nRead the distances between {clustering.space.size} cases from {source.stem}\n")
+        else:
+            sys.stdout.write(cases_read(clustering.training.cases, source.data_file))
         sys.stdout.writelines(report(clustering, leaves))
         sys.stdout.write(description or "")
         return
@@ -73,6 +82,18 @@ def command(source: Source, describe: bool, leaves: int, output_format: str, job
     sys.stdout.buffer.writelines(chunks)
 
 
+def _learned(source: Source, settings: ClusterSettings, distances: bool, run: Run) -> Clustering:
+    if distances:
+        learn = partial(learn_hierarchy, *load_distances(source, run), settings)
+    else:
+        training, test = load_unlabelled(source, run)
+        learn = partial(learn_clusters, training, settings, test)
+    try:
+        return learn(run.jobs, run.progress)
+    except InputError as error:
+        raise InputError(f"{source.stem if distances else source.data_file}: {error.message}") from None
+
+
 def _description(clustering: Clustering, run: Run) -> str:
     """A C4.5 tree that takes the clusters for classes."""
     from c45py.learners.registry import fit
@@ -80,7 +101,7 @@ def _description(clustering: Clustering, run: Run) -> str:
     from c45py.report.models import model_text
     from c45py.validation.scores import evaluate
 
-    cases, labels, _ = clustering.training
+    cases, labels = clustering.training.cases, clustering.training.labels
     classes = tuple(f"cluster {number + 1}" for number in range(clustering.k))
     cases = replace(cases, schema=replace(cases.schema, classes=classes, release8=False), labels=labels)
     model = fit(C45Tree(min_cases=max(1, round(LEAF_SHARE * len(cases) / clustering.k))), cases, run)
@@ -94,9 +115,10 @@ def _contents(clustering: Clustering, outputs: Outputs, name: str, leaves: int) 
     for path, members in ((outputs.labels, clustering.training), (outputs.test_labels, clustering.test)):
         if path and members:
             contents[path] = label_chunks(members.labels, clustering.k)
-    for path, chunks in ((outputs.newick, newick_chunks), (outputs.linkage, linkage_chunks)):
-        if path and isinstance(clustering.model, Dendrogram):
-            contents[path] = chunks(clustering.model)
+    if outputs.newick and isinstance(clustering.model, Dendrogram):
+        contents[outputs.newick] = newick_chunks(clustering.model, clustering.training.names)
+    if outputs.linkage and isinstance(clustering.model, Dendrogram):
+        contents[outputs.linkage] = linkage_chunks(clustering.model)
     if outputs.save:
         from c45py.files.saved.model_file import model_bytes
 

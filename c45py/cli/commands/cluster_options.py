@@ -7,15 +7,11 @@ import click
 from c45py.cli.options import Decorator, NumberRange, given_options, together
 from c45py.cli.paths import OUTPUT_FILE
 from c45py.cli.pictures import plot_option
-from c45py.clusters.settings import HIERARCHIES, METHODS, SCALES, ClusterSettings
+from c45py.clusters.settings import METHODS, SCALES, ClusterSettings
+from c45py.core.errors import InputError, with_flags
 from c45py.files.source import Source
 
 DEFAULTS = ClusterSettings()
-METHODS_TAKING = {
-    **dict.fromkeys(("start", "restarts", "iterations", "traced"), ("kmeans", "em")),
-    **dict.fromkeys(("height", "leaves", "newick", "linkage"), HIERARCHIES),
-    "tolerance": ("em",),
-}
 
 
 class Outputs(NamedTuple):
@@ -40,10 +36,7 @@ def _count_or_auto(ctx: click.Context, param: click.Parameter, text: str) -> int
 def _case_numbers(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple[int, ...]:
     if text is None:
         return ()
-    cases = tuple(click.IntRange(1)(word, param, ctx) - 1 for word in text.split(","))
-    if len(set(cases)) < len(cases):
-        raise click.BadParameter("it names a case twice.")
-    return cases
+    return tuple(click.IntRange(1)(word, param, ctx) - 1 for word in text.split(","))
 
 
 def _either(flag: str, name: str, default: str, other: str, true: str, text: str) -> Decorator:
@@ -66,9 +59,7 @@ cluster_options = together(
     click.option(
         "--method",
         type=click.Choice(list(METHODS)),
-        default=DEFAULTS.method,
-        show_default=True,
-        help="k-means, one of five hierarchies, or a mixture.",
+        help="k-means, one of five hierarchies, or a mixture.  [default: kmeans; with --distances, average]",
     ),
     click.option(
         "-k",
@@ -90,6 +81,7 @@ cluster_options = together(
         show_default=True,
         help="Give attributes an equal spread, or range; rank tames skewed amounts.",
     ),
+    click.option("--distances", is_flag=True, help="The table holds the distances between the cases, for a hierarchy."),
     _count("--seed", 0, DEFAULTS.seed, "Seeds the starts and the samples."),
     _count("--restarts", 1, DEFAULTS.restarts, "How many starts k-means or EM tries."),
     click.option("--start", metavar="CASES", callback=_case_numbers, help="Start from these cases, such as 1,4,7."),
@@ -113,18 +105,12 @@ cluster_options = together(
 
 
 def check_usage(context: click.Context, source: Source, settings: ClusterSettings, outputs: Outputs) -> None:
-    given = given_options(context)
-    for name, methods in METHODS_TAKING.items():
-        if name in given and settings.method not in methods:
-            raise click.UsageError(f"{given[name]} needs --method {'|'.join(methods)}.")
-    faults = {
-        "Give -k or --height, not both.": settings.k and settings.height is not None,
-        "--max-k needs -k auto.": "max_k" in given and (settings.k or settings.start or "height" in given),
-        f"--start needs {settings.k} cases, one a cluster.": settings.k and len(settings.start) not in (0, settings.k),
-        "--restarts cannot go with --start.": settings.start and "restarts" in given,
-        "--describe cannot go with --format csv.": "describe" in given and context.params["output_format"] == "csv",
-        "--test-labels needs -u or --test.": outputs.test_labels and not source.unseen,
-    }
-    for message, found in faults.items():
-        if found:
-            raise click.UsageError(message)
+    given = {flag.removeprefix("--").replace("-", "_") for flag in given_options(context).values()}
+    try:
+        settings.check(given)
+    except InputError as error:
+        raise click.UsageError(with_flags(error.message) + ".") from None
+    if "describe" in given and context.params["output_format"] == "csv":
+        raise click.UsageError("--describe cannot go with --format csv.")
+    if outputs.test_labels and not source.unseen:
+        raise click.UsageError("--test-labels needs -u or --test.")

@@ -10,9 +10,9 @@ from c45py.clusters.hierarchy.dendrogram import Dendrogram, dendrogram_of
 from c45py.clusters.hierarchy.divisive import divisive_joins
 from c45py.clusters.hierarchy.single import single_joins
 from c45py.clusters.hierarchy.ward import ward_joins
-from c45py.clusters.settings import METHODS
+from c45py.clusters.settings import HIERARCHIES, METHODS
 from c45py.clusters.space import Space
-from c45py.core.errors import InputError
+from c45py.core.errors import InputError, setting
 from c45py.core.run import ProgressObserver, ignore
 
 # A centroid has a coordinate for each nominal value; with more than this, stored distances are quicker.
@@ -38,9 +38,11 @@ def _stores_distances(space: Space, method: str) -> bool:
 def _check_memory(space: Space, method: str) -> None:
     needed, available = most_bytes(space.size), memory_limit()
     if needed > available:
-        *others, last = (other for other in METHODS if not _stores_distances(space, other))
+        *others, last = (
+            other for other in (METHODS if space.matrix is None else HIERARCHIES) if not _stores_distances(space, other)
+        )
         raise InputError(
-            f"--method {method} may need {needed / 1e9:,.1f} GB for {space.size} cases, and there is "
+            f"{setting('method', method)} may need {needed / 1e9:,.1f} GB for {space.size} cases, and there is "
             f"{available / 1e9:,.1f} GB; {', '.join(others)} and {last} would fit"
         )
 

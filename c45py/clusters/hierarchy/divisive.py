@@ -7,6 +7,7 @@ its distances within its cluster, and its farthest partner.
 import numpy as np
 
 from c45py.clusters.hierarchy.dendrogram import Join
+from c45py.clusters.matrix import MatrixDistance
 from c45py.clusters.space import Space, blocks
 from c45py.core.arrays import FlagArray, LongArray, SingleArray
 from c45py.core.distance import Distance
@@ -51,7 +52,7 @@ class _DivisiveSplitter:
 
         parallel_map(measure_block, blocks(space.size, space.size), jobs)
 
-    def diameter(self, members: LongArray, distance: Distance) -> float:
+    def diameter(self, members: LongArray, distance: Distance | MatrixDistance) -> float:
         """A reach is only an upper bound once the farthest partner has left, so the longest are checked."""
         reaches = self.reaches[members]
         while True:
@@ -64,7 +65,7 @@ class _DivisiveSplitter:
             self.farthest[case] = members[partner]
             self.reaches[case] = reaches[place] = row[partner]
 
-    def splinter(self, members: LongArray, distance: Distance) -> FlagArray:
+    def splinter(self, members: LongArray, distance: Distance | MatrixDistance) -> FlagArray:
         """The most remote case leaves, and then, keenest first, each that is on average nearer to the leavers."""
         to_rest, to_splinter = self.sums[members], np.zeros(len(members))
         leaving = np.zeros(len(members), np.bool_)
@@ -82,7 +83,7 @@ class _DivisiveSplitter:
         self.sums[members] = np.where(leaving, to_splinter, to_rest)
         return leaving
 
-    def _distances(self, members: LongArray, distance: Distance, place: int) -> SingleArray:
+    def _distances(self, members: LongArray, distance: Distance | MatrixDistance, place: int) -> SingleArray:
         row: SingleArray = self.space.metric.distances(distance.table(self.space.points[members[place], None])[0])
         row[place] = 0
         return row

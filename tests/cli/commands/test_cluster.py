@@ -51,6 +51,7 @@ def test_constant_and_unknown_attributes_have_no_effect(result, write, method):
     padded = result(write(names=POINTS["names"] + padding, data=data), "-k", 3, "--method", method)
     for cluster in plain["clusters"]:
         cluster["centre"] |= {"k": 7, "u": None, "v": "a", "w": None}
+        cluster["shares"] = {"v": 1}
     assert padded == plain
 
 
@@ -209,3 +210,9 @@ def test_classes_are_not_taken_for_clusters(c45py, write, target):
     write("new", csv="kind,x\n1,9\n2,0\n")
     assert c45py("cluster", "-f", "t.csv", "-k", 2, "--target", target, "--save", "m").status == 0
     assert c45py("predict", "--model", "m", "new.csv") == (0, "cluster\n2\n1\n", "")
+
+
+def test_a_nominal_centre_shows_its_share_of_the_known_values(c45py, result, write):
+    stem = write(names="y, n.\nx: continuous.\nv: a, b.", data="1,a,y\n1,a,y\n1,b,y\n1,?,y\n9,?,y\n9,?,y\n9,?,y")
+    assert [cluster["shares"] for cluster in result(stem, "-k", 2)["clusters"]] == [{"v": 2 / 3}, {}]
+    assert re.search(r"v +a \(67%\) +\?\n", c45py("cluster", "-f", stem, "-k", 2).out)

@@ -1,0 +1,52 @@
+"""What a clustering reads from a file: cases that need no class, or the distances between them."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from c45py.core.errors import InputError
+from c45py.core.run import QUIET, Run
+from c45py.files.blocks import opened
+from c45py.files.problem import Problem, load_problem
+from c45py.files.source import Source
+
+if TYPE_CHECKING:
+    from c45py.files.distances import DistanceTable
+    from c45py.files.tables.table import Table
+
+
+def load_unlabelled(source: Source, run: Run) -> Problem:
+    """A case for every row. Unless a target is named, a table that seems to hold distances is refused."""
+    try:
+        problem = load_problem(source, run, labelled=False, every_row=True)
+    except InputError:
+        _refuse_distances(source)
+        raise
+    width = len(problem.training.schema.attributes)
+    if width - 1 <= len(problem.training) <= 2 * width + 4:  # names, a class and blank lines blur the square
+        _refuse_distances(source)
+    return problem
+
+
+def load_distances(source: Source, run: Run) -> "DistanceTable":
+    from c45py.files.distances import read_distances
+
+    with _table(source, run) as table:
+        return read_distances(table)
+
+
+def _refuse_distances(source: Source) -> None:
+    if source.is_table and source.options.target is None and os.path.isfile(source.stem):
+        from c45py.files.distances import refuse_distances
+
+        with _table(source, QUIET) as table:
+            refuse_distances(table)
+
+
+@contextmanager
+def _table(source: Source, run: Run) -> Iterator["Table"]:
+    from c45py.files.tables.table_file import TableFile
+
+    with opened(source.stem, source.options.encoding) as reader:
+        yield TableFile(reader, source.options, run)
