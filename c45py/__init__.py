@@ -4,13 +4,16 @@ TYPE_CHECKING = False  # importing `typing` would take much of a warm run's time
 if TYPE_CHECKING:
     from c45py.api import FittedModel as Model
     from c45py.api import fit, fit_rules, load, load_model
+    from c45py.cluster_api import cluster
+    from c45py.concept_api import version_space
     from c45py.core.errors import InputError
     from c45py.estimators import C45Classifier as C45Classifier
     from c45py.estimators import C45RulesClassifier as C45RulesClassifier
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Model", "fit", "fit_rules", "load", "load_model"]
+__all__ = ["InputError", "Model", "cluster", "fit", "fit_rules", "load", "load_model", "version_space"]
 _ESTIMATORS = ("C45Classifier", "C45RulesClassifier")  # not in __all__, since scikit-learn is optional
+_MODULES = {"cluster": "cluster_api", "version_space": "concept_api", **dict.fromkeys(_ESTIMATORS, "estimators")}
 
 
 def __getattr__(name: str) -> object:
@@ -19,7 +22,7 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'c45py' has no attribute {name!r}")
     from importlib import import_module
 
-    module = import_module("c45py.estimators" if name in _ESTIMATORS else "c45py.api")
+    module = import_module(f"c45py.{_MODULES.get(name, 'api')}")
     return getattr(module, "FittedModel" if name == "Model" else name)
 
 

@@ -68,11 +68,11 @@ class FittedModel:
         """Each case's class."""
         is_plain = set(map(type, self.classes)) in ({bool}, {int}, {float})
         classes = np.array(self.classes) if is_plain else np.fromiter(self.classes, object)
-        return classes[self.model.classify(self._cases(data), _run(self.jobs))]
+        return classes[self.model.classify(self._cases(data), run_on(self.jobs))]
 
     def predictions(self, data: Any) -> Predictions:
         """Each case's position in `classes` and its confidence, with the probabilities or the rule that fired."""
-        return self.model.predict(self._cases(data), _run(self.jobs))
+        return self.model.predict(self._cases(data), run_on(self.jobs))
 
     def explain(self, data: Any) -> list[str]:
         """The conditions that decided each case's class."""
@@ -84,7 +84,7 @@ class FittedModel:
         """The error rate on cases that have their classes, and each class's precision and recall."""
         if self.model.outcome != "class":
             raise InputError("a cluster is neither right nor wrong, so there is no error rate to report")
-        scores = evaluate(self.model, self._cases(data), _run(self.jobs))
+        scores = evaluate(self.model, self._cases(data), run_on(self.jobs))
         if not scores.tested:
             raise InputError(f"no case has one of the model's classes, in a column `{self.schema.class_name}`")
         return scores_text(scores, self.schema.classes)
@@ -107,7 +107,7 @@ class FittedModel:
         """Write a model file. For a tree or rules, a path that does not end in `.model` is a stem, as `-f` takes."""
         path = os.fspath(path)
         if self.model.kind in MODEL_SUFFIXES and not path.endswith(saved.MODEL_SUFFIX):
-            saved.save_with_names(path, self.model, _warn)
+            saved.save_with_names(path, self.model, warn)
         else:
             saved.save_model(path, self.model)
 
@@ -116,14 +116,7 @@ class FittedModel:
         return explainer(self.model)
 
     def _cases(self, data: Any) -> Cases:
-        schema = self.schema
-        if isinstance(data, Cases) and data.schema == schema:
-            return data
-        if not isinstance(data, str | os.PathLike):
-            return new_cases(data, schema, self.model.tested, _warn)
-        parts = [Cases(schema, np.empty((0, len(schema.attributes)), np.float32), np.empty(0, np.int32))]
-        parts += stream_cases(os.fspath(data), schema, run=_run(self.jobs), needed=self.model.tested)
-        return Cases(schema, np.concatenate([p.values for p in parts]), np.concatenate([p.labels for p in parts]))
+        return cases_for(data, self.schema, self.model.tested, self.jobs)
 
 
 def load(
@@ -136,31 +129,28 @@ def load(
     encoding: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
+    labelled: bool = True,
 ) -> Cases:
     """Training cases from a stem or the path of a table, or from a DataFrame, an array or a list of rows.
 
     In memory, the class is the column `target` or else the last, unless `classes` gives one for each row.
+    Unless `labelled`, every row is kept, and the last column is the class only if it looks like one.
     """
     nominal, ignore = _columns(nominal), _columns(ignore)
     if not isinstance(data, str | os.PathLike):
         if encoding or separator or decimal:
             raise InputError("encoding=, separator= and decimal= are for files; in memory, convert the columns first")
-        return training_cases(data, classes, target, nominal, ignore, _warn)
-    if classes is not None:
-        raise InputError("a file holds its own classes; name their column with target=")
-    columns = None if target is None else str(target), tuple(map(str, nominal)), tuple(map(str, ignore))
-    options = ReadOptions(*columns, encoding, separator, decimal).checked()
-    return load_problem(Source(os.fspath(data), options), _run()).training
+        return training_cases(data, classes, target, nominal, ignore, warn, labelled)
+    source = source_of(data, classes, target, nominal, ignore, encoding=encoding, separator=separator, decimal=decimal)
+    return load_problem(source, run_on(), labelled=labelled, every_row=not labelled).training
 
 
 def fit(data: Any, learner: str = registry.DEFAULT_LEARNER, *, jobs: int | None = None, **options: Any) -> FittedModel:
     """Learn from `Cases`, or from what `load` takes, with its keywords. The others are the learner's options."""
-    reading = {name: options.pop(name) for name in ("classes", *ReadOptions._fields) if name in options}
-    if isinstance(data, Cases) and reading:
-        raise TypeError(f"{next(iter(reading))}= says how to read data, and these cases are read already")
+    reading = reading_options(data, options)
     kind = registry.learner_named(learner)
     kind.check_names(options)
-    chosen, run = kind(**options), _run(jobs)
+    chosen, run = kind(**options), run_on(jobs)
     return FittedModel(registry.fit(chosen, data if isinstance(data, Cases) else load(data, **reading), run), jobs)
 
 
@@ -177,17 +167,52 @@ def load_model(path: Path, *, rules: bool = False) -> FittedModel:
     return FittedModel(saved.load_beside(Source(path), "rules") if is_stem else saved.load_model(path))
 
 
+def source_of(
+    path: Path,
+    classes: Any = None,
+    target: str | int | None = None,
+    nominal: ColumnNames = (),
+    ignore: ColumnNames = (),
+    **text: Any,
+) -> Source:
+    """A file, and the keywords of `load` for it."""
+    if classes is not None:
+        raise InputError("a file holds its own classes; name their column with target=")
+    nominal, ignore = (tuple(map(str, _columns(columns))) for columns in (nominal, ignore))
+    options = ReadOptions(None if target is None else str(target), nominal, ignore, **text)
+    return Source(os.fspath(path), options.checked())
+
+
+def reading_options(data: Any, options: dict[str, Any]) -> dict[str, Any]:
+    """Take the keywords of `load` out of the options."""
+    reading = {name: options.pop(name) for name in ("classes", *ReadOptions._fields) if name in options}
+    if isinstance(data, Cases) and reading:
+        raise TypeError(f"{next(iter(reading))}= says how to read data, and these cases are read already")
+    return reading
+
+
+def cases_for(data: Any, schema: Schema, needed: set[int], jobs: int | None = None) -> Cases:
+    """New cases for a model."""
+    if isinstance(data, Cases) and data.schema == schema:
+        return data
+    if not isinstance(data, str | os.PathLike):
+        return new_cases(data, schema, needed, warn)
+    parts = [Cases(schema, np.empty((0, len(schema.attributes)), np.float32), np.empty(0, np.int32))]
+    parts += stream_cases(os.fspath(data), schema, run=run_on(jobs), needed=needed)
+    return Cases(schema, np.concatenate([p.values for p in parts]), np.concatenate([p.labels for p in parts]))
+
+
 def _columns(given: ColumnNames) -> tuple[str | int, ...]:
     if given is None:
         return ()
     return (given,) if isinstance(given, str) or not isinstance(given, Iterable) else tuple(given)
 
 
-def _run(jobs: int | None = None) -> Run:
-    return Run(JOBS.checked(jobs) or available_cores(), note=_warn)
+def run_on(jobs: int | None = None) -> Run:
+    return Run(JOBS.checked(jobs) or available_cores(), note=warn)
 
 
-def _warn(note: str) -> None:
+def warn(note: str) -> None:
     """From the caller's own line, so that Python shows it once for each such line."""
     level, frame = 1, sys._getframe()
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("c45py."):

@@ -1,6 +1,6 @@
 """A whole clustering: choose k, run the method, assign the test cases and sum up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from c45py.core.cases import NO_LABEL, Cases
 from c45py.core.errors import InputError, setting
 from c45py.core.run import ProgressObserver, Run, ignore
 from c45py.core.schema import Schema
+from c45py.core.text import counted
 
 ClusterFit = KMeansFit | Dendrogram | MixtureFit
 
@@ -63,6 +64,11 @@ class Clustering(NamedTuple):
     @property
     def k(self) -> int:
         return len(self.sizes)
+
+    def doubts(self) -> Iterator[str]:
+        if not (isinstance(self.model, Dendrogram) or self.model.converged):
+            done = counted(self.settings.iterations, "iteration")
+            yield f"the clusters were still changing after {done}; {setting('iterations')} allows more"
 
     def predictor(self) -> ClusterModel:
         space, labels, mixture = self.space, self.training.labels, None

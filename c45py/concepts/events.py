@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from c45py.concepts.language import Description
-from c45py.core.errors import InputError
+from c45py.core.errors import InputError, setting
 
 
 class AfterCase(NamedTuple):
@@ -33,6 +33,6 @@ Tracer: TypeAlias = Callable[[AfterCase | AfterLevel], None]
 def check_size(size: int, limit: int, what: str) -> None:
     if size > limit:
         raise InputError(
-            f"{what} would pass the limit of {limit} hypotheses; raise it with --limit, "
-            "or use --search sg, hgs or hsg, which keep few"
+            f"{what} would pass the limit of {limit} hypotheses; raise it with {setting('limit')}, "
+            f"or use {setting('search', 'sg')}, hgs or hsg, which keep few"
         )

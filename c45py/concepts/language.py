@@ -12,7 +12,7 @@ import numpy as np
 from c45py.concepts.scales import Constraint, Hierarchy, Intervals, Scale, ValueSets
 from c45py.core.arrays import AnyArray, FlagArray, IntArray, SingleArray
 from c45py.core.cases import Cases
-from c45py.core.errors import InputError
+from c45py.core.errors import InputError, setting
 from c45py.core.schema import Kind
 from c45py.core.workers import spans
 
@@ -140,7 +140,7 @@ def _scale(cases: Cases, number: int, groups: Mapping[str, frozenset[int]], disj
         return Hierarchy(attribute.values, groups)
     if len(attribute.values) > MOST_VALUES_IN_DISJUNCTION:
         raise InputError(
-            f"`{attribute.name}` has {len(attribute.values)} values, and --disjunctions takes at most "
-            f"{MOST_VALUES_IN_DISJUNCTION}; ignore it, or group its values with --hierarchy"
+            f"`{attribute.name}` has {len(attribute.values)} values, and {setting('disjunctions')} takes at most "
+            f"{MOST_VALUES_IN_DISJUNCTION}; ignore it, or group its values with {setting('hierarchy')}"
         )
     return ValueSets(attribute.values)

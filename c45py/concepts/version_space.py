@@ -21,6 +21,8 @@ from c45py.core.run import ProgressObserver, ignore
 
 BOTH = "candidate-elimination"
 BEAM_SEARCHES = ("hgs", "hsg")
+SEARCHES = (BOTH, "sg", "gs", "egs", "esg", *BEAM_SEARCHES)
+WIDEST_BEAM, MOST_HYPOTHESES = 1000, 10**9
 # Counting gives up at so many boxes for each hypothesis that the limit allows G.
 BOXES_PER_HYPOTHESIS = 30
 

@@ -23,8 +23,8 @@ def as_json(found: Findings, steps: list[AfterCase | AfterLevel] | None) -> str:
         "cases": len(cases),
         "positives": positives,
         "negatives": len(cases) - positives,
-        "S": _hypotheses(found.specific, cases),
-        "G": _hypotheses(found.general, cases),
+        "S": hypothesis_records(found.specific, cases),
+        "G": hypothesis_records(found.general, cases),
         "met": space.size == 1 if found.settings.search == BOTH else None,
         "count": space.size,
         "collapsed": space.collapse and _place(space.collapse.case, found),
@@ -34,10 +34,7 @@ def as_json(found: Findings, steps: list[AfterCase | AfterLevel] | None) -> str:
     if space.score is not None:
         result |= {"score": space.score, "accuracy": space.score / len(cases)}
     if found.wants_query:
-        result["query"] = found.query and {
-            "case": _by_name(case_values(found.query.values, cases.schema), cases),
-            "covered_by": found.query.covering,
-        }
+        result["query"] = query_record(found)
     if found.confusion is not None:
         verdicts = [verdict.name.lower() for verdict in Verdict]
         rows = [dict(zip(verdicts, row, strict=True)) for row in found.confusion.tolist()]
@@ -47,11 +44,18 @@ def as_json(found: Findings, steps: list[AfterCase | AfterLevel] | None) -> str:
     return json.dumps(result, indent=2) + "\n"
 
 
+def query_record(found: Findings) -> dict[str, Any] | None:
+    if not found.query:
+        return None
+    case = _by_name(case_values(found.query.values, found.cases.schema), found.cases)
+    return {"case": case, "covered_by": found.query.covering}
+
+
 def _by_name(by_number: dict[int, Any], cases: Cases) -> dict[str, Any]:
     return {cases.schema.attributes[number].name: value for number, value in by_number.items()}
 
 
-def _hypotheses(descriptions: list[Description], cases: Cases) -> list[dict[str, Any]]:
+def hypothesis_records(descriptions: list[Description], cases: Cases) -> list[dict[str, Any]]:
     return [_by_name({number: _constraint(each) for number, each in one.items()}, cases) for one in descriptions]
 
 
@@ -73,18 +77,24 @@ def _place(case: int, found: Findings) -> dict[str, Any]:
 def _step(step: AfterCase | AfterLevel, found: Findings) -> dict[str, Any]:
     if isinstance(step, AfterCase):
         sides = {"S": step.specific, "G": step.general}
-        return _place(step.case, found) | {name: _hypotheses(side or [], found.cases) for name, side in sides.items()}
+        return _place(step.case, found) | {
+            name: hypothesis_records(side or [], found.cases) for name, side in sides.items()
+        }
 
     def scored(side: list[Scored]) -> list[dict[str, Any]]:
-        return [{"hypothesis": _hypotheses([each], found.cases)[0], "score": score} for each, score in side]
+        return [{"hypothesis": hypothesis_records([each], found.cases)[0], "score": score} for each, score in side]
 
     return {"level": step.level, "open": scored(step.open), "closed": scored(step.closed)}
 
 
-def csv_lines(found: Findings) -> Iterator[str]:
+def boundary_rows(found: Findings) -> Iterator[list[str]]:
+    """A heading, and then each member of S and G."""
     attributes = attributes_in_use(found.cases.schema)
-    yield ",".join(map(csv_cell, ["boundary", *(attribute.name for attribute in attributes.values())])) + "\n"
+    yield ["boundary", *(attribute.name for attribute in attributes.values())]
     for name, boundary in (("S", found.specific), ("G", found.general)):
         for member in boundary:
-            cells = (csv_cell(constraint_text(member.get(number, FREE))) for number in attributes)
-            yield ",".join([name, *cells]) + "\n"
+            yield [name, *(constraint_text(member.get(number, FREE)) for number in attributes)]
+
+
+def csv_lines(found: Findings) -> Iterator[str]:
+    return (",".join(map(csv_cell, row)) + "\n" for row in boundary_rows(found))

@@ -5,7 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
 from typing import NamedTuple
 
-from c45py.core.errors import InputError
+from c45py.core.errors import InputError, setting
 from c45py.core.run import NoteObserver
 from c45py.core.schema import Schema
 from c45py.core.text import nearest, shown
@@ -103,5 +103,5 @@ def _check_nesting(own: dict[str, frozenset[int]], values: tuple[str, ...], grou
             raise LineFault(
                 max(groups[name].line, groups[other_name].line),
                 f"{shown(values[min(members & others)])} is in both {shown(name)} and {shown(other_name)}, "
-                "but a value has one parent; --disjunctions allows any set of values",
+                f"but a value has one parent; {setting('disjunctions')} allows any set of values",
             )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.run import QUIET, Run
 from c45py.files.blocks import opened
@@ -23,10 +24,15 @@ def load_unlabelled(source: Source, run: Run) -> Problem:
     except InputError:
         _refuse_distances(source)
         raise
-    width = len(problem.training.schema.attributes)
-    if width - 1 <= len(problem.training) <= 2 * width + 4:  # names, a class and blank lines blur the square
+    if could_be_square(problem.training):
         _refuse_distances(source)
     return problem
+
+
+def could_be_square(cases: Cases) -> bool:
+    """Names, a class, blank lines and the lack of a header blur a table's shape."""
+    width = len(cases.schema.attributes)
+    return width - 1 <= len(cases) <= 2 * width + 4
 
 
 def load_distances(source: Source, run: Run) -> "DistanceTable":

@@ -26,6 +26,7 @@ from c45py.report.dendrogram import dendrogram_text
 from c45py.report.layout import count_matrix, table
 
 CLUSTERS_ACROSS, COMPONENTS_ACROSS = 8, 4
+LEAVES = 40  # of a dendrogram, by default
 MOST_IN_MATRIX = 50
 MOST_IN_FIVE_COLUMNS = 9999
 

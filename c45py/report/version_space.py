@@ -26,11 +26,12 @@ class VersionSpaceReport:
         self.notation = Notation(cases.schema)
 
     def opening(self, options: list[str]) -> str:
+        return header("version space", options) + cases_read(self.cases, self.data_file) + self.concept()
+
+    def concept(self) -> str:
         positives = int(np.count_nonzero(self.cases.labels == self.settings.positive))
         return (
-            header("version space", options)
-            + cases_read(self.cases, self.data_file)
-            + f"\nConcept: {self.cases.schema.classes[self.settings.positive]} "
+            f"\nConcept: {self.cases.schema.classes[self.settings.positive]} "
             + f"({positives} positive, {len(self.cases) - positives} negative)\n"
             + self.notation.legend()
         )

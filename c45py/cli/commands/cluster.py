@@ -63,8 +63,8 @@ def command(
     with running(jobs) as run:
         clustering = _learned(source, settings, distances, run)
         description = _description(clustering, run) if describe else None
-    if not (isinstance(clustering.model, Dendrogram) or clustering.model.converged):
-        note(f"the clusters were still changing after {settings.iterations} iterations; --iterations allows more")
+    for doubt in clustering.doubts():
+        note(doubt)
     write_files(_contents(clustering, outputs, Path(source.stem).name, leaves))
 
     if output_format == "text":

@@ -10,6 +10,7 @@ from c45py.cli.pictures import plot_option
 from c45py.clusters.settings import METHODS, SCALES, ClusterSettings
 from c45py.core.errors import InputError, with_flags
 from c45py.files.source import Source
+from c45py.report.clusters import LEAVES
 
 DEFAULTS = ClusterSettings()
 
@@ -94,7 +95,7 @@ cluster_options = together(
     ),
     click.option("-v", "--verbose", "traced", is_flag=True, help="Show each iteration."),
     click.option("--describe", is_flag=True, help="Explain the clusters by a C4.5 tree."),
-    _count("--leaves", 2, 40, "The most tips that a dendrogram shows."),
+    _count("--leaves", 2, LEAVES, "The most tips that a dendrogram shows."),
     _file("--labels", "Write each case's cluster number, one a line."),
     _file("--test-labels", "The same for the test cases."),
     _file("--newick", "Write a hierarchy in Newick format."),

@@ -12,21 +12,22 @@ from c45py.cli.paths import INPUT_FILE
 from c45py.cli.source import source_options
 from c45py.concepts.events import AfterCase, AfterLevel, Tracer
 from c45py.concepts.findings import Findings, findings
-from c45py.concepts.language import Groups
-from c45py.concepts.version_space import BEAM_SEARCHES, BOTH, ConceptSettings, learn_concept
-from c45py.core.cases import Cases
-from c45py.core.errors import InputError
-from c45py.core.schema import Schema
-from c45py.files.names import read_names
+from c45py.concepts.version_space import (
+    BEAM_SEARCHES,
+    BOTH,
+    MOST_HYPOTHESES,
+    SEARCHES,
+    WIDEST_BEAM,
+    ConceptSettings,
+    learn_concept,
+)
 from c45py.files.problem import load_problem
 from c45py.files.source import Source
+from c45py.learners.concept import listed_classes, positive_class, value_groups
 from c45py.report.hypotheses import line_of
 from c45py.report.version_space import VersionSpaceReport
 
 DEFAULTS = ConceptSettings()
-WIDEST_BEAM = 1000
-MOST_CLASSES_NAMED = 20
-AFFIRMATIVE = ("yes", "true", "positive", "1", "+")
 
 Finder: TypeAlias = Callable[[Tracer | None], Findings]
 
@@ -43,7 +44,7 @@ Finder: TypeAlias = Callable[[Tracer | None], Findings]
 )
 @click.option(
     "--search",
-    type=click.Choice([BOTH, "sg", "gs", "egs", "esg", *BEAM_SEARCHES]),
+    type=click.Choice(SEARCHES),
     default=BOTH,
     show_default=True,
     metavar="NAME",
@@ -62,7 +63,7 @@ Finder: TypeAlias = Callable[[Tracer | None], Findings]
 @click.option("--query", "wants_query", is_flag=True, help="Propose the case whose label would halve the space.")
 @click.option(
     "--limit",
-    type=click.IntRange(1, 10**9),
+    type=click.IntRange(1, MOST_HYPOTHESES),
     default=DEFAULTS.limit,
     show_default=True,
     metavar="N",
@@ -98,9 +99,13 @@ def command(
     sys.set_int_max_str_digits(0)  # a count may have any number of digits
     with running(jobs) as run:
         problem = load_problem(source, run)
-    groups = _groups(source, problem.training.schema, hierarchy) if hierarchy else {}
+    schema = problem.training.schema
+    groups = value_groups(source, schema, hierarchy, note)
+    if positive not in (None, *schema.classes):
+        message = f"there is no class {positive!r}; the classes are {listed_classes(schema)}."
+        raise click.BadParameter(message, param_hint="--positive")
     settings = ConceptSettings(
-        _concept(source, problem.training, positive), search, beam or DEFAULTS.beam, disjunctions, groups, limit
+        positive_class(source, problem.training, positive), search, beam or DEFAULTS.beam, disjunctions, groups, limit
     )
 
     def learn(trace: Tracer | None) -> Findings:
@@ -134,32 +139,6 @@ def _print_data(output_format: str, learn: Finder, verbose: bool) -> None:
         from c45py.export.version_space_dot import dot_lines
 
         sys.stdout.writelines(dot_lines(found, note))
-
-
-def _concept(source: Source, cases: Cases, name: str | None) -> int:
-    classes = cases.schema.classes
-    listed = ", ".join(classes[:MOST_CLASSES_NAMED]) + ", ..." * (len(classes) > MOST_CLASSES_NAMED)
-    if name is None:
-        affirmative = [each for each in classes if each.lower() in AFFIRMATIVE]
-        if len(affirmative) != 1 and len(classes) > 1 and (source.is_table or not _declares_classes(source)):
-            raise InputError(f"{source.data_file}: name the class that is the concept with --positive: {listed}")
-        name = affirmative[0] if len(affirmative) == 1 else classes[0]
-    if name not in classes:
-        raise click.BadParameter(f"there is no class {name!r}; the classes are {listed}.", param_hint="--positive")
-    if classes.index(name) not in cases.labels:
-        raise InputError(f"{source.data_file}: no case is of class `{name}`; name another with --positive")
-    return classes.index(name)
-
-
-def _declares_classes(source: Source) -> bool:
-    return bool(read_names(source.names_file, source.options.encoding).classes)
-
-
-def _groups(source: Source, schema: Schema, path: str) -> Groups:
-    from c45py.files.hierarchy import read_hierarchy
-
-    declared = not source.is_table and not any(attribute.collected for attribute in schema.attributes)
-    return read_hierarchy(path, schema, declared=declared, note=note, encoding=source.options.encoding)
 
 
 def _echoes(source: Source, settings: ConceptSettings, hierarchy: str | None) -> list[str]:

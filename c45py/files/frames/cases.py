@@ -8,7 +8,7 @@ import numpy as np
 
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError, setting
-from c45py.core.read_options import ReadOptions
+from c45py.core.read_options import NO_CLASS, ReadOptions
 from c45py.core.run import NoteObserver
 from c45py.core.schema import Schema
 from c45py.core.text import nearest, shown
@@ -22,7 +22,13 @@ from c45py.files.tables.matching import matched_names
 
 
 def training_cases(
-    data: Any, classes: Any, target: Any, nominal: Iterable[Any], ignore: Iterable[Any], note: NoteObserver
+    data: Any,
+    classes: Any,
+    target: Any,
+    nominal: Iterable[Any],
+    ignore: Iterable[Any],
+    note: NoteObserver,
+    labelled: bool = True,
 ) -> Cases:
     """Columns are given by name, or by their position in `data`. `classes`, if given, has one for each row."""
     frame = frame_of(data)
@@ -36,9 +42,11 @@ def training_cases(
         frame = Frame([*names, target], [*frame.columns, column_of(classes, setting("classes"))], frame.matrix)
         target = frame.header.names[-1]
         nominal.append(target)
-    elif target is not None:
+    elif target is not None and (labelled or target != NO_CLASS):
         target = _name(target, names)
-    cases = infer_cases(frame, ReadOptions(target, tuple(nominal), tuple(ignore)), note)
+    cases = infer_cases(frame, ReadOptions(target, tuple(nominal), tuple(ignore)), note, labelled, not labelled)
+    if not cases.schema.classes and not labelled:
+        return cases
 
     given = factors_of(frame.columns[frame.header.names.index(cases.schema.class_name)])
     values = dict(zip(given.texts, given.distinct, strict=True))
