@@ -84,7 +84,9 @@ def cluster(
     reading = reading_options(data, options)
     given = {name: value for name, value in (options | {"k": None if k == "auto" else k}).items() if value is not None}
     settings, run = _settings(given, DEFAULT_HIERARCHY if distances else "kmeans"), run_on(jobs)
-    settings.check({*given, *reading, *["distances"] * bool(distances)})
+    settings.check(
+        {*given, *(name for name, value in reading.items() if value is not None), *["distances"] * bool(distances)}
+    )
     if not distances:
         clustering = learn_clusters(_cases(data, reading, run), settings, jobs=run.jobs)
     elif isinstance(data, str | os.PathLike):

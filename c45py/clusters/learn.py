@@ -110,13 +110,16 @@ def learn_clusters(
     test: Cases | None = None,
     jobs: int = 1,
     progress: ProgressObserver = ignore,
+    kept: Sequence[Mapping[str, Sequence[str]]] = (),
 ) -> Clustering:
+    """`kept` may have columns of text for the training cases, and then for the test cases."""
     space = space_of(cases, settings.manhattan, settings.scale, jobs, around_modes=settings.method not in HIERARCHIES)
     clustering = _clustering(cases, space, settings, jobs, progress)
+    clustering = clustering._replace(training=clustering.training._replace(kept=kept[0] if kept else {}))
     if test is None:
         return clustering
     predictions = clustering.predictor().predict(test, Run(jobs))
-    return clustering._replace(test=Membership(test, predictions.labels, predictions.probabilities))
+    return clustering._replace(test=Membership(test, predictions.labels, predictions.probabilities, *kept[1:]))
 
 
 def _clustering(

@@ -12,6 +12,7 @@ from c45py.clusters.projection import project
 from c45py.clusters.settings import METHODS
 from c45py.clusters.space import sample_rows
 from c45py.export.canvas import GREY, legible, picture
+from c45py.export.wording import printable
 from c45py.report.dendrogram import tip_name
 
 MOST_POINTS = 5000
@@ -36,6 +37,10 @@ def _draw(figure: Figure, clustering: Clustering, name: str, leaves: int) -> Non
         _scatter(axes, clustering)
     if clustering.k <= MOST_IN_LEGEND:
         figure.legend(handles=_keys(clustering), title="cluster (cases)", loc="outside right center", frameon=False)
+
+
+def _label(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
 
 
 def _colour(cluster: int) -> tuple[float, float, float, float]:
@@ -92,7 +97,7 @@ def _scatter(axes: Axes, clustering: Clustering) -> None:
         if own.sum() >= 5:  # or the number would hide the cases
             badge = {"boxstyle": "circle", "facecolor": "white", "edgecolor": colour, "alpha": 0.9}
             axes.text(x[own].mean(), y[own].mean(), str(cluster + 1), ha="center", va="center", bbox=badge)
-    axes.set_xlabel(legible(x_name), fontsize="small")
-    axes.set_ylabel(legible(y_name), fontsize="small")
+    axes.set_xlabel(_label(x_name), fontsize="small")
+    axes.set_ylabel(_label(y_name), fontsize="small")
     if len(rows) < clustering.space.size:
         axes.set_title(f"{axes.get_title()} (a sample of {len(rows)} cases)")

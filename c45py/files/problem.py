@@ -4,7 +4,7 @@ Tables are imported only when one is read, which spares the other runs their sta
 """
 
 import os
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,12 +13,12 @@ from c45py.core.errors import InputError, setting
 from c45py.core.read_options import DEFAULT_OPTIONS, ReadOptions
 from c45py.core.run import QUIET, NoteObserver, Run
 from c45py.core.schema import Kind, Schema
-from c45py.core.text import shown
+from c45py.core.text import as_text, shown
 from c45py.files.blocks import BlockReader, opened
 from c45py.files.data import Purpose, data_reading, labelled_only, read_cases
 from c45py.files.file_reading import FileReading
 from c45py.files.names import read_names
-from c45py.files.source import DATA_SUFFIXES, Source, named_columns
+from c45py.files.source import DATA_SUFFIXES, Source, display_name, named_columns
 
 if TYPE_CHECKING:
     from c45py.files.tables.table import Table
@@ -102,6 +102,21 @@ def stream_cases(
             if len(batch.labels):
                 yield Cases(schema, batch.values, batch.labels, batch.lines)
         reading.make_notes(run.note)
+
+
+def kept_columns(path: str, schema: Schema, options: ReadOptions, names: Sequence[str]) -> dict[str, list[str]]:
+    """The text of some columns in every row of a file that has been read for its cases."""
+    if not os.path.isfile(path):
+        raise InputError(f"{display_name(path)}: {setting('keep')} reads the cases twice, so they must be in a file")
+    with opened(path, options.encoding) as reader:
+        reading = _reading(reader, schema, Purpose.PREDICTION, options, QUIET, False, True, ())
+        headings = [column.name for column in reading.columns]
+        kept: dict[int, list[str]] = {place: [] for place in named_columns(names, headings, "keep", path)}
+        for block, batch in reading.batches(keep_spans=True):
+            for place, cells in kept.items():
+                spans = batch.spans[:, 2 * place : 2 * place + 2].tolist()
+                cells += [reading.dialect.text_of(as_text(block[start:stop])) for start, stop in spans]
+    return {headings[place]: cells for place, cells in kept.items()}
 
 
 def table_cases(

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from c45py.files.distances import DistanceTable
     from c45py.files.tables.table import Table
 
+SPARE_ROWS = 10
+
 
 def load_unlabelled(source: Source, run: Run) -> Problem:
     """A case for every row. Unless a target is named, a table that seems to hold distances is refused."""
@@ -30,9 +32,9 @@ def load_unlabelled(source: Source, run: Run) -> Problem:
 
 
 def could_be_square(cases: Cases) -> bool:
-    """Names, a class, blank lines and the lack of a header blur a table's shape."""
+    """Names, a class, empty rows and the lack of a header blur a table's shape."""
     width = len(cases.schema.attributes)
-    return width - 1 <= len(cases) <= 2 * width + 4
+    return width - 1 <= len(cases) <= width + SPARE_ROWS
 
 
 def load_distances(source: Source, run: Run) -> "DistanceTable":

@@ -1,7 +1,7 @@
 """`c45py cluster`."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -21,6 +21,7 @@ from c45py.core.errors import InputError
 from c45py.core.run import Run
 from c45py.export.clusters import csv_chunks, json_chunks, label_chunks, linkage_chunks, newick_chunks
 from c45py.files.atomic import write_files
+from c45py.files.problem import kept_columns
 from c45py.files.source import Source
 from c45py.files.unlabelled import load_distances, load_unlabelled
 from c45py.report.clusters import echoes, report, trace
@@ -45,6 +46,7 @@ def command(
     source: Source,
     method: str | None,
     distances: bool,
+    keep: tuple[str, ...],
     describe: bool,
     leaves: int,
     output_format: str,
@@ -61,7 +63,7 @@ def command(
     check_usage(click.get_current_context(), source, settings, outputs)
 
     with running(jobs) as run:
-        clustering = _learned(source, settings, distances, run)
+        clustering = _learned(source, settings, distances, keep, run)
         description = _description(clustering, run) if describe else None
     for doubt in clustering.doubts():
         note(doubt)
@@ -82,12 +84,14 @@ def command(
     sys.stdout.buffer.writelines(chunks)
 
 
-def _learned(source: Source, settings: ClusterSettings, distances: bool, run: Run) -> Clustering:
+def _learned(source: Source, settings: ClusterSettings, distances: bool, keep: Sequence[str], run: Run) -> Clustering:
     if distances:
         learn = partial(learn_hierarchy, *load_distances(source, run), settings)
     else:
         training, test = load_unlabelled(source, run)
-        learn = partial(learn_clusters, training, settings, test)
+        paths = [source.data_file, *[source.test_file] * source.unseen] if keep else []
+        kept = [kept_columns(path, training.schema, source.options, keep) for path in paths]
+        learn = partial(learn_clusters, training, settings, test, kept=kept)
     try:
         return learn(run.jobs, run.progress)
     except InputError as error:

@@ -7,7 +7,7 @@ import click
 from c45py.cli.options import Decorator, NumberRange, given_options, together
 from c45py.cli.paths import OUTPUT_FILE
 from c45py.cli.pictures import plot_option
-from c45py.clusters.settings import METHODS, SCALES, ClusterSettings
+from c45py.clusters.settings import HIERARCHIES, METHODS, SCALES, ClusterSettings
 from c45py.core.errors import InputError, with_flags
 from c45py.files.source import Source
 from c45py.report.clusters import LEAVES
@@ -95,6 +95,12 @@ cluster_options = together(
     ),
     click.option("-v", "--verbose", "traced", is_flag=True, help="Show each iteration."),
     click.option("--describe", is_flag=True, help="Explain the clusters by a C4.5 tree."),
+    click.option(
+        "--keep",
+        multiple=True,
+        metavar="COLUMNS",
+        help="Copy these columns to CSV or JSON; the first names a dendrogram's leaves.",
+    ),
     _count("--leaves", 2, LEAVES, "The most tips that a dendrogram shows."),
     _file("--labels", "Write each case's cluster number, one a line."),
     _file("--test-labels", "The same for the test cases."),
@@ -113,5 +119,7 @@ def check_usage(context: click.Context, source: Source, settings: ClusterSetting
         raise click.UsageError(with_flags(error.message) + ".") from None
     if "describe" in given and context.params["output_format"] == "csv":
         raise click.UsageError("--describe cannot go with --format csv.")
+    if "keep" in given and context.params["output_format"] == "text" and settings.method not in HIERARCHIES:
+        raise click.UsageError("--keep needs --format csv or json, or a hierarchy whose leaves it can name.")
     if outputs.test_labels and not source.unseen:
         raise click.UsageError("--test-labels needs -u or --test.")
