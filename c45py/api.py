@@ -129,6 +129,8 @@ def load(
     encoding: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
+    continuous: ColumnNames = (),
+    unknown: str | Iterable[str] = (),
     labelled: bool = True,
 ) -> Cases:
     """Training cases from a stem or the path of a table, or from a DataFrame, an array or a list of rows.
@@ -140,8 +142,21 @@ def load(
     if not isinstance(data, str | os.PathLike):
         if encoding or separator or decimal:
             raise InputError("encoding=, separator= and decimal= are for files; in memory, convert the columns first")
-        return training_cases(data, classes, target, nominal, ignore, warn, labelled)
-    source = source_of(data, classes, target, nominal, ignore, encoding=encoding, separator=separator, decimal=decimal)
+        return training_cases(
+            data, classes, target, nominal, ignore, warn, labelled, _columns(continuous), _texts(unknown)
+        )
+    source = source_of(
+        data,
+        classes,
+        target,
+        nominal,
+        ignore,
+        continuous,
+        unknown,
+        encoding=encoding,
+        separator=separator,
+        decimal=decimal,
+    )
     return load_problem(source, run_on(), labelled=labelled, every_row=not labelled).training
 
 
@@ -173,13 +188,21 @@ def source_of(
     target: str | int | None = None,
     nominal: ColumnNames = (),
     ignore: ColumnNames = (),
+    continuous: ColumnNames = (),
+    unknown: str | Iterable[str] = (),
     **text: Any,
 ) -> Source:
     """A file, and the keywords of `load` for it."""
     if classes is not None:
         raise InputError("a file holds its own classes; name their column with target=")
-    nominal, ignore = (tuple(map(str, _columns(columns))) for columns in (nominal, ignore))
-    options = ReadOptions(None if target is None else str(target), nominal, ignore, **text)
+    options = ReadOptions(
+        None if target is None else str(target),
+        _texts(nominal),
+        _texts(ignore),
+        continuous=_texts(continuous),
+        unknown=_texts(unknown),
+        **text,
+    )
     return Source(os.fspath(path), options.checked())
 
 
@@ -206,6 +229,10 @@ def _columns(given: ColumnNames) -> tuple[str | int, ...]:
     if given is None:
         return ()
     return (given,) if isinstance(given, str) or not isinstance(given, Iterable) else tuple(given)
+
+
+def _texts(given: ColumnNames) -> tuple[str, ...]:
+    return tuple(map(str, _columns(given)))
 
 
 def run_on(jobs: int | None = None) -> Run:

@@ -30,6 +30,10 @@ nominal_option = click.option(
     "--nominal", multiple=True, metavar="COLUMNS", help="Treat these columns of a table as nominal."
 )
 ignore_option = click.option("--ignore", multiple=True, metavar="COLUMNS", help="Never use these columns.")
+continuous_option = click.option(
+    "--continuous", multiple=True, metavar="COLUMNS", help="Use these columns as numbers, even ids and codes."
+)
+unknown_option = click.option("--unknown", multiple=True, metavar="WORD", help="In a table, this word means unknown.")
 encoding_option = click.option("--encoding", metavar="NAME", help="The input's encoding.  [default: utf-8]")
 separator_option = click.option(
     "--separator", metavar="CHAR", help="Between cells or items: a character, `space` or `tab`.  [default: as found]"
@@ -40,7 +44,8 @@ decimal_option = click.option(
 
 TEST_OPTIONS = (unseen_option, test_option)
 TEXT_OPTIONS = (encoding_option, separator_option, decimal_option)
-TABLE_OPTIONS = (target_option, nominal_option, ignore_option, *TEXT_OPTIONS)
+COLUMN_OPTIONS = (nominal_option, continuous_option, ignore_option, unknown_option)
+TABLE_OPTIONS = (target_option, *COLUMN_OPTIONS, *TEXT_OPTIONS)
 
 
 def source_from(*options: Decorator) -> Decorator:

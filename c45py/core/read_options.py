@@ -1,6 +1,7 @@
 """What a user says about how to read a table."""
 
 import codecs
+import re
 from typing import NamedTuple
 
 from c45py.core.errors import InputError, setting
@@ -20,6 +21,10 @@ class ReadOptions(NamedTuple):
     separator: str | None = None
     decimal: str | None = None
     """The decimal mark. The other of point and comma then groups thousands."""
+    continuous: tuple[str, ...] = ()
+    """Columns that hold amounts even if they look like ids or codes."""
+    unknown: tuple[str, ...] = ()
+    """More words for an unknown value."""
 
     def otherwise(self, others: "ReadOptions") -> "ReadOptions":
         """With the others' value for each that is not given."""
@@ -32,6 +37,8 @@ class ReadOptions(NamedTuple):
             raise InputError(f"{setting('separator')} must be `space`, `tab` or one ASCII character other than a quote")
         if decimal not in (None, ".", ","):
             raise InputError(f"{setting('decimal')} must be `.` or `,`")
+        if any(re.fullmatch(r"[+-]?[.,]?[0-9][-+.,0-9eE]*", word) for word in self.unknown):
+            raise InputError(f"{setting('unknown')} takes a word and not a number; empty those cells instead")
         try:
             "".encode(self.encoding or "utf-8")
         except (LookupError, ValueError):

@@ -41,6 +41,8 @@ class Schema:
     read_options: ReadOptions = field(default=DEFAULT_OPTIONS, compare=False)
     class_values: tuple[object, ...] = field(default=(), compare=False)
     """The classes as Python was given them, if it was."""
+    decimal_comma: bool = field(default=False, compare=False)
+    """Whether the table was found to have decimal commas. Exported code takes them; a new file shows its own mark."""
 
     def numbers_of(self, kind: Kind) -> list[int]:
         """The positions of the attributes of one kind."""

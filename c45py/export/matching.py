@@ -6,17 +6,19 @@ from collections.abc import Callable, Iterable
 from c45py.core.errors import InputError
 from c45py.core.schema import Schema
 from c45py.files.cells import NO_NUMBER_MARKS, UNKNOWN_MARKS
-from c45py.files.tables.spellings import aliases
+from c45py.files.tables.spellings import NO_NUMBER_WORDS, aliases
 from c45py.model.conditions import Condition
-
-UNKNOWN_NUMBERS = (*UNKNOWN_MARKS, *NO_NUMBER_MARKS)
 
 
 class Matcher:
     def __init__(self, schema: Schema, tested: Iterable[int], fold: Callable[[str], str] = str) -> None:
         """`fold` gives the form in which the target language compares names."""
         self.attributes = {number: schema.attributes[number] for number in sorted(set(tested))}
-        self.decimal_comma = schema.read_options.decimal == ","
+        self.points_group = schema.read_options.decimal == ","
+        """Whether the text `1.200` is 1200, as it is only where the user has said so."""
+        self.decimal_comma = self.points_group or schema.decimal_comma
+        stated = (word.lower() for word in schema.read_options.unknown)
+        self.unknown_numbers = (*UNKNOWN_MARKS, *NO_NUMBER_MARKS, *NO_NUMBER_WORDS, *stated)
         namesakes = Counter(fold(attribute.name) for attribute in schema.attributes)
         for attribute in self.attributes.values():
             if namesakes[fold(attribute.name)] > 1:

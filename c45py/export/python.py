@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from c45py.core.schema import Schema
 from c45py.core.spelling import short
-from c45py.export.matching import UNKNOWN_NUMBERS, Matcher
+from c45py.export.matching import Matcher
 from c45py.export.outline import Node, leaf_shares, outline
 from c45py.export.wording import condition_text, printable, six_places
 from c45py.files.tables.spellings import NUMBER_SIGNS, TRUTH_NUMBERS
@@ -64,8 +64,8 @@ READERS = f'''
     def number(name):
         """NaN, which no comparison holds for, if it is unknown."""
         word = spelling(name).lower()
-        unknown = word in {(*UNKNOWN_NUMBERS, "<na>")}
-        if decimal_comma and isinstance(cells.get(name), str) and ("," in word or word[-4:-3] == "."):
+        unknown = word in unknown_numbers or (word[-1] == "+" and word[:-1].isdigit())
+        if decimal_comma and isinstance(cells.get(name), str) and ("," in word or points_group and word[-4:-3] == "."):
             return single(float(word.replace(".", "").replace(",", ".")))
         return single(float("nan" if unknown else {TRUTH_NUMBERS}.get(word, cells[name])))
 '''
@@ -119,7 +119,9 @@ def declarations(schema: Schema, matcher: Matcher) -> str:
     names = (*(attribute.name for attribute in schema.attributes), schema.class_name)
     needed = tuple(attribute.name for attribute in matcher.attributes.values())
     lines = (f"        {matcher.attributes[number].name!r}: {each!r},\n" for number, each in matcher.aliases.items())
-    text = f"    names = {names!r}\n    needed = {needed!r}\n    decimal_comma = {matcher.decimal_comma}\n"
+    text = f"    names = {names!r}\n    needed = {needed!r}\n"
+    text += f"    decimal_comma, points_group = {matcher.decimal_comma}, {matcher.points_group}\n"
+    text += f"    unknown_numbers = {matcher.unknown_numbers!r}\n"
     return f"{text}    aliases = {{\n{''.join(lines)}    }}\n"
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from c45py.core.schema import Kind, Schema
-from c45py.export.matching import UNKNOWN_NUMBERS, Matcher
+from c45py.export.matching import Matcher
 from c45py.export.outline import Node, leaf_shares, outline
 from c45py.export.wording import condition_text, printable, six_places
 from c45py.files.tables.spellings import NUMBER_SIGNS, TRUTH_NUMBERS, match_key
@@ -111,17 +111,18 @@ def _number(number: int, matcher: Matcher) -> str:
     """Any other word is an error where casting it is. SQLite would make it 0, so there it is unknown."""
     word, cast = f"LOWER(text{number})", f"CAST(cell{number} AS DOUBLE PRECISION)"
     truths = " ".join(f"WHEN {word} = '{truth}' THEN {value}" for truth, value in TRUTH_NUMBERS.items())
-    opening = "CASE"
+    unknown = f"{word} IN ({', '.join(map(literal, matcher.unknown_numbers))})"
+    opening = f"CASE WHEN {unknown}\n        OR LTRIM({word}, '0123456789') = '+' THEN NULL\n     "
     if matcher.decimal_comma:
         grouped = f"LOWER(typeof(cell{number})) IN ('text', 'varchar') AND {word} LIKE '%.___'"
+        marked = f"{word} LIKE '%,%'" + f" OR {grouped}" * matcher.points_group
         opening += (
-            f" WHEN {_is_made_of(word, NUMBER_SIGNS + 'e,')} AND ({word} LIKE '%,%' OR {grouped})\n"
+            f" WHEN {_is_made_of(word, NUMBER_SIGNS + 'e,')} AND ({marked})\n"
             f"      THEN CAST(REPLACE(REPLACE({word}, '.', ''), ',', '.') AS DOUBLE PRECISION)\n     "
         )
     return (
         f"{opening} WHEN {_is_made_of(word, NUMBER_SIGNS + 'e')} THEN {cast}\n      {truths}\n"
-        f"      WHEN {word} NOT IN ({', '.join(map(literal, UNKNOWN_NUMBERS))})\n"
-        f"      THEN NULLIF({cast}, {cast}) END AS x{number}"
+        f"      ELSE NULLIF({cast}, {cast}) END AS x{number}"
     )
 
 

@@ -12,7 +12,17 @@ import numpy as np
 from c45py.core.arrays import IntArray, LongArray, SingleArray, scratch, view
 from c45py.core.cases import NO_LABEL
 from c45py.core.text import as_text
-from c45py.files.cells import LABEL, MOST_FAULTS, ONCE_UNKNOWN, STATUS_COUNT, CellStatus, Column, Fault, Occurrence
+from c45py.files.cells import (
+    LABEL,
+    MOST_FAULTS,
+    ONCE_UNKNOWN,
+    STATUS_COUNT,
+    CellStatus,
+    CollectedColumn,
+    Column,
+    Fault,
+    Occurrence,
+)
 from c45py.files.dialect import Dialect, with_plain_line_ends
 from c45py.files.tokenizer import PADDING
 
@@ -89,6 +99,7 @@ class RowReader:
 
     tokenizer: Tokenizer
     decimals: Decimals
+    seeks_codes: Int
     lexicon: Lexicon
     text: Text
     modes: Ints
@@ -122,6 +133,8 @@ class RowReader:
     def __init__(self, dialect: Dialect, columns: Sequence[Column], keeps_spans: bool = False) -> None:
         self.columns, self.dialect, self.keeps_spans = columns, dialect, keeps_spans
         self.tokenizer = Tokenizer(dialect, len(columns), any(column.place == LABEL for column in columns))
+        # A column whose type is still open must hear of leading zeros.
+        self.seeks_codes = any(column.takes_numbers and isinstance(column, CollectedColumn) for column in columns)
         self.decimals, self.lexicon = Decimals(dialect.decimal_mark), Lexicon()
         self.modes = view(np.array([_mode(column) for column in columns], np.int32))
         self.places = view(np.array([column.place for column in columns], np.int32))
@@ -262,9 +275,14 @@ class RowReader:
     @cython.exceptval(check=False)
     def _read_number(self, start: Int) -> Int:
         """The same if the cell is a plain number, and otherwise 0."""
-        if self.text[start] > ord("9"):
-            return 0
-        first: Int = start if self.text[start] > ord("'") else self.tokenizer.number_start(start)
+        first: Int = start
+        if not ord("1") <= self.text[start] <= ord("9"):
+            if self.text[start] > ord("9"):
+                return 0
+            if self.text[start] <= ord("'"):
+                first = self.tokenizer.number_start(start)
+            if self.text[first] == ord("0") and ord("0") <= self.text[first + 1] <= ord("9") and self.seeks_codes:
+                return 0
         stop: Int = self.decimals.read(first)
         self.value = self.decimals.value
         if stop == first or self.value == self.remarkable:

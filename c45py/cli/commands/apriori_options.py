@@ -15,7 +15,18 @@ from c45py.itemsets.settings import Listing
 MOST_BINS = 1000
 # An option, and those that make no sense beside it.
 CONFLICTS = {
-    "basket_file": ("stem", "target", "nominal", "ignore", "decimal", "bins", "binning", "class_rules"),
+    "basket_file": (
+        "stem",
+        "target",
+        "nominal",
+        "continuous",
+        "ignore",
+        "unknown",
+        "decimal",
+        "bins",
+        "binning",
+        "class_rules",
+    ),
     "support": ("min_count",),
     "itemsets": ("confidence", "min_lift", "max_rhs", "lhs", "rhs", "class_rules", "no_redundant"),
 }

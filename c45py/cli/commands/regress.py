@@ -8,7 +8,13 @@ import numpy as np
 from c45py.baselines.regression import regress
 from c45py.cli.console import note, running
 from c45py.cli.options import example, format_option, jobs_option
-from c45py.cli.source import TEST_OPTIONS, TEXT_OPTIONS, file_option, ignore_option, nominal_option, source_from
+from c45py.cli.source import (
+    COLUMN_OPTIONS,
+    TEST_OPTIONS,
+    TEXT_OPTIONS,
+    file_option,
+    source_from,
+)
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.read_options import NO_CLASS
@@ -23,7 +29,7 @@ target_option = click.option("--target", required=True, metavar="ATTRIBUTE", hel
 
 
 @click.command("regress", epilog=example("c45py regress -f data/iris --target petalwidth -u"))
-@source_from(file_option, target_option, *TEST_OPTIONS, nominal_option, ignore_option, *TEXT_OPTIONS)
+@source_from(file_option, target_option, *TEST_OPTIONS, *COLUMN_OPTIONS, *TEXT_OPTIONS)
 @format_option("json", "csv")
 @jobs_option
 def command(source: Source, output_format: str, jobs: int) -> None:

@@ -29,13 +29,20 @@ def training_cases(
     ignore: Iterable[Any],
     note: NoteObserver,
     labelled: bool = True,
+    continuous: Iterable[Any] = (),
+    unknown: tuple[str, ...] = (),
 ) -> Cases:
     """Columns are given by name, or by their position in `data`. `classes`, if given, has one for each row."""
     frame = frame_of(data)
     if not frame.columns:
         raise InputError(f"{PLACE}: there are no cases")
     names = frame.header.names
-    nominal, ignore = ([_name(column, names) for column in columns] for columns in (nominal, ignore))
+    nominal, ignore, continuous = (
+        [_name(column, names) for column in columns] for columns in (nominal, ignore, continuous)
+    )
+    seeks_ids = (
+        frame.is_named and classes is None
+    )  # columns that come apart from their classes were chosen as attributes
     if classes is not None:
         wanted = target or getattr(classes, "name", None)
         target = wanted if wanted and isinstance(wanted, str) and wanted.strip() not in names else "class"
@@ -44,7 +51,8 @@ def training_cases(
         nominal.append(target)
     elif target is not None and (labelled or target != NO_CLASS):
         target = _name(target, names)
-    cases = infer_cases(frame, ReadOptions(target, tuple(nominal), tuple(ignore)), note, labelled, not labelled)
+    options = ReadOptions(target, tuple(nominal), tuple(ignore), continuous=tuple(continuous), unknown=unknown)
+    cases = infer_cases(frame, options.checked(), note, labelled, not labelled, exact_classes=True, seeks_ids=seeks_ids)
     if not cases.schema.classes and not labelled:
         return cases
 

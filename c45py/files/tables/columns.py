@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,17 +12,26 @@ from c45py.files.cells import (
     UNKNOWN,
     CellStatus,
     CollectedColumn,
+    Column,
     NominalColumn,
     NumberColumn,
     Quoted,
     is_unknown,
 )
-from c45py.files.tables.spellings import NO_VALUE_MARKS, TRUTH_NUMBERS, aliases, match_key
+from c45py.files.tables.spellings import NO_NUMBER_WORDS, NO_VALUE_MARKS, TRUTH_NUMBERS, aliases, match_key, recoded
 
 MOST_VALUES = 1 << 15
 """A column with more is free text, or names its rows."""
 SWAPPED_MARKS = str.maketrans(".,", ",.")
 GROUPED = r"[+-]?[0-9]{1,3}(,[0-9]{3})+(\.[0-9]*)?"
+
+
+def with_unknown_words(columns: list[Column], words: Iterable[str]) -> list[Column]:
+    lowered = frozenset(word.lower() for word in words)
+    for column in columns:
+        if isinstance(column, TableColumn):
+            column.unknown_words = lowered
+    return columns
 
 
 def all_numbers(values: Iterable[str]) -> bool:
@@ -50,10 +59,30 @@ class NumberFormat(NamedTuple):
         return text.replace(",", "") if self.stated and re.fullmatch(GROUPED, text) else text
 
 
-class TableNumberColumn(NumberColumn):
+class TableColumn(Column):
+    unknown_words: Container[str] = ()
+    """What the user has said means unknown, in lower case."""
+
+    def is_unknown(self, text: str) -> bool:
+        return is_unknown(text) or text.lower() in self.unknown_words
+
+
+class TableNumberColumn(NumberColumn, TableColumn):
+    takes_bounds = False
+    """Whether `3+` is unknown, as in new cases, and not a fault."""
+
     def __init__(self, name: str, place: int, form: NumberFormat) -> None:
         super().__init__(name, place)
         self.form = form
+
+    def meaning(self, text: str) -> tuple[float, CellStatus]:
+        if self.is_unknown(text):
+            return UNKNOWN
+        if text.lower() in NO_NUMBER_WORDS:
+            return math.nan, CellStatus.TAKEN_AS_UNKNOWN
+        if self.takes_bounds and re.fullmatch(r"[0-9]+\+", text):
+            return math.nan, CellStatus.UNDECLARED
+        return super().meaning(text)
 
     def number(self, text: str) -> float:
         return TRUTH_NUMBERS.get(text.lower(), super().number(self.form.plain(text)))
@@ -64,28 +93,32 @@ class TableNumberColumn(NumberColumn):
         return super().complaint(text)
 
 
-class KnownColumn(NominalColumn):
+class KnownColumn(NominalColumn, TableColumn):
     """A column whose values a schema lists."""
+
+    encoding: str | None = None
+    """That of the table from which they came."""
 
     @cached_property
     def aliases(self) -> dict[str, str]:
         return aliases(self.values)
 
     def meaning(self, text: str) -> tuple[float, CellStatus]:
-        if is_unknown(text):
+        if self.is_unknown(text):
             return UNKNOWN
+        text = text if text in self.codes else recoded(text, self.encoding)
         if text not in self.codes and text in NO_VALUE_MARKS:
             return math.nan, CellStatus.TAKEN_AS_UNKNOWN
         return super().meaning(text if text in self.codes else self.aliases.get(match_key(text.strip()), text))
 
 
-class TextColumn(CollectedColumn):
+class TextColumn(CollectedColumn, TableColumn):
     """A column whose values are collected, until there are too many."""
 
     marks = NO_VALUE_MARKS
 
     def meaning(self, text: str) -> tuple[float, CellStatus]:
-        if is_unknown(text):
+        if self.is_unknown(text):
             return UNKNOWN
         if text in self.marks and not isinstance(text, Quoted):
             return math.nan, CellStatus.TAKEN_AS_UNKNOWN
@@ -97,6 +130,7 @@ class UndecidedColumn(TextColumn):
     """A column that may prove to hold numbers or words. In the matrix they look alike, but only words are tallied."""
 
     takes_numbers = True
+    has_leading_zeros = False
 
     def __init__(self, name: str, place: int, form: NumberFormat) -> None:
         super().__init__(name, place)
@@ -106,5 +140,7 @@ class UndecidedColumn(TextColumn):
         if text[:1] in "+-.,0123456789" and "x" not in text.lower():  # a table's 0x1F is a code
             value, status = self.numbers.meaning(text)
             if status is not CellStatus.FAULT:
+                if re.fullmatch("0[0-9]+", text):
+                    self.has_leading_zeros = True
                 return value, status
         return super().meaning(text)

@@ -4,7 +4,7 @@ One pass reads each cell as a number if it is one, and otherwise as a word. Only
 to be a class that nobody named, needs a second.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -28,16 +28,26 @@ from c45py.files.tables.columns import (
     UndecidedColumn,
     all_numbers,
     in_order,
+    with_unknown_words,
 )
-from c45py.files.tables.spellings import NO_VALUE_MARKS, plainest
+from c45py.files.tables.spellings import NO_NUMBER_WORDS, NO_VALUE_MARKS, plainest
 from c45py.files.tables.table import Header, Table
 from c45py.files.tables.types import ColumnStatistics
 
 
 def infer_cases(
-    table: Table, options: ReadOptions, note: NoteObserver, labelled: bool = True, every_row: bool = False
+    table: Table,
+    options: ReadOptions,
+    note: NoteObserver,
+    labelled: bool = True,
+    every_row: bool = False,
+    exact_classes: bool = False,
+    seeks_ids: bool = True,
 ) -> Cases:
-    """Unless `labelled`, cases may lack a class, and the last column is the class only if it looks like one."""
+    """Unless `labelled`, cases may lack a class, and the last column is the class only if it looks like one.
+
+    With `exact_classes`, no two spellings are one class. Unless it `seeks_ids`, every column of numbers is used.
+    """
     if "" in table.header.names:
         note(f"{table.header.place}: column {table.header.names.index('') + 1} has no name, and is left out")
     inference = _TypeInference(table, options, note, labelled, every_row)
@@ -46,15 +56,16 @@ def infer_cases(
     inference.refuse_if_headless()
     mixed = inference.mixed_columns()
     target = inference.likely_class() if options.target is None and not labelled else None
-    if mixed or target:
+    numeric = inference.numeric_columns()
+    if mixed or numeric or target:
         del inference
         options = options._replace(target=target or options.target)
-        inference = _TypeInference(table, options, note, labelled, every_row, mixed)
-    return inference.cases()
+        inference = _TypeInference(table, options, note, labelled, every_row, mixed, numeric)
+    return inference.cases(exact_classes, seeks_ids)
 
 
 class _TypeInference:
-    """One pass over a table, in which the columns named in `textual` hold only words."""
+    """One pass over a table. The columns named in `textual` hold only words, and those in `numeric` only numbers."""
 
     def __init__(
         self,
@@ -64,18 +75,28 @@ class _TypeInference:
         labelled: bool,
         every_row: bool,
         textual: Sequence[str] = (),
+        numeric: Sequence[str] = (),
     ) -> None:
         self.path, self.options, self.labelled, self.note, self.textual = table.name, options, labelled, note, textual
         self.header = header = table.header
         self.nominal = {header.names[i] for i in named_columns(options.nominal, header.names, "nominal", self.path)}
         self.ignored = {header.names[i] for i in named_columns(options.ignore, header.names, "ignore", self.path)}
+        self.continuous = {
+            header.names[i] for i in named_columns(options.continuous, header.names, "continuous", self.path)
+        }
+        self.numeric = self.continuous.union(numeric)
         self.target = self._target(options.target, header)
+        if both := self.continuous & (self.nominal | {self.target}):
+            raise InputError(
+                f"{self.path}: {shown(min(both))} is the class or is given as nominal; "
+                f"take it out of {setting('continuous')}"
+            )
         names = [name for name in header.names if name and name != self.target]
         if not names:
             hint = "" if header.certain else f"; if there are more, give their {setting('separator')}"
             raise InputError(f"{header.place}: there is only one column{hint}")
         places = {name: place for place, name in enumerate(names)} | {self.target: LABEL, "": NOWHERE}
-        self.columns = [self._column(name, places[name]) for name in header.names]
+        self.columns = with_unknown_words([self._column(name, places[name]) for name in header.names], options.unknown)
         self.reading = table.reading(self.columns, len(names), every_row)
         self.rows = self.reading.whole()
 
@@ -88,6 +109,7 @@ class _TypeInference:
             target = given.strip()
         elif self.labelled:
             target = next((name for name in reversed(header.names) if name and name not in self.ignored), NO_CLASS)
+            types.refuse_other_class(self.path, target, (name for name in header.names if name not in self.ignored))
         else:
             return NO_CLASS
         declared = header.declared.get(target)
@@ -101,6 +123,8 @@ class _TypeInference:
         declared = self.header.declared.get(name)
         if not name or name in self.ignored or (declared and declared.kind is Kind.IGNORED):
             return Column(name, place)
+        if name in self.numeric:
+            return TableNumberColumn(name, place, self.header.numbers)
         if declared and declared.kind is Kind.NOMINAL and not declared.collected:
             return KnownColumn(name, place, declared.values)
         if name in self.nominal or name in self.textual or place == LABEL or (declared and declared.collected):
@@ -138,16 +162,32 @@ class _TypeInference:
             )
 
     def mixed_columns(self) -> list[str]:
-        """The columns of both numbers and words that are to be nominal."""
-        mixed = []
+        """The columns that are to be nominal though they have numbers: among words, or as codes with leading zeros."""
+        mixed, numeric = [], self.numeric_columns()
         for statistics in self._statistics():
             column = statistics.column
-            if isinstance(column, UndecidedColumn) and statistics.words:
+            if not isinstance(column, UndecidedColumn) or column.name in numeric:
+                continue
+            if self._holds_codes(column):
+                mixed.append(column.name)
+            elif statistics.words:
                 types.refuse_dressed_numbers(statistics)
                 if statistics.numbers and len(column.codes) <= MOST_VALUES:
                     types.judge_mixture(statistics, self.rows.values[:, column.place], self.note)
                     mixed.append(column.name)
         return mixed
+
+    def _holds_codes(self, column: UndecidedColumn) -> bool:
+        return column.has_leading_zeros and types.are_whole(self.rows.values[:, column.place])
+
+    def numeric_columns(self) -> list[str]:
+        """The columns of numbers whose only words mean that there is no number."""
+        return [
+            column.name
+            for _, column, numbers, words in self._statistics()
+            if isinstance(column, UndecidedColumn) and numbers and words and not self._holds_codes(column)
+            if all(word.lower() in NO_NUMBER_WORDS for word in column.codes)
+        ]
 
     def likely_class(self) -> str | None:
         """The last column, if it has the look of a class and is not the only one."""
@@ -168,7 +208,7 @@ class _TypeInference:
                 return last.name
         return None
 
-    def cases(self) -> Cases:
+    def cases(self, exact_classes: bool, seeks_ids: bool) -> Cases:
         """Settle each column's type and the order of its values."""
         cases = Cases(Schema((), (), self.target or "class"), *self.rows)
         if self.labelled:
@@ -177,22 +217,49 @@ class _TypeInference:
         attributes, orders = {}, []
         for column in self.columns:
             if isinstance(column, CollectedColumn):
-                attributes[column.name], positions = self._inferred(all_statistics[column.name], cases)
+                key = str if exact_classes and column.place == LABEL else plainest
+                attributes[column.name], positions = self._inferred(all_statistics[column.name], cases, key)
                 orders += [(column, positions)] if attributes[column.name].kind is Kind.NOMINAL else []
+            elif isinstance(column, TableNumberColumn):
+                attributes[column.name] = Attribute(column.name, Kind.CONTINUOUS)
             elif column.name:
                 ignored = Attribute(column.name, Kind.IGNORED)
                 attributes[column.name] = ignored if column.skipped else self.header.declared[column.name]
+        if seeks_ids:
+            attributes |= {name: Attribute(name, Kind.IGNORED) for name in self._ids(attributes)}
         renumber(cases.values, cases.labels, orders)
         classes = attributes.pop(self.target).values if self.target else ()
         schema = Schema(tuple(map(_as_declarable, attributes.values())), classes, self.target or "class")
-        schema = replace(schema, read_options=self.options._replace(target=self.target))
+        found_comma = self.header.numbers.mark == "," and not self.header.numbers.stated
+        schema = replace(schema, read_options=self.options._replace(target=self.target), decimal_comma=found_comma)
         cases.values[:, schema.numbers_of(Kind.IGNORED)] = np.nan
         used = {attribute.name for attribute in schema.attributes if attribute.kind is not Kind.IGNORED}
         self.reading.make_notes(self.note, used | {self.target})
         cases = Cases(schema, cases.values, cases.labels, cases.lines)
         return labelled_only(cases, self.path, self.note) if self.labelled else cases
 
-    def _inferred(self, statistics: ColumnStatistics, cases: Cases) -> tuple[Attribute, dict[str, int]]:
+    def _ids(self, attributes: dict[str, Attribute]) -> list[str]:
+        """The columns of numbers that only name the rows, unless there is nothing else to learn from."""
+        used = [
+            column for column in self.columns if column.place >= 0 and attributes[column.name].kind is not Kind.IGNORED
+        ]
+        ids = [
+            column.name
+            for column in used
+            if attributes[column.name].kind is Kind.CONTINUOUS and column.name not in self.continuous
+            if types.is_id(column.name, self.rows.values[:, column.place], column is self.columns[0])
+        ]
+        if len(ids) == len(used):
+            return []
+        for name in ids:
+            self.note(
+                f"{self.path}: {shown(name)} is an id, and is ignored; to use it, give it to {setting('continuous')}"
+            )
+        return ids
+
+    def _inferred(
+        self, statistics: ColumnStatistics, cases: Cases, key: Callable[[str], str]
+    ) -> tuple[Attribute, dict[str, int]]:
         """A column's attribute, and each word's position among its values."""
         column, name = statistics.column, statistics.column.name
         insisted = name in self.nominal and len(column.codes) <= MOST_VALUES
@@ -212,10 +279,10 @@ class _TypeInference:
             words = {word for word in words if column.codes[word] in used}
         if (others := words - NO_VALUE_MARKS) and all_numbers(others):
             words = others
-        spellings = {plainest(word): word for word in sorted(words, reverse=True)}
+        spellings = {key(word): word for word in sorted(words, reverse=True)}
         values = in_order(spellings.values())
-        positions = {plainest(value): position for position, value in enumerate(values)}
-        return Attribute(name, Kind.NOMINAL, values), {word: positions[plainest(word)] for word in words}
+        positions = {key(value): position for position, value in enumerate(values)}
+        return Attribute(name, Kind.NOMINAL, values), {word: positions[key(word)] for word in words}
 
 
 def _as_declarable(attribute: Attribute) -> Attribute:

@@ -8,7 +8,8 @@ from c45py.core.schema import Schema
 from c45py.core.text import nearest, shown
 from c45py.files.cells import LABEL, NOWHERE, CellStatus, Column, NominalColumn, has_stray_bytes
 from c45py.files.data import ColumnKinds, Purpose, columns_of
-from c45py.files.tables.columns import KnownColumn, TableNumberColumn, TextColumn
+from c45py.files.tables.columns import KnownColumn, TableNumberColumn, TextColumn, with_unknown_words
+from c45py.files.tables.spellings import recoded
 from c45py.files.tables.table import Header
 
 
@@ -29,8 +30,14 @@ def matched_columns(
 ) -> list[Column]:
     """How to read each of a table's columns. Attributes that are not `needed` may be missing; by default all are."""
     kinds = ColumnKinds(partial(TableNumberColumn, form=header.numbers), KnownColumn, TextColumn)
-    wanted = columns_of(schema, purpose, kinds)
-    matches = matched_names([column.name for column in wanted], header.names)
+    wanted = with_unknown_words(columns_of(schema, purpose, kinds), schema.read_options.unknown)
+    encoding = schema.read_options.encoding
+    for column in wanted:
+        if isinstance(column, KnownColumn):
+            column.encoding = encoding
+        elif isinstance(column, TableNumberColumn):
+            column.takes_bounds = purpose is not Purpose.TRAINING
+    matches = matched_names([column.name for column in wanted], [recoded(name, encoding) for name in header.names])
     columns = [Column(name, NOWHERE) for name in header.names]
     for number, position in matches.items():
         columns[position] = column = wanted[number]

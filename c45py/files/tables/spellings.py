@@ -3,12 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from unicodedata import normalize
 
-from c45py.files.cells import UNKNOWN_MARKS
+from c45py.core.text import as_bytes
+from c45py.files.cells import UNKNOWN_MARKS, has_stray_bytes
 
-NO_VALUE_MARKS = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"})
+NO_VALUE_MARKS = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"})
 """What other programs write for an unknown value. Among words the case matters: `Na` is sodium."""
+NO_NUMBER_WORDS = ("none", "<na>")
+"""Unknown among a table's numbers, in any case. Among words, `None` is a value."""
 NUMBER_SIGNS = ".+-"
 # Keys of the words that readers of CSV turn into booleans, and of what those booleans are then written as.
 TRUTHS = {"true": ("true", "yes", "t", "T", "y", "Y", "1"), "false": ("false", "no", "f", "F", "n", "N", "")}
@@ -21,6 +25,14 @@ def plainest(text: str) -> str:
         return text.partition(".")[0]
     text = normalize("NFC", text)
     return text.lower() if len(text) > 1 else text
+
+
+def recoded(text: str, encoding: str | None) -> str:
+    """Text that is not UTF-8, as it reads in the encoding of a model's own table."""
+    if encoding and has_stray_bytes([text]):
+        with suppress(UnicodeError):
+            return as_bytes(text).decode(encoding)
+    return text
 
 
 def match_key(text: str) -> str:

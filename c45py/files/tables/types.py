@@ -1,6 +1,7 @@
 """Inferring a column's type, from what it was found to hold."""
 
 import re
+from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from c45py.files.tables.columns import MOST_VALUES, all_numbers
 
 # With fewer rows than this, it is no wonder if every value differs.
 FEWEST_IDS = 5
+# In a small table, 1, 2, 3, ... is as likely to be a dose or a day.
+FEWEST_COUNTED_ROWS = 25
 # A few rows that were entered twice do not make a column of names any more useful.
 ID_SHARE = 0.95
 MOST_UNREMARKED_VALUES = 50
@@ -24,6 +27,9 @@ MOST_STRAY_WORDS = 3
 STRAY_SHARE = 0.05
 MOST_ODD_CLASSES = 20
 FEWEST_CASES_A_CLASS = 5
+CLASS_NAMES = ("class", "target", "label")
+# `Id`, `customer_id`, `PassengerId`, `#`, `Sl.No`, `RowNumber`; but not `paid` or `No of rooms`.
+ID_NAME = r"(?i:(.*[\W_])?(id|no|nr)\.?|.*#|(row|case|serial|record)[\W_]?(no|num|number)|index)|.*[a-z](Id|ID|No)"
 
 # A number with a currency, a percent sign, grouped digits, the other decimal mark, or a typeset sign.
 DRESSED_NUMBER = (
@@ -72,7 +78,8 @@ def judge_mixture(statistics: ColumnStatistics, cells: SingleArray, note: NoteOb
     ):
         raise InputError(
             f"{place}: {word} is not a number, as {statistics.numbers} other values of {name} are; "
-            f"correct it, empty the cell if the value is unknown, {_or_options(statistics)}"
+            f"correct it, give {setting('unknown', next(iter(statistics.column.first_lines)))} if it means unknown, "
+            + _or_options(statistics)
         )
     if statistics.numbers >= statistics.words:
         note(f"{place}: {name} has words such as {word} among its numbers, and is read as nominal")
@@ -86,6 +93,42 @@ def why_useless(statistics: ColumnStatistics) -> str | None:
     if distinct < max(FEWEST_IDS, ID_SHARE * statistics.words):
         return None
     return "differs in every row" if distinct == statistics.words else "differs in nearly every row"
+
+
+def are_whole(cells: SingleArray) -> bool:
+    return not np.any(np.floor(cells) < cells)
+
+
+def is_id(name: str, cells: SingleArray, stands_first: bool) -> bool:
+    """Whether a column of numbers only names the rows."""
+    if not re.fullmatch(ID_NAME, name):
+        return stands_first and _counts_rows(cells)
+    distinct = np.unique(known := cells[~np.isnan(cells)])
+    if len(known) < FEWEST_IDS or not are_whole(distinct):
+        return False
+    # Long ids that are close together share a float32.
+    step = float(np.spacing(np.abs(distinct).max()))
+    most = min(len(known), (float(distinct[-1]) - float(distinct[0])) / step + 1) if step > 1 else len(known)
+    return len(distinct) >= ID_SHARE * most
+
+
+def _counts_rows(cells: SingleArray) -> bool:
+    return (
+        len(cells) >= FEWEST_COUNTED_ROWS
+        and cells[0] in (0, 1)
+        and cells[1] == cells[0] + 1
+        and bool(np.all(np.diff(cells) == 1))
+    )
+
+
+def refuse_other_class(path: str, last: str, names: Iterable[str]) -> None:
+    """The last column is not taken for the class if another has the better name for it."""
+    named = [name for name in names if name.lower() in CLASS_NAMES]
+    if named and last not in named:
+        raise InputError(
+            f"{path}: the class could be {shown(named[0])} or the last column, {shown(last)}; "
+            f"say which with {setting('target')}"
+        )
 
 
 def doubt_variety(statistics: ColumnStatistics, note: NoteObserver) -> None:

@@ -1,0 +1,128 @@
+"""What a column is taken to hold, and what a model remembers of that."""
+
+import csv
+import io
+import sqlite3
+from contextlib import closing
+
+import duckdb
+import pandas as pd
+import pytest
+
+from c45py import api
+from c45py.estimators import C45Classifier
+
+
+@pytest.fixture
+def learn(c45py, write):
+    def learned(text, *options):
+        write(csv=text)
+        return c45py("learn", "tree", "-f", "t.csv", "--folds", 0, "-o", "m", *options)
+
+    return learned
+
+
+@pytest.fixture
+def predict(c45py, write):
+    """The classes that the model `m` gives to a table, and the notes."""
+
+    def predicted(text):
+        write("new", csv=text)
+        outcome = c45py("predict", "--model", "m", "new.csv")
+        assert outcome.status == 0, outcome.err
+        return [row[0] for row in csv.reader(io.StringIO(outcome.out))][1:], outcome.err
+
+    return predicted
+
+
+def exported_classes(cells):
+    """What the model `m` says of a column `x`, in exported Python, in SQLite and in DuckDB."""
+    model, namespace = api.load_model("m"), {}
+    exec(model.export("python"), namespace)
+    query, frame = model.export("sql"), pd.DataFrame({"x": cells}, dtype=object)
+    with closing(sqlite3.connect(":memory:")) as database:
+        frame.to_sql("cases", database)
+        return [
+            [namespace["predict"]({"x": cell})[0] for cell in cells],
+            [name for name, _ in database.execute(query)],
+            [name for name, _ in duckdb.connect().register("cases", frame).execute(query).fetchall()],
+        ]
+
+
+def test_a_decimal_comma_that_was_found_reaches_exports_and_is_not_forced_on_files(learn, predict):
+    learn("x;c\n" + "70,5;low\n70,75;high\n70,25;low\n" * 4)
+    assert predict("x;z\n70,5;0\n70,75;0\n")[0] == ["low", "high"]
+    assert predict("x,z\n70.5,0\n70.75,0\n1.200,0\n")[0] == ["low", "high", "low"]
+    assert exported_classes(["70,5", "70,75", "70.75", "1.200"]) == [["low", "high", "high", "low"]] * 3
+
+
+def test_classes_in_memory_keep_their_letter_case():
+    rows, labels = [[0], [1], [2]] * 4, ["Yes", "yes", "no"] * 4
+    estimator = C45Classifier().fit(rows, labels)
+    assert list(estimator.classes_) == sorted(set(labels))
+    assert list(estimator.predict(rows)) == list(api.fit(rows, classes=labels).predict(rows)) == labels
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_new_cases_may_have_the_encoding_of_the_models_table(learn, predict, encoding):
+    learn(("café,c\n" + "crème,a\nthé,b\nthé,b\n" * 3).encode("cp1252"), "--encoding", "cp1252")
+    assert predict("café,z\ncrème,0\nthé,0\n".encode(encoding)) == (["a", "b"], "")
+
+
+def attribute(name="x"):
+    return next(each for each in api.load_model("m").model.schema.attributes if each.name == name)
+
+
+def with_column(name, cells):
+    return f"{name},z,c\n" + "".join(f"{cell},{i % 3},{'ab'[i % 2]}\n" for i, cell in enumerate(cells))
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "ignored"),
+    [
+        *((name, range(500, 800, 10), True) for name in ("Id", "customer_id", "PassengerId", "#", "Sl.No")),
+        ("id", range(900_000_000, 900_000_300), True),
+        ("n", range(1, 31), True),
+        ("paid", range(500, 800, 10), False),
+        ("year", range(1990, 2020), False),
+        ("shop_id", [1, 2, 3] * 10, False),
+    ],
+)
+def test_whole_number_ids_are_ignored(learn, name, cells, ignored):
+    assert ("is an id" in learn(with_column(name, cells)).err) == ignored
+    assert attribute(name).kind.value == ("ignore" if ignored else "continuous")
+    assert learn(with_column(name, cells), "--continuous", name).err == ""
+    assert attribute(name).kind.value == "continuous"
+
+
+def test_a_frames_ids_are_ignored_too():
+    frame = pd.DataFrame({"id": range(10), "z": 1, "c": list("ab") * 5})
+    with pytest.warns(UserWarning, match="is an id"):
+        assert api.load(frame).schema.attributes[0].kind.value == "ignore"
+    assert api.load(frame, continuous="id").schema.attributes[0].kind.value == "continuous"
+
+
+def test_codes_keep_their_leading_zeros(learn):
+    text = with_column("x", ["90210"] * 9 + ["02134", '"00501"'] * 3)
+    learn(text)
+    assert attribute().values == ("00501", "02134", "90210")
+    learn(text, "--continuous", "x")
+    assert attribute().kind.value == "continuous"
+
+
+def test_unknown_words_and_open_bounds(learn, predict):
+    text = "x,c\n" + "1,a\n2,b\n2,b\n" * 9 + "tba,b\n"
+    assert "--unknown tba" in learn(text).err
+    assert learn(text + "None,b\n<NA>,b\n", "--unknown", "tba").status == 0
+    cells = ["1", "tba", "TBA", "None", "<NA>", "0+"]
+    classes, notes = predict(with_column("x", cells))
+    assert classes == list("abbbbb")
+    assert "`0+`" in notes
+    assert exported_classes(cells) == [classes] * 3
+    assert learn(text, "--unknown", "0").status == 2
+
+
+def test_a_class_that_is_named_but_not_last_is_asked_for(learn):
+    text = "Label,x,c\n" + "p,1,a\nq,2,b\n" * 3
+    assert "say which with --target" in learn(text).err
+    assert learn(text, "--target", "c").status == 0
