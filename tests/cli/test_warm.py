@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+import c45py as api
+
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="every run is cold elsewhere")
 
 PROGRAM = f"""#!{sys.executable}
@@ -121,6 +123,14 @@ def test_a_run_ends_if_the_server_is_killed_and_later_ones_are_cold(script):
         with open("p.csv", "w"):
             os.kill(int(server), signal.SIGKILL)
             assert "137\nc45py " in process.stdout.read()
+
+
+def test_more_runs_than_the_server_has_descriptors_for_all_end_well(script):
+    lines = "for n in {1..12}; do (sleep 1; cat data/iris.test) | c45py predict --model m.model -o $n 2>&- & done; wait"
+    api.fit("data/iris").save("m.model")
+    nested = f"ulimit -n 20; c45py warm bash -c '{lines}'"
+    assert outcome(script(nested, warm=False)) == ("", 0)
+    assert len({Path(str(n)).read_text() for n in range(1, 13)}) == 1
 
 
 def test_a_consultation_reads_its_terminal_and_takes_ctrl_c(c45py, script):

@@ -7,7 +7,7 @@ import select
 import signal
 import socket
 import tempfile
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from importlib import import_module
 from typing import NamedTuple
 
@@ -73,11 +73,11 @@ def _serve(listener: socket.socket, command: int, installation: str) -> None:
     while forks or listener.fileno() >= 0:
         ready, _ = watched.poll()[0]
         if ready == listener.fileno():
-            connection, _ = listener.accept()
-            fork = _Fork(os.fork() or serve(connection, installation), connection)
-            for descriptor, events in ((os.pidfd_open(fork.pid), select.POLLIN), (connection.fileno(), select.POLLHUP)):
-                forks[descriptor] = fork
-                watched.register(descriptor, events)
+            if started := _start_fork(listener, installation):
+                process, fork = started
+                for descriptor, events in ((process, select.POLLIN), (fork.connection.fileno(), select.POLLHUP)):
+                    forks[descriptor] = fork
+                    watched.register(descriptor, events)
             continue
         watched.unregister(ready)
         if ready == command:
@@ -92,6 +92,17 @@ def _serve(listener: socket.socket, command: int, installation: str) -> None:
             status = os.waitstatus_to_exitcode(os.waitpid(fork.pid, 0)[1])
             with fork.connection, suppress(OSError):
                 fork.connection.send(as_bytes(status))
+
+
+def _start_fork(listener: socket.socket, installation: str) -> tuple[int, _Fork] | None:
+    """Short of processes or descriptors, hang up. The client then runs cold, and the other runs go on."""
+    with suppress(OSError), ExitStack() as failure:
+        connection = failure.enter_context(listener.accept()[0])
+        os.close(os.dup(connection.fileno()))  # once there is a fork, there must be room for its descriptor
+        pid = os.fork() or serve(connection, installation)
+        failure.pop_all()
+        return os.pidfd_open(pid), _Fork(pid, connection)
+    return None
 
 
 def _load() -> None:

@@ -192,12 +192,12 @@ class ConditionCounts:
                 self.known[label] = self.totals[label] - self.counts[unknown, label]
                 self.below[label] = 0
             if self.nominal[column]:
-                self._rate_values(column, start, stop)
+                self._evaluate_values(column, start, stop)
             else:
-                self._rate_cuts(column, start, stop)
+                self._evaluate_cuts(column, start, stop)
 
     @cython.cfunc
-    def _rate_values(self, column: Int, start: Int, stop: Int) -> cython.void:
+    def _evaluate_values(self, column: Int, start: Int, stop: Int) -> cython.void:
         """The column's known values are those in `used_bins` from `start` up to `stop`."""
         label: Int
         i: Int
@@ -211,7 +211,7 @@ class ConditionCounts:
                 self._enter(self.leads, column, value_bin, value_bin + 1, True)
 
     @cython.cfunc
-    def _rate_cuts(self, column: Int, start: Int, stop: Int) -> cython.void:
+    def _evaluate_cuts(self, column: Int, start: Int, stop: Int) -> cython.void:
         """Only the best cut each way leads on, or a beam would fill with its neighbours."""
         lower: Shortlist = Shortlist(1, self.leads.score_to_beat)
         upper: Shortlist = Shortlist(1, self.leads.score_to_beat)
