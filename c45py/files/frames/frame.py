@@ -55,10 +55,10 @@ def frame_of(data: Any) -> Frame:
         return _frame_of_rows(data)
     import narwhals as nw
 
-    if type(data).__name__ == "RecordBatch":  # as an array it would lose its columns' names
-        data = nw.from_arrow(data, backend="pyarrow")
     # Narwhals takes no repeated names, and pandas allows them.
     labels = list(data.columns) if nw.dependencies.is_pandas_like_dataframe(data) else None
+    if type(data).__name__ == "RecordBatch":  # as an array it would lose its columns' names
+        data = nw.from_arrow(data, backend="pyarrow")
     frame = nw.from_native(data if labels is None else data.set_axis(range(len(labels)), axis=1), pass_through=True)
     frame = frame.collect() if isinstance(frame, nw.LazyFrame) else frame
     if not isinstance(frame, nw.DataFrame):
