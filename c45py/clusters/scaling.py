@@ -62,15 +62,20 @@ def with_equal_spreads(
     """A metric scaled by range, rescaled so that each attribute's unit is its spread among these values.
 
     That is a continuous attribute's standard deviation, and the root of a nominal one's Gini impurity.
-    For clusters that form `around_modes`, dividing by a nominal attribute gains no more than halving a normal one.
+    Dividing the cases by a column of two numbers gains no more than halving a normal attribute, and nor does
+    dividing by a nominal one if the clusters form `around_modes`.
     """
     numbers, names = np.split(metric.attributes, [metric.continuous])
-    origin, unit = metric.origin.copy(), metric.unit.copy()
-    shift = np.zeros(values.shape[1])
-    shift[numbers] = origin[: len(numbers)]
-    origin[: len(numbers)], unit[: len(numbers)] = _means_and_deviations(values, shift, numbers, jobs)
+    origin, unit, continuous = metric.origin.copy(), metric.unit.copy(), slice(metric.continuous)
+    counts, means, variances = _moments(values, numbers, origin[continuous], jobs)
+    # Only a column of two values, such as 0 and 1, has the greatest variance that its mean and range allow.
+    is_two_valued = variances > (1 - 1e-9) * means * (unit[continuous] - means)
+    origin[continuous] += means
+    unit[continuous] = np.sqrt(variances * counts / (counts - 1) / np.where(is_two_valued, GAIN_OF_HALVING, 1))
     growth = metric.unit / unit
-    growth[len(numbers) :] = _nominal_variances(values.take(names, axis=1), value_counts[names], around_modes) ** -0.5
+    growth[metric.continuous :] = (
+        _nominal_variances(values.take(names, axis=1), value_counts[names], around_modes) ** -0.5
+    )
     growth **= 1 if metric.manhattan else 2
     return metric._replace(
         origin=origin,
@@ -80,20 +85,19 @@ def with_equal_spreads(
     )
 
 
-def _means_and_deviations(
-    values: SingleArray, shift: DoubleArray, columns: LongArray, jobs: int
-) -> tuple[DoubleArray, DoubleArray]:
-    """The sums are taken from `shift`, which lies among the values, so that their squares lose no digits."""
+def _moments(values: SingleArray, columns: LongArray, lows: DoubleArray, jobs: int) -> tuple[DoubleArray, ...]:
+    """The count, mean and variance of some columns, measured from their least values so that squares lose no digits."""
+    shift = np.zeros(values.shape[1])
+    shift[columns] = lows
 
-    def moments(part: slice) -> DoubleArray:
+    def totals_in(part: slice) -> DoubleArray:
         totals = np.zeros((3, len(shift)))
         add_moments(view(values[part]), view(shift), *map(view, totals))
         return totals
 
-    counts, sums, squares = np.sum(parallel_map(moments, slices(len(values), CASES_PER_THREAD), jobs), axis=0)[
-        :, columns
-    ]
-    return shift[columns] + sums / counts, np.sqrt((squares - sums**2 / counts) / (counts - 1))
+    totals = np.sum(parallel_map(totals_in, slices(len(values), CASES_PER_THREAD), jobs), axis=0)
+    counts, sums, squares = totals[:, columns]
+    return counts, sums / counts, squares / counts - (sums / counts) ** 2
 
 
 def _nominal_variances(table: SingleArray, value_counts: LongArray, around_modes: bool) -> DoubleArray:

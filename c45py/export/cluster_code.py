@@ -107,7 +107,7 @@ ORDER BY rounded.id
 
 def _check_method(model: ClusterModel) -> None:
     if model.method != "kmeans":
-        raise InputError(f"only k-means can be exported as code, and these clusters are by {METHODS[model.method]}")
+        raise InputError(f"only k-means can be exported as code, and this model's method is {METHODS[model.method]}")
 
 
 def _pairs(ranks: Ranks) -> list[tuple[float, float]]:

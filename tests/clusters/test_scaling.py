@@ -62,14 +62,14 @@ def test_new_values_take_ranks_among_the_training_values():
     np.testing.assert_array_equal(ranked(new, ranks).ravel(), [12.5, 31.25, 50, 87.5, np.nan])
 
 
-@pytest.mark.parametrize("share", [0.5, 0.2, 0.03])
+@pytest.mark.parametrize("share, nominal", [(0.5, 1), (0.2, 1), (0.03, 1), (0.5, 0)])
 @pytest.mark.parametrize(
     "method, centres", [*product(["kmeans", "average", "complete", "em"], [TRIANGLE, ROW]), ("ward", TRIANGLE)]
 )
-def test_a_random_two_valued_column_does_not_hide_three_groups(method, share, centres):
+def test_a_random_two_valued_column_does_not_hide_three_groups(method, share, centres, nominal):
     random, groups = np.random.default_rng(1), np.arange(300) % 3
     values = np.array(centres)[groups] + random.normal(size=(300, 2))
-    cases = cases_from(np.column_stack([values, random.random(300) < share]), nominal=1)
+    cases = cases_from(np.column_stack([values, random.random(300) < share]), nominal)
     assert agreement(cases, groups, method=method) == 1
 
 

@@ -214,5 +214,6 @@ def test_classes_are_not_taken_for_clusters(c45py, write, target):
 
 def test_a_nominal_centre_shows_its_share_of_the_known_values(c45py, result, write):
     stem = write(names="y, n.\nx: continuous.\nv: a, b.", data="1,a,y\n1,a,y\n1,b,y\n1,?,y\n9,?,y\n9,?,y\n9,?,y")
-    assert [cluster["shares"] for cluster in result(stem, "-k", 2)["clusters"]] == [{"v": 2 / 3}, {}]
-    assert re.search(r"v +a \(67%\) +\?\n", c45py("cluster", "-f", stem, "-k", 2).out)
+    options = stem, "-k", 2, "--scale", "none"
+    assert [cluster["shares"] for cluster in result(*options)["clusters"]] == [{"v": 2 / 3}, {}]
+    assert re.search(r"v +a \(67%\) +\?\n", c45py("cluster", "-f", *options).out)
