@@ -121,5 +121,7 @@ def check_usage(context: click.Context, source: Source, settings: ClusterSetting
         raise click.UsageError("--describe cannot go with --format csv.")
     if "keep" in given and context.params["output_format"] == "text" and settings.method not in HIERARCHIES:
         raise click.UsageError("--keep needs --format csv or json, or a hierarchy whose leaves it can name.")
+    if "-" in outputs:
+        raise click.UsageError("standard output has the report; name a file, or give /dev/stdout to have both there.")
     if outputs.test_labels and not source.unseen:
         raise click.UsageError("--test-labels needs -u or --test.")

@@ -217,3 +217,9 @@ def test_a_nominal_centre_shows_its_share_of_the_known_values(c45py, result, wri
     options = stem, "-k", 2, "--scale", "none"
     assert [cluster["shares"] for cluster in result(*options)["clusters"]] == [{"v": 2 / 3}, {}]
     assert re.search(r"v +a \(67%\) +\?\n", c45py("cluster", "-f", *options).out)
+
+
+@pytest.mark.parametrize("option", ["--save", "--labels"])
+def test_a_dash_is_not_taken_for_a_files_name(c45py, folder, option):
+    assert c45py("cluster", "-f", "data/iris", "-k", 2, option, "-").status == 2
+    assert not (folder / "-").exists()
