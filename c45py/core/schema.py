@@ -25,6 +25,10 @@ class Attribute:
     """The most values that a collected attribute may have, if it declares that."""
     extended: bool = field(default=False, compare=False)
     """Whether the data have added `N/A` to the values that the names file declares."""
+    unit: str = field(default="", compare=False)
+    """How a table wrote its numbers, if not plainly, with `#` for the digits: `$#`, `#%`, or `#` if only grouped."""
+    mark: str = field(default=".", compare=False)
+    """The decimal mark that goes with `unit`."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from c45py.core.schema import Schema
+from c45py.core.schema import Attribute, Schema
 
 
 @lru_cache(1 << 12)  # a cut is worded again for every leaf below it
@@ -16,6 +16,11 @@ def short(number: float | np.float32) -> str:
     return repr(rounded if np.float32(rounded) == single else float(single)).removesuffix(".0")
 
 
-def cut_text(cut: float, schema: Schema) -> str:
+def number_text(number: float | np.float32, attribute: Attribute) -> str:
+    """In the form of its column."""
+    return attribute.unit.replace("#", short(number).replace(".", attribute.mark)) or short(number)
+
+
+def cut_text(cut: float, attribute: int, schema: Schema) -> str:
     """A cut as a report prints it. Release 8 gives six digits, even if it needs more."""
-    return "%g" % cut if schema.release8 else short(cut)
+    return "%g" % cut if schema.release8 else number_text(cut, schema.attributes[attribute])

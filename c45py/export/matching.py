@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from c45py.core.errors import InputError
 from c45py.core.schema import Schema
 from c45py.files.cells import NO_NUMBER_MARKS, UNKNOWN_MARKS
+from c45py.files.tables.amounts import replacements
 from c45py.files.tables.spellings import NO_NUMBER_WORDS, aliases
 from c45py.model.conditions import Condition
 
@@ -19,6 +20,10 @@ class Matcher:
         self.decimal_comma = self.points_group or schema.decimal_comma
         stated = (word.lower() for word in schema.read_options.unknown)
         self.unknown_numbers = (*UNKNOWN_MARKS, *NO_NUMBER_MARKS, *NO_NUMBER_WORDS, *stated)
+        self.amounts = {
+            number: (replacements(each), each.mark == ",") for number, each in self.attributes.items() if each.unit
+        }
+        """For each that has a unit: what to replace in its text, and whether it has decimal commas."""
         namesakes = Counter(fold(attribute.name) for attribute in schema.attributes)
         for attribute in self.attributes.values():
             if namesakes[fold(attribute.name)] > 1:

@@ -65,6 +65,12 @@ READERS = f'''
         """NaN, which no comparison holds for, if it is unknown."""
         word = spelling(name).lower()
         unknown = word in unknown_numbers or (word[-1] == "+" and word[:-1].isdigit())
+        if name in amounts and not unknown and isinstance(cells.get(name), str):
+            replacements, has_comma = amounts[name]
+            word = word.translate(str.maketrans(replacements))
+            if has_comma and ("," in word or word[-4:-3] == "."):
+                word = word.replace(".", "").replace(",", ".")
+            return single(float(word))
         if decimal_comma and isinstance(cells.get(name), str) and ("," in word or points_group and word[-4:-3] == "."):
             return single(float(word.replace(".", "").replace(",", ".")))
         return single(float("nan" if unknown else {TRUTH_NUMBERS}.get(word, cells[name])))
@@ -122,6 +128,7 @@ def declarations(schema: Schema, matcher: Matcher) -> str:
     text = f"    names = {names!r}\n    needed = {needed!r}\n"
     text += f"    decimal_comma, points_group = {matcher.decimal_comma}, {matcher.points_group}\n"
     text += f"    unknown_numbers = {matcher.unknown_numbers!r}\n"
+    text += f"    amounts = { {matcher.attributes[n].name: each for n, each in matcher.amounts.items()}!r}\n"
     return f"{text}    aliases = {{\n{''.join(lines)}    }}\n"
 
 

@@ -77,7 +77,13 @@ def cleaned_rows(matcher: Matcher, table: str, keep: Sequence[str]) -> Iterator[
     for number, attribute in matcher.attributes.items():
         # The table's name keeps SQLite from taking a missing column for a string.
         column = f"source.{identifier(attribute.name)}"
-        columns.append(f"TRIM(CAST({column} AS TEXT), '{PADDING}') AS text{number}")
+        text = f"TRIM(CAST({column} AS TEXT), '{PADDING}')"
+        if number in matcher.amounts:
+            plain = text
+            for old, new in matcher.amounts[number][0].items():
+                plain = f"REPLACE({plain}, {literal(old)}, {literal(new)})"
+            text = f"CASE WHEN {_is_unknown(f'LOWER({text})', matcher)} THEN NULL\n      ELSE {plain} END"
+        columns.append(f"{text} AS text{number}")
         columns += [f"{column} AS cell{number}"] * (attribute.kind is Kind.CONTINUOUS)
     yield "WITH RECURSIVE\nc45_cells AS (\n  SELECT\n    " + ",\n    ".join(columns) + "\n"
     yield f"  FROM {'.'.join(map(identifier, table.split('.')))} AS source\n),\n"
@@ -111,11 +117,14 @@ def _number(number: int, matcher: Matcher) -> str:
     """Any other word is an error where casting it is. SQLite would make it 0, so there it is unknown."""
     word, cast = f"LOWER(text{number})", f"CAST(cell{number} AS DOUBLE PRECISION)"
     truths = " ".join(f"WHEN {word} = '{truth}' THEN {value}" for truth, value in TRUTH_NUMBERS.items())
-    unknown = f"{word} IN ({', '.join(map(literal, matcher.unknown_numbers))})"
-    opening = f"CASE WHEN {unknown}\n        OR LTRIM({word}, '0123456789') = '+' THEN NULL\n     "
-    if matcher.decimal_comma:
+    opening = f"CASE WHEN {_is_unknown(word, matcher)}\n        OR LTRIM({word}, '0123456789') = '+' THEN NULL\n     "
+    has_comma, points_group = matcher.decimal_comma, matcher.points_group
+    if number in matcher.amounts:
+        has_comma = points_group = matcher.amounts[number][1]
+        cast = f"CAST(text{number} AS DOUBLE PRECISION)"
+    if has_comma:
         grouped = f"LOWER(typeof(cell{number})) IN ('text', 'varchar') AND {word} LIKE '%.___'"
-        marked = f"{word} LIKE '%,%'" + f" OR {grouped}" * matcher.points_group
+        marked = f"{word} LIKE '%,%'" + f" OR {grouped}" * points_group
         opening += (
             f" WHEN {_is_made_of(word, NUMBER_SIGNS + 'e,')} AND ({marked})\n"
             f"      THEN CAST(REPLACE(REPLACE({word}, '.', ''), ',', '.') AS DOUBLE PRECISION)\n     "
@@ -124,6 +133,10 @@ def _number(number: int, matcher: Matcher) -> str:
         f"{opening} WHEN {_is_made_of(word, NUMBER_SIGNS + 'e')} THEN {cast}\n      {truths}\n"
         f"      ELSE NULLIF({cast}, {cast}) END AS x{number}"
     )
+
+
+def _is_unknown(word: str, matcher: Matcher) -> str:
+    return f"{word} IN ({', '.join(map(literal, matcher.unknown_numbers))})"
 
 
 def _is_made_of(text: str, signs: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from c45py.core.schema import Attribute, Schema
-from c45py.core.spelling import short
+from c45py.core.spelling import number_text
 from c45py.model.conditions import Condition, TestKind
 
 
@@ -15,7 +15,7 @@ def six_places(share: float) -> float:
 def outcome_text(condition: Condition, attribute: Attribute) -> str:
     """A condition without its attribute: `<= 2.5`, `= full` or `in {half, full}`."""
     if condition.test.kind is TestKind.THRESHOLD:
-        return f"{'>' if condition.branch else '<='} {short(condition.test.cut)}"
+        return f"{'>' if condition.branch else '<='} {number_text(condition.test.cut, attribute)}"
     names = condition.value_names(attribute)
     return f"= {names[0]}" if len(names) == 1 else "in {" + ", ".join(names) + "}"
 

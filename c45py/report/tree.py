@@ -8,8 +8,8 @@ import numpy as np
 
 from c45py.core.arrays import scratch, view
 from c45py.core.run import NoteObserver, ignore
-from c45py.core.schema import Schema
-from c45py.core.spelling import short
+from c45py.core.schema import Attribute, Schema
+from c45py.core.spelling import number_text
 from c45py.model import conditions
 from c45py.model.tree import Tree
 
@@ -75,6 +75,7 @@ class TreePrinter:
     left_out = cython.declare(Flag, visibility="readonly")
     whole: Flag
     release8: Flag
+    attributes: tuple[Attribute, ...]
     nodes: Nodes
     pieces: Pieces
     text: TextBuffer
@@ -92,7 +93,7 @@ class TreePrinter:
         self.nodes = Nodes(tree)
         self.waiting, self.waiting_count = scratch((tree.size, 3), np.int32), 0
         self.subtrees, self.left_out, self.whole = [], False, whole
-        self.release8 = schema.release8
+        self.release8, self.attributes = schema.release8, schema.attributes
 
     def chunks(self, root: int) -> Iterator[bytes]:
         """The lines from one root down, without the subtrees that are broken off."""
@@ -181,21 +182,21 @@ class TreePrinter:
     @cython.cfunc
     def _threshold(self, test: Int, branch: Int, depth: Int) -> cython.void:
         self._start_line(test, depth, ABOVE if branch else AT_MOST)
-        self._cut(self.nodes.cut[test])
+        self._cut(test, self.nodes.cut[test])
         self.text.put(self.pieces, SPACE)
         if self.nodes.lower[test] != self.nodes.upper[test]:
             self.text.put(self.pieces, OPEN_BOUNDS)
-            self._cut(self.nodes.lower[test])
+            self._cut(test, self.nodes.lower[test])
             self.text.put(self.pieces, COMMA)
-            self._cut(self.nodes.upper[test])
+            self._cut(test, self.nodes.upper[test])
             self.text.put(self.pieces, CLOSE_BOUNDS)
 
     @cython.cfunc
-    def _cut(self, cut: Single) -> cython.void:
+    def _cut(self, test: Int, cut: Single) -> cython.void:
         if self.release8:
             self.text.put_general(cut)
         else:
-            self.text.put_bytes(short(cut).encode())
+            self.text.put_bytes(number_text(cut, self.attributes[self.nodes.attribute[test]]).encode())
 
     @cython.cfunc
     def _value(self, test: Int, value: Int, depth: Int) -> cython.void:

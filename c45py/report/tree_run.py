@@ -50,8 +50,8 @@ def _stage_text(event: object, schema: Schema, verbosity: int) -> str:
         case events.SofteningStarted(trial):
             return f"Softening thresholds{'' if trial is None else f' for best tree from trial {trial}'}\n"
         case events.ThresholdSoftened(attribute, cut, lower, upper, errors):
-            test = f"\nTest {schema.attributes[attribute].name} <> {cut_text(cut, schema)}\n"
-            bounds = f"\tLower = {cut_text(lower, schema)}, Upper = {cut_text(upper, schema)}\n"
+            test = f"\nTest {schema.attributes[attribute].name} <> {cut_text(cut, attribute, schema)}\n"
+            bounds = f"\tLower = {cut_text(lower, attribute, schema)}, Upper = {cut_text(upper, attribute, schema)}\n"
             return test + _stage_text(errors, schema, verbosity) + bounds
         case _ if verbosity:
             from c45py.report.tree_trace import TreeTrace

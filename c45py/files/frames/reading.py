@@ -8,7 +8,7 @@ from c45py.core.arrays import AnyArray, SingleArray
 from c45py.core.cases import NO_LABEL
 from c45py.core.errors import InputError
 from c45py.core.text import shown
-from c45py.files.cells import LABEL, ONCE_UNKNOWN, STATUS_COUNT, UNKNOWN, CellStatus, Column, Occurrence
+from c45py.files.cells import LABEL, ONCE_UNKNOWN, STATUS_COUNT, UNKNOWN, CellStatus, Column, NumberColumn, Occurrence
 from c45py.files.frames.cells import Cells, Factors, factors_of
 from c45py.files.reading import Reading, Rows
 
@@ -40,7 +40,7 @@ class FrameReading(Reading):
                     continue
                 elif column.skipped:
                     values[:, column.place] = np.nan
-                elif isinstance(cells, Factors) or not column.takes_numbers:
+                elif isinstance(cells, Factors) or not (column.takes_numbers or isinstance(column, NumberColumn)):
                     values[:, column.place] = self._meanings(number, factors_of(cells))
                 elif self.matrix is None:
                     values[:, column.place] = cells

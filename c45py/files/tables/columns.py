@@ -84,6 +84,10 @@ class TableNumberColumn(NumberColumn, TableColumn):
             return math.nan, CellStatus.UNDECLARED
         return super().meaning(text)
 
+    def plain(self, text: str) -> str:
+        """A number as a data file has it."""
+        return self.form.plain(text)
+
     def number(self, text: str) -> float:
         return TRUTH_NUMBERS.get(text.lower(), super().number(self.form.plain(text)))
 

@@ -1,9 +1,11 @@
 """A table as release 8's files, with its numbers and its ignored columns as they were written."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate, filterfalse
 
 import numpy as np
@@ -26,7 +28,7 @@ from c45py.files.rows import RowBatch
 from c45py.files.saved.fingerprints import names_files
 from c45py.files.scanner import escaped
 from c45py.files.source import Source
-from c45py.files.tables.columns import NumberFormat
+from c45py.files.tables.columns import NumberFormat, TableNumberColumn
 from c45py.files.tables.inference import infer_cases
 from c45py.files.tables.matching import matched_columns
 from c45py.files.tables.table_file import TableFile
@@ -99,9 +101,10 @@ class _DataWriter:
         self.number_cells = np.array([i for i, column in present if column.takes_numbers], int)
         self.number_places = np.array([column.place for _, column in present if column.takes_numbers], int)
         self.rewritten: list[tuple[int, int, Callable[[str], str]]] = [
-            (i, column.place, _one_line if column.skipped else numbers.plain)
+            (i, column.place, partial(_plain_number, column) if isinstance(column, TableNumberColumn) else _one_line)
             for i, column in present
-            if column.skipped or (column.takes_numbers and numbers.stated)
+            if column.skipped
+            or (isinstance(column, TableNumberColumn) and (numbers.stated or not column.takes_numbers))
         ]
 
     def rows(self, block: bytes, batch: RowBatch) -> bytes:
@@ -137,6 +140,10 @@ def _trimmed(text: bytes, starts: LongArray, stops: LongArray) -> tuple[LongArra
     while (loose := (starts < stops) & ~IS_DIGIT[characters[stops - 1]]).any():
         stops = stops - loose
     return starts, stops
+
+
+def _plain_number(column: TableNumberColumn, text: str) -> str:
+    return "" if math.isnan(column.meaning(text)[0]) else column.plain(text)
 
 
 def _one_line(text: str) -> str:

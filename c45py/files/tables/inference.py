@@ -4,7 +4,7 @@ One pass reads each cell as a number if it is one, and otherwise as a word. Only
 to be a class that nobody named, needs a second.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -20,6 +20,7 @@ from c45py.files.data import labelled_only
 from c45py.files.renumber import renumber
 from c45py.files.source import named_columns
 from c45py.files.tables import types
+from c45py.files.tables.amounts import AmountColumn, amount_attribute
 from c45py.files.tables.columns import (
     MOST_VALUES,
     KnownColumn,
@@ -54,9 +55,9 @@ def infer_cases(
     if not len(inference.rows.labels):
         raise InputError(f"{table.name}: there are no cases")
     inference.refuse_if_headless()
-    mixed = inference.mixed_columns()
-    target = inference.likely_class() if options.target is None and not labelled else None
     numeric = inference.numeric_columns()
+    mixed = inference.mixed_columns(numeric)
+    target = inference.likely_class(numeric) if options.target is None and not labelled else None
     if mixed or numeric or target:
         del inference
         options = options._replace(target=target or options.target)
@@ -75,7 +76,7 @@ class _TypeInference:
         labelled: bool,
         every_row: bool,
         textual: Sequence[str] = (),
-        numeric: Sequence[str] = (),
+        numeric: Mapping[str, Attribute] | None = None,
     ) -> None:
         self.path, self.options, self.labelled, self.note, self.textual = table.name, options, labelled, note, textual
         self.header = header = table.header
@@ -84,7 +85,7 @@ class _TypeInference:
         self.continuous = {
             header.names[i] for i in named_columns(options.continuous, header.names, "continuous", self.path)
         }
-        self.numeric = self.continuous.union(numeric)
+        self.numeric = numeric or {}
         self.target = self._target(options.target, header)
         if both := self.continuous & (self.nominal | {self.target}):
             raise InputError(
@@ -123,7 +124,11 @@ class _TypeInference:
         declared = self.header.declared.get(name)
         if not name or name in self.ignored or (declared and declared.kind is Kind.IGNORED):
             return Column(name, place)
-        if name in self.numeric:
+        if name in self.numeric and self.numeric[name].unit:
+            return AmountColumn(self.numeric[name], place)
+        if name in self.continuous and not declared and not self.numeric:
+            return UndecidedColumn(name, place, self.header.numbers)
+        if name in self.numeric or name in self.continuous:
             return TableNumberColumn(name, place, self.header.numbers)
         if declared and declared.kind is Kind.NOMINAL and not declared.collected:
             return KnownColumn(name, place, declared.values)
@@ -161,9 +166,9 @@ class _TypeInference:
                 "that is repeated; a table needs one first row that names its columns"
             )
 
-    def mixed_columns(self) -> list[str]:
+    def mixed_columns(self, numeric: Container[str]) -> list[str]:
         """The columns that are to be nominal though they have numbers: among words, or as codes with leading zeros."""
-        mixed, numeric = [], self.numeric_columns()
+        mixed = []
         for statistics in self._statistics():
             column = statistics.column
             if not isinstance(column, UndecidedColumn) or column.name in numeric:
@@ -180,21 +185,43 @@ class _TypeInference:
     def _holds_codes(self, column: UndecidedColumn) -> bool:
         return column.has_leading_zeros and types.are_whole(self.rows.values[:, column.place])
 
-    def numeric_columns(self) -> list[str]:
-        """The columns of numbers whose only words mean that there is no number."""
-        return [
-            column.name
-            for _, column, numbers, words in self._statistics()
-            if isinstance(column, UndecidedColumn) and numbers and words and not self._holds_codes(column)
-            if all(word.lower() in NO_NUMBER_WORDS for word in column.codes)
-        ]
+    def numeric_columns(self) -> dict[str, Attribute]:
+        """The columns that hold numbers, though they seemed to have words or codes."""
+        numeric = {}
+        for _, column, numbers, words in self._statistics():
+            if not isinstance(column, UndecidedColumn):
+                continue
+            name, insisted = column.name, column.name in self.continuous
+            if words and (
+                amount := amount_attribute(name, list(column.codes), self._marks(column, numbers), numbers > 0)
+            ):
+                numeric[name] = amount
+            elif (
+                (words or self._holds_codes(column))
+                if insisted
+                else (numbers and words and self._has_only_blanks(column))
+            ):
+                numeric[name] = Attribute(name, Kind.CONTINUOUS)
+        return numeric
 
-    def likely_class(self) -> str | None:
+    def _has_only_blanks(self, column: UndecidedColumn) -> bool:
+        """Whether its only words mean that there is no number."""
+        return all(word.lower() in NO_NUMBER_WORDS for word in column.codes) and not self._holds_codes(column)
+
+    def _marks(self, column: UndecidedColumn, numbers: int) -> str:
+        """The decimal marks that it may have, the table's own first."""
+        mark, stated = self.header.numbers
+        settled = stated or (numbers and not types.are_whole(self.rows.values[:, column.place]))
+        return mark if settled else ".," if mark == "." else ",."
+
+    def likely_class(self, numeric: Container[str]) -> str | None:
         """The last column, if it has the look of a class and is not the only one."""
         wanted = [column for column in self.columns if column.name and column.name not in self.ignored]
         if all(column.skipped for column in wanted[:-1]):
             return None
         last = wanted[-1]
+        if last.name in numeric:
+            return None
         if isinstance(last, KnownColumn):
             return last.name
         for statistics in self._statistics():
@@ -221,7 +248,7 @@ class _TypeInference:
                 attributes[column.name], positions = self._inferred(all_statistics[column.name], cases, key)
                 orders += [(column, positions)] if attributes[column.name].kind is Kind.NOMINAL else []
             elif isinstance(column, TableNumberColumn):
-                attributes[column.name] = Attribute(column.name, Kind.CONTINUOUS)
+                attributes[column.name] = self.numeric.get(column.name, Attribute(column.name, Kind.CONTINUOUS))
             elif column.name:
                 ignored = Attribute(column.name, Kind.IGNORED)
                 attributes[column.name] = ignored if column.skipped else self.header.declared[column.name]
@@ -246,7 +273,9 @@ class _TypeInference:
         ids = [
             column.name
             for column in used
-            if attributes[column.name].kind is Kind.CONTINUOUS and column.name not in self.continuous
+            if attributes[column.name].kind is Kind.CONTINUOUS
+            and column.name not in self.continuous
+            and column.takes_numbers
             if types.is_id(column.name, self.rows.values[:, column.place], column is self.columns[0])
         ]
         if len(ids) == len(used):

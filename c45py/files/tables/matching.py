@@ -4,10 +4,11 @@ from collections.abc import Container, Sequence
 from functools import partial
 
 from c45py.core.errors import InputError, setting
-from c45py.core.schema import Schema
+from c45py.core.schema import Kind, Schema
 from c45py.core.text import nearest, shown
 from c45py.files.cells import LABEL, NOWHERE, CellStatus, Column, NominalColumn, has_stray_bytes
 from c45py.files.data import ColumnKinds, Purpose, columns_of
+from c45py.files.tables.amounts import AmountColumn
 from c45py.files.tables.columns import KnownColumn, TableNumberColumn, TextColumn, with_unknown_words
 from c45py.files.tables.spellings import recoded
 from c45py.files.tables.table import Header
@@ -30,7 +31,11 @@ def matched_columns(
 ) -> list[Column]:
     """How to read each of a table's columns. Attributes that are not `needed` may be missing; by default all are."""
     kinds = ColumnKinds(partial(TableNumberColumn, form=header.numbers), KnownColumn, TextColumn)
-    wanted = with_unknown_words(columns_of(schema, purpose, kinds), schema.read_options.unknown)
+    wanted = columns_of(schema, purpose, kinds)
+    for place in schema.numbers_of(Kind.CONTINUOUS):
+        if schema.attributes[place].unit:
+            wanted[place] = AmountColumn(schema.attributes[place], place)
+    with_unknown_words(wanted, schema.read_options.unknown)
     encoding = schema.read_options.encoding
     for column in wanted:
         if isinstance(column, KnownColumn):

@@ -61,7 +61,7 @@ def refuse_dressed_numbers(statistics: ColumnStatistics) -> None:
         word, line = dressed[0]
         raise InputError(
             f"{statistics.path}:{line}: {shown(word)} in {shown(statistics.column.name)} is not a plain number; "
-            f"write numbers like -1234.5 with no units, name their decimal mark with {setting('decimal')}, "
+            f"give its numbers all one unit or none, name their decimal mark with {setting('decimal')}, "
             + _or_options(statistics)
         )
 

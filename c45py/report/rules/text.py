@@ -12,7 +12,7 @@ def condition_text(condition: Condition, schema: Schema) -> str:
     test = condition.test
     attribute = schema.attributes[test.attribute]
     if test.kind is TestKind.THRESHOLD:
-        return f"{attribute.name} {'>' if condition.branch else '<='} {cut_text(test.cut, schema)}"
+        return f"{attribute.name} {'>' if condition.branch else '<='} {cut_text(test.cut, test.attribute, schema)}"
     names = condition.value_names(attribute)
     return f"{attribute.name} = {names[0]}" if len(names) == 1 else f"{attribute.name} in {{{', '.join(names)}}}"
 

@@ -126,3 +126,38 @@ def test_a_class_that_is_named_but_not_last_is_asked_for(learn):
     text = "Label,x,c\n" + "p,1,a\nq,2,b\n" * 3
     assert "say which with --target" in learn(text).err
     assert learn(text, "--target", "c").status == 0
+
+
+def labelled(cells):
+    """The first half are `a`, and the others `b`."""
+    return "x,c\n" + "".join(f'"{cell}",{"ab"[2 * i // len(cells)]}\n' for i, cell in enumerate(cells)) * 3
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers", "cut"),
+    [
+        (["-2%", "83.7%", "90%", "100%"], [-2, 83.7, 90, 100], "83.7%"),
+        (["-$5", "$2,905.73", "$3,000", "$1,000,000"], [-5, 2905.73, 3000, 1e6], "$2905.73"),
+        (["$5", "$2,905", "$3,000", "$4,000"], [5, 2905, 3000, 4000], "$2905"),
+        (["7 €", "1 234,50 €", "1.300 €", "2.000,25 €"], [7, 1234.5, 1300, 2000.25], "1234,5 €"),
+        (["(30)", "(3)", "0", "4"], [-30, -3, 0, 4], "-3"),
+        (["1", "1,5", "2,25", "3"], [1, 1.5, 2.25, 3], "1,5"),
+    ],
+)
+def test_money_and_percents_are_numbers(c45py, learn, predict, cells, numbers, cut):
+    assert learn(labelled(cells)).err == ""
+    assert f"x <= {cut} " in c45py("tree", "-f", "t.csv").out
+    assert predict(labelled(cells))[0] == list("aabb") * 3
+    assert exported_classes([*cells, "NA"]) == [list("aabba")] * 3
+    assert exported_classes(numbers) == [list("aabb")] * 3
+    assert list(api.load_model("m").predict({"x": numbers})) == list("aabb")
+    c45py("convert", "t.csv")
+    for source in "t.csv", "t", pd.read_csv("t.csv", dtype=str):
+        assert api.load(source).values[:4, 0].tolist() == pytest.approx(numbers)
+
+
+@pytest.mark.parametrize("cells", [["$5", "€6"], ["5%", "0.5"], ["1,200", "3,400"], ["1,5", "2.5"]])
+def test_amounts_that_are_in_doubt_are_refused(learn, cells):
+    outcome = learn(labelled(cells))
+    assert outcome.status == 1
+    assert "--decimal" in outcome.err

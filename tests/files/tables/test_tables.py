@@ -140,7 +140,7 @@ def test_categories_that_are_partly_numbers_are_nominal_with_a_note(load, notes)
         (column(*range(20), *["missing"] * 30), "t.csv:22: `missing` is not a number"),
         (column(1, 2, "inf", 4), "t.csv:4: `inf` is not a number"),
         (column("1,234", "2,500", "3,100"), "t.csv:2: `1,234` in `x` is not a plain number"),
-        (column("$5", "$6.50", "$5"), "t.csv:2: `$5` in `x` is not a plain number"),
+        (column("$5", "€6.50", "$5"), "t.csv:2: `$5` in `x` is not a plain number"),
         ("x\tc\n1,234\ty\n2,500\tn\n", "t.csv:2: `1,234` in `x` is not a plain number"),
         ("x;z;c\n1,5;2,5;y\n2,5;1.5;n\n", "t.csv:3: `1.5` in `z` is not a plain number"),
         ("v,x,c\na,1,y\nb,n\na,1,y\n", "t.csv:3: this row has 2 values where 3 are expected"),
