@@ -29,6 +29,7 @@ class Attribute:
     """How a table wrote its numbers, if not plainly, with `#` for the digits: `$#`, `#%`, or `#` if only grouped."""
     mark: str = field(default=".", compare=False)
     """The decimal mark that goes with `unit`."""
+    why_ignored: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

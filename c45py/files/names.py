@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind, Schema
-from c45py.core.text import shown
+from c45py.core.text import nearest, shown
 from c45py.files.scanner import NOT_TEXT, SNIFFED, LineFault, Name, escaped, read_text, scan_names
 
 # Release 8 has no name for the class, so a table's is kept where release 8 does not look.
@@ -67,13 +67,19 @@ def _schema(text: str) -> Schema:
     if classes.name is not None:
         raise LineFault(classes.line, f"the classes must come before {shown(classes.name + ':')}; {COMMENT_HINT}")
     declared: list[tuple[_Entry, Attribute]] = []
+    selections: list[_Entry] = []
     for entry in entries:
         if entry.name is None:
             raise _stray_text(classes if not declared and _is_prose(classes) else entry)
-        declared.append((entry, _attribute(entry.name, entry)))
+        if entry.name.lower() in C50_SELECTIONS:
+            selections.append(entry)
+        else:
+            declared.append((entry, _attribute(entry.name, entry)))
     if not declared or [classes.items] == [[entry.name] for entry, _ in declared]:
         raise LineFault(classes.line, "there is no attribute besides the class; declare each as `name: type.`")
     attributes = [attribute for _, attribute in declared]
+    for selection in selections:
+        attributes = _selected(attributes, selection, classes)
     for column, (entry, attribute) in enumerate(declared):
         if classes.items == [attribute.name]:
             if attribute.kind is not Kind.NOMINAL:
@@ -84,6 +90,20 @@ def _schema(text: str) -> Schema:
     if classes.items == ["continuous"]:
         raise LineFault(classes.line, "the class cannot be continuous; list its values")
     return Schema(tuple(attributes), () if classes.items == ["discrete"] else tuple(classes.items), _class_name(text))
+
+
+def _selected(attributes: list[Attribute], selection: _Entry, classes: _Entry) -> list[Attribute]:
+    """With those ignored that C5.0's `attributes included` or `excluded` leaves out. The class always stays."""
+    names, listed = [attribute.name for attribute in attributes], set(selection.items)
+    if stray := min(listed.difference(names), default=None):
+        raise LineFault(selection.line, f"{shown(stray)} is not an attribute{nearest(stray, names)}")
+    includes = str(selection.name).lower().endswith("included")
+    return [
+        each
+        if (each.name in listed) == includes or classes.items == [each.name]
+        else Attribute(each.name, Kind.IGNORED)
+        for each in attributes
+    ]
 
 
 def _class_name(text: str) -> str:
@@ -143,8 +163,6 @@ def _attribute(name: str, entry: _Entry) -> Attribute:
         raise LineFault(entry.line, f"C5.0's `:=` definitions are not supported; compute {shown(name)} in the data")
     if name.startswith((";", "//")):
         raise _stray_text(entry)
-    if name in C50_SELECTIONS:
-        raise LineFault(entry.line, f"C5.0's {shown(name)} is not supported; declare unwanted attributes `ignore`")
     if others:
         first = first.removeprefix(ORDERED).lstrip() if first.startswith(ORDERED) else first
         return Attribute(name, Kind.NOMINAL, (first, *others))

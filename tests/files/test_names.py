@@ -79,7 +79,7 @@ def test_a_name_may_be_long(schema_of):
         ("y, n.\nat: time.", 2, "C5.0's `time`"),
         ("y, n.\nat: timestamp.", 2, "C5.0's `timestamp`"),
         ("y, n.\nx: continuous.\nz := x * 2.", 3, "`:=`"),
-        ("y, n.\nx: continuous.\nattributes excluded: x.", 3, "`attributes excluded`"),
+        ("y, n.\nx: continuous.\nattributes excluded: w.", 3, "`w` is not an attribute"),
         ("config\n  weight w\nendconfig\ny, n.\nv: a, b.", 1, "MLC++'s `config`"),
         ("y, n.\n; a remark\nv: a, b.", 2, "comments start with `|`"),
         ("// classes\ny, n.\nv: a, b.", 1, "comments start with `|`"),

@@ -10,8 +10,10 @@ from c45py.cli.paths import INPUT_FILE
 from c45py.cli.source import TABLE_OPTIONS, source_from
 from c45py.core.errors import InputError
 from c45py.core.text import counted
+from c45py.files.problem import load_problem
 from c45py.files.source import Source, is_table
 from c45py.files.tables.conversion import convert
+from c45py.report.columns import columns_text
 
 table_argument = click.argument("stem", type=INPUT_FILE, metavar="FILE")
 test_option = click.option(
@@ -23,13 +25,21 @@ test_option = click.option(
 @source_from(table_argument, test_option, *TABLE_OPTIONS)
 @click.option("-o", "--output", metavar="STEM", help="The new files' stem.  [default: FILE without its suffix]")
 @click.option("--force", is_flag=True, help="Replace files that are already there.")
+@click.option("--describe", is_flag=True, help="Print how each column is understood, and write nothing.")
 @jobs_option
-def command(source: Source, output: str | None, force: bool, jobs: int) -> None:
+def command(source: Source, output: str | None, force: bool, describe: bool, jobs: int) -> None:
     """Turn a .csv, .tsv or .arff table into .names and .data files."""
     tables = {".data": source.stem} | ({".test": source.test} if source.test else {})
     for path in tables.values():
         if not is_table(path):
             raise InputError(f"{path}: a table's name must end in .csv, .tsv or .arff")
+    if describe:
+        if output or force or source.test:
+            raise click.UsageError("--describe writes no files, so it takes no --output, --force or --test.")
+        with running(jobs) as run:
+            cases = load_problem(source, run).training
+        print(columns_text(cases), end="")
+        return
     stem = output or source.stem.rpartition(".")[0]
     for suffix in (".names", *tables):
         if not force and os.path.lexists(stem + suffix):

@@ -15,7 +15,7 @@ from c45py.core.text import as_bytes
 from c45py.model.base import KINDS, Model, imported, require
 
 FORMAT = "c45py model"
-VERSION = 2
+VERSION = 3
 CONTENTS = "model.json"
 ARRAY_TYPES = ("<f4", "<f8", "<i4", "<i8")
 # What a library or a model's own check may raise on bytes that are not what they claim to be.
@@ -105,6 +105,7 @@ def _schema(record: dict[str, Any]) -> Schema:
     schema = Schema(**record)
     require(len(schema.class_values) in (0, len(schema.classes)) and type(schema.release8) is bool)
     require(schema.class_column is None or range(len(attributes))[schema.class_column] == schema.class_column)
+    require(all(_text(each.unit).count("#") == bool(each.unit) and each.mark in (".", ",") for each in attributes))
     require(all(each.kind is Kind.NOMINAL or not each.values for each in attributes))
     require(options == options.checked() and type(options.nominal) is type(options.ignore) is tuple)
     require(type(options.continuous) is type(options.unknown) is tuple and type(schema.decimal_comma) is bool)

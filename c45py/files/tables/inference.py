@@ -250,10 +250,13 @@ class _TypeInference:
             elif isinstance(column, TableNumberColumn):
                 attributes[column.name] = self.numeric.get(column.name, Attribute(column.name, Kind.CONTINUOUS))
             elif column.name:
-                ignored = Attribute(column.name, Kind.IGNORED)
+                reason = "as asked" if column.name in self.ignored else "by its declared type"
+                ignored = Attribute(column.name, Kind.IGNORED, why_ignored=reason)
                 attributes[column.name] = ignored if column.skipped else self.header.declared[column.name]
         if seeks_ids:
-            attributes |= {name: Attribute(name, Kind.IGNORED) for name in self._ids(attributes)}
+            attributes |= {
+                name: Attribute(name, Kind.IGNORED, why_ignored="is an id") for name in self._ids(attributes)
+            }
         renumber(cases.values, cases.labels, orders)
         classes = attributes.pop(self.target).values if self.target else ()
         schema = Schema(tuple(map(_as_declarable, attributes.values())), classes, self.target or "class")
@@ -299,7 +302,7 @@ class _TypeInference:
             return Attribute(name, Kind.CONTINUOUS), {}
         elif not insisted and (reason := types.why_useless(statistics) if statistics.words else "has no values"):
             self.note(f"{self.path}: {shown(name)} {reason}, and is ignored")
-            return Attribute(name, Kind.IGNORED), {}
+            return Attribute(name, Kind.IGNORED, why_ignored=reason), {}
         elif not insisted:
             types.doubt_variety(statistics, self.note)
         words = set(column.codes)
@@ -319,5 +322,5 @@ def _as_declarable(attribute: Attribute) -> Attribute:
     if attribute.kind is not Kind.NOMINAL or len(attribute.values) > 1:
         return attribute
     if not attribute.values:
-        return Attribute(attribute.name, Kind.IGNORED)
+        return Attribute(attribute.name, Kind.IGNORED, why_ignored="has no values")
     return Attribute(attribute.name, Kind.NOMINAL, attribute.values, collected=True, limit=1)

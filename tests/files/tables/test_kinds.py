@@ -161,3 +161,25 @@ def test_amounts_that_are_in_doubt_are_refused(learn, cells):
     outcome = learn(labelled(cells))
     assert outcome.status == 1
     assert "--decimal" in outcome.err
+
+
+def test_convert_describes_each_column(c45py, write, folder):
+    write(csv="id,price,v,z,c\n1,$5,a,0,y\n2,$7.50,b,0,n\n3,,b,0,n\n4,$6,c,0,n\n5,$6,d,0,y\n")
+    lines = [
+        " ".join(line.split()) for line in c45py("convert", "t.csv", "--describe", "--ignore", "z").out.split("\n")
+    ]
+    assert {
+        "5 cases",
+        "`id` ignored is an id",
+        "`price` continuous 1 $5 to $7.5",
+        "`v` nominal 0 `b` (2), `a` (1), `c` (1), and 1 more",
+        "`z` ignored as asked",
+        "`c` class 0 `n` (3), `y` (2)",
+    } <= set(lines)
+    assert not (folder / "t.names").exists()
+
+
+@pytest.mark.parametrize("selection", ["attributes included: x.", "Attributes EXCLUDED: v, w."])
+def test_c50_attribute_selections_are_obeyed(write, selection):
+    write(names=f"c.\nv: a, b.\nc: y, n.\nw: continuous.\nx: continuous.\n{selection}", data="a,y,1,2\nb,n,3,4")
+    assert [each.kind.value for each in api.load("t").schema.attributes] == ["ignore", "ignore", "continuous"]
