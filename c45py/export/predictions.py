@@ -1,6 +1,7 @@
 """Predictions as CSV or JSON, a batch at a time."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -8,6 +9,8 @@ import numpy as np
 
 from c45py.core.arrays import view
 from c45py.core.cases import Cases
+from c45py.core.errors import InputError, setting
+from c45py.core.text import shown
 from c45py.core.text_buffer import Pieces
 from c45py.export.lines import join_lines
 from c45py.export.spreadsheet import csv_cell
@@ -17,12 +20,16 @@ from c45py.model.predictions import Predictions
 RuleName: TypeAlias = int | None
 """A rule's number, or None for the default class."""
 
+Kept: TypeAlias = Mapping[str, Sequence[str]]
+"""Columns of the input, by name, that go before the predictions."""
+
 REMEMBERED_TAILS = 1 << 16
 
 
 class PredictionLayout(ABC):
     """A line is a head with the class, then shares after their separators, then a tail with any rule and reason."""
 
+    line_start: str
     missing: str
     closing: bytes
     skipped: int
@@ -38,11 +45,12 @@ class PredictionLayout(ABC):
             from c45py.export.explanations import explainer
 
             self._explain = explainer(model)
-        self._heads = Pieces(map(self.head, classes))
+        self._head_texts = [self.head(name) for name in classes]
+        self._heads = Pieces(self.line_start + head for head in self._head_texts)
         self._separators = Pieces([*self.separators() * self.has_confidence, self.missing])
         self._tail = lru_cache(REMEMBERED_TAILS)(self.tail)
 
-    def lines(self, cases: Cases, predictions: Predictions) -> memoryview:
+    def lines(self, cases: Cases, predictions: Predictions, kept: Kept | None = None) -> memoryview:
         explanations = self._explain(cases.values, predictions) if self._explain else None
         shares = np.empty((len(predictions.labels), 1 if self.rules else 1 + len(self.classes)))
         shares[:, 0] = predictions.confidence
@@ -56,12 +64,36 @@ class PredictionLayout(ABC):
             for key in np.flatnonzero(used).tolist()
         ]
         chosen = (np.cumsum(used, dtype=np.int32) - 1)[keys]
-        return join_lines(
-            self._heads, view(predictions.labels), self._separators, view(shares), Pieces(tails), view(chosen)
-        )
+        heads, head_of = self._heads, predictions.labels
+        if kept:
+            columns = [self.kept_cells(name, cells) for name, cells in kept.items()]
+            rows = zip(*columns, (self._head_texts[label] for label in head_of.tolist()), strict=True)
+            heads = Pieces(self.line_start + "".join(row) for row in rows)
+            head_of = np.arange(len(head_of), dtype=np.int32)
+        return join_lines(heads, view(head_of), self._separators, view(shares), Pieces(tails), view(chosen))
+
+    def check_kept(self, names: Iterable[str]) -> None:
+        """Programs that read the output would lose one of two columns with the same name."""
+        fields = self.fields()
+        for name in names:
+            if name in fields:
+                raise InputError(
+                    f"{setting('keep')} {shown(name)} would clash with the output's own column of that name; "
+                    "leave it out, or rename it in the input"
+                )
+
+    def fields(self) -> list[str]:
+        details = ["rule"] if self.rules else self.probability_fields()
+        return [self.outcome, *["confidence", *details] * self.has_confidence, *["explanation"] * self.explained]
 
     @abstractmethod
-    def opening(self) -> str: ...
+    def probability_fields(self) -> list[str]: ...
+
+    @abstractmethod
+    def kept_cells(self, name: str, cells: Sequence[str]) -> list[str]: ...
+
+    @abstractmethod
+    def opening(self, kept: Iterable[str] = ()) -> str: ...
 
     @abstractmethod
     def head(self, name: str) -> str: ...
@@ -74,15 +106,17 @@ class PredictionLayout(ABC):
 
 
 class CsvLayout(PredictionLayout):
-    missing, closing = "", b""
+    line_start, missing, closing = "", "", b""
     skipped = 0
 
-    def opening(self) -> str:
-        details = ["rule"] if self.rules else [csv_cell(f"p({name})") for name in self.classes]
-        return (
-            ",".join([self.outcome, *["confidence", *details] * self.has_confidence, *["explanation"] * self.explained])
-            + "\n"
-        )
+    def probability_fields(self) -> list[str]:
+        return [f"p({name})" for name in self.classes]
+
+    def kept_cells(self, name: str, cells: Sequence[str]) -> list[str]:
+        return [csv_cell(cell) + "," for cell in cells]
+
+    def opening(self, kept: Iterable[str] = ()) -> str:
+        return ",".join(map(csv_cell, [*kept, *self.fields()])) + "\n"
 
     def head(self, name: str) -> str:
         return csv_cell(name)
@@ -100,16 +134,24 @@ class CsvLayout(PredictionLayout):
 
 
 class JsonLayout(PredictionLayout):
+    line_start = ",\n  {"
     missing = "null"
     closing = b"\n]}\n"
     skipped = len(",")
 
-    def opening(self) -> str:
+    def probability_fields(self) -> list[str]:
+        return ["probabilities"]
+
+    def kept_cells(self, name: str, cells: Sequence[str]) -> list[str]:
+        key = _json(name)
+        return [f"{key}: {_json(cell)}, " for cell in cells]
+
+    def opening(self, kept: Iterable[str] = ()) -> str:
         key = "classes" if self.outcome == "class" else "clusters"
         return f'{{"{key}": [{", ".join(map(self._name, self.classes))}], "predictions": ['
 
     def head(self, name: str) -> str:
-        return f',\n  {{"{self.outcome}": {self._name(name)}'
+        return f'"{self.outcome}": {self._name(name)}'
 
     def _name(self, name: str) -> str:
         return _json(name) if self.outcome == "class" else name  # a cluster is a number

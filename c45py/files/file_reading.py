@@ -8,7 +8,7 @@ import numpy as np
 from c45py.core.arrays import with_room
 from c45py.core.errors import InputError
 from c45py.core.run import Progress, Run
-from c45py.core.text import counted
+from c45py.core.text import as_text, counted
 from c45py.core.workers import streamed_map
 from c45py.files.blocks import BlockReader
 from c45py.files.cells import LABEL, MOST_FAULTS, Column, Fault
@@ -72,6 +72,11 @@ class FileReading(Reading):
                 array[count:stop] = part
             count = stop
         return Rows(rows.values[:count], rows.labels[:count], rows.lines[:count])
+
+    def texts(self, block: bytes, batch: RowBatch, column: int) -> list[str]:
+        """What a column's cells say, in a batch that has kept its spans."""
+        spans = batch.spans[:, 2 * column : 2 * column + 2].tolist()
+        return [self.dialect.text_of(as_text(block[start:stop])) for start, stop in spans]
 
     def _rows_end(self, text: bytes, line_end: int) -> int:
         if self.dialect.is_sure_end(text, line_end):

@@ -13,7 +13,7 @@ from c45py.core.errors import InputError, setting
 from c45py.core.read_options import DEFAULT_OPTIONS, ReadOptions
 from c45py.core.run import QUIET, NoteObserver, Run
 from c45py.core.schema import Kind, Schema
-from c45py.core.text import as_text, shown
+from c45py.core.text import shown
 from c45py.files.blocks import BlockReader, opened
 from c45py.files.data import Purpose, data_reading, labelled_only, read_cases
 from c45py.files.file_reading import FileReading
@@ -96,11 +96,20 @@ def stream_cases(
 
     Cases with no class have NO_LABEL, and values that the schema lacks are unknown.
     """
+    return (cases for cases, _ in stream_rows(path, schema, options, run, needed, ()) if len(cases))
+
+
+def stream_rows(
+    path: str, schema: Schema, options: ReadOptions, run: Run, needed: Container[int] | None, keep: Sequence[str]
+) -> Iterator[tuple[Cases, dict[str, list[str]]]]:
+    """The batches of `stream_cases`, each with the text of the columns to `keep`. A batch may be empty."""
     with opened(path, options.encoding) as reader:
         reading = _reading(reader, schema, Purpose.PREDICTION, options, run, False, True, needed)
-        for _, batch in reading.batches():
-            if len(batch.labels):
-                yield Cases(schema, batch.values, batch.labels, batch.lines)
+        headings = [column.name for column in reading.columns]
+        places = named_columns(keep, headings, "keep", reader.name)
+        for block, batch in reading.batches(keep_spans=bool(places)):
+            kept = {headings[place]: reading.texts(block, batch, place) for place in places}
+            yield Cases(schema, batch.values, batch.labels, batch.lines), kept
         reading.make_notes(run.note)
 
 
@@ -108,15 +117,11 @@ def kept_columns(path: str, schema: Schema, options: ReadOptions, names: Sequenc
     """The text of some columns in every row of a file that has been read for its cases."""
     if not os.path.isfile(path):
         raise InputError(f"{display_name(path)}: {setting('keep')} reads the cases twice, so they must be in a file")
-    with opened(path, options.encoding) as reader:
-        reading = _reading(reader, schema, Purpose.PREDICTION, options, QUIET, False, True, ())
-        headings = [column.name for column in reading.columns]
-        kept: dict[int, list[str]] = {place: [] for place in named_columns(names, headings, "keep", path)}
-        for block, batch in reading.batches(keep_spans=True):
-            for place, cells in kept.items():
-                spans = batch.spans[:, 2 * place : 2 * place + 2].tolist()
-                cells += [reading.dialect.text_of(as_text(block[start:stop])) for start, stop in spans]
-    return {headings[place]: cells for place, cells in kept.items()}
+    columns: dict[str, list[str]] = {}
+    for _, kept in stream_rows(path, schema, options, QUIET, (), names):
+        for name, cells in kept.items():
+            columns.setdefault(name, []).extend(cells)
+    return columns
 
 
 def table_cases(

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import click
 
@@ -15,8 +16,8 @@ from c45py.core.cases import Cases
 from c45py.core.run import Run
 from c45py.core.text import as_bytes
 from c45py.core.workers import spans, streamed_map
-from c45py.export.predictions import LAYOUTS, PredictionLayout
-from c45py.files.problem import load_problem, stream_cases
+from c45py.export.predictions import LAYOUTS, Kept, PredictionLayout
+from c45py.files.problem import load_problem, stream_rows
 from c45py.files.saved.models import remembered
 from c45py.files.source import Source
 from c45py.model.base import Model
@@ -46,6 +47,9 @@ CASES_PER_SLOW_BATCH = 2048
     metavar="NAME",
     help="Learn from the training cases instead, with a learner and its options, such as 'knn -k 3'.",
 )
+@click.option(
+    "--keep", multiple=True, metavar="COLUMNS", help="Copy these columns of FILE to the output, such as an id."
+)
 @click.option("--explain", is_flag=True, help="Add the conditions that decided each class.")
 @click.option(
     "--format", "output_format", type=click.Choice(LAYOUTS), default="csv", show_default=True, help="The output format."
@@ -58,6 +62,7 @@ def command(
     model: str | None,
     rules: bool,
     learner: str | None,
+    keep: tuple[str, ...],
     explain: bool,
     output_format: str,
     output: str | None,
@@ -80,7 +85,7 @@ def command(
             chosen = chosen_model(source, model, "rules" if rules else "tree")
         else:
             chosen = _learned(source, learner, run)
-        batches = stream_cases(cases or "-", chosen.schema, source.options, run, chosen.tested)
+        batches = stream_rows(cases or "-", chosen.schema, source.options, run, chosen.tested, keep)
         totals: list[Scores] = []
         write_result(
             _chunks(chosen, batches, LAYOUTS[output_format](chosen, explain), totals, jobs), output, flush=True
@@ -98,18 +103,21 @@ def _learned(source: Source, name: str, run: Run) -> Model:
 
 
 def _chunks(
-    model: Model, batches: Iterable[Cases], layout: PredictionLayout, totals: list[Scores], jobs: int
+    model: Model, batches: Iterator[tuple[Cases, Kept]], layout: PredictionLayout, totals: list[Scores], jobs: int
 ) -> Iterator[bytes | memoryview]:
     """Leaves the scores so far in `totals`."""
 
-    def classify(cases: Cases) -> tuple[Scores | None, memoryview]:
+    def classify(batch: tuple[Cases, Kept]) -> tuple[Scores | None, memoryview]:
+        cases, kept = batch
         predictions = model.predict(cases)
         scores = Scores.of(cases.labels, predictions.labels, len(model.classes)) if model.outcome == "class" else None
-        return scores, layout.lines(cases, predictions)
+        return scores, layout.lines(cases, predictions, kept)
 
     # The opening waits for the first case, so that a file which cannot be read leaves no output.
-    opening = as_bytes(layout.opening())
-    for scores, lines in streamed_map(classify, _small(batches, model), jobs):
+    first = next(batches)
+    layout.check_kept(first[1])
+    opening = as_bytes(layout.opening(first[1]))
+    for scores, lines in streamed_map(classify, _small(chain([first], batches), model), jobs):
         if scores:
             totals[:] = [scores.plus(totals[0]) if totals else scores]
         yield opening + lines[layout.skipped :] if opening else lines
@@ -117,10 +125,11 @@ def _chunks(
     yield opening + layout.closing
 
 
-def _small(batches: Iterable[Cases], model: Model) -> Iterator[Cases]:
+def _small(batches: Iterable[tuple[Cases, Kept]], model: Model) -> Iterator[tuple[Cases, Kept]]:
     size = 1 + PROBABILITIES_PER_BATCH // len(model.classes)
     if model.kind not in ("tree", "rules"):
         size = min(size, CASES_PER_SLOW_BATCH)
-    for batch in batches:
+    for batch, kept in batches:
         for start, stop in spans(len(batch), size):
-            yield Cases(batch.schema, batch.values[start:stop], batch.labels[start:stop])
+            cases = Cases(batch.schema, batch.values[start:stop], batch.labels[start:stop])
+            yield cases, {name: cells[start:stop] for name, cells in kept.items()}
