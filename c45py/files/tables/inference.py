@@ -192,6 +192,8 @@ class _TypeInference:
             if not isinstance(column, UndecidedColumn):
                 continue
             name, insisted = column.name, column.name in self.continuous
+            if column.skipped:  # the cells after too many words were not read, and are not numbers
+                numbers = int(np.count_nonzero(~np.isnan(self.rows.values[:, column.place]))) - words
             if words and (
                 amount := amount_attribute(name, list(column.codes), self._marks(column, numbers), numbers > 0)
             ):

@@ -183,3 +183,8 @@ def test_convert_describes_each_column(c45py, write, folder):
 def test_c50_attribute_selections_are_obeyed(write, selection):
     write(names=f"c.\nv: a, b.\nc: y, n.\nw: continuous.\nx: continuous.\n{selection}", data="a,y,1,2\nb,n,3,4")
     assert [each.kind.value for each in api.load("t").schema.attributes] == ["ignore", "ignore", "continuous"]
+
+
+def test_money_may_have_more_spellings_than_a_column_of_words(write):
+    write(csv="x,c\n" + "".join(f'"${i:,}.50",{"ab"[i % 2]}\n' for i in range(40_000)))
+    assert api.load("t.csv").values[:, 0].tolist() == [i + 0.5 for i in range(40_000)]
