@@ -33,4 +33,4 @@ def printable(text: str) -> str:
     """Text for a comment or a label, where a line end or other control character would do harm."""
     if text.isprintable():
         return text
-    return "".join(c if c.isprintable() or c == "\u200d" else " " if c.isspace() else "\ufffd" for c in text)
+    return "".join(c if c.isprintable() or c in "\u200c\u200d" else " " if c.isspace() else "\ufffd" for c in text)

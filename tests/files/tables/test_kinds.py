@@ -188,3 +188,8 @@ def test_c50_attribute_selections_are_obeyed(write, selection):
 def test_money_may_have_more_spellings_than_a_column_of_words(write):
     write(csv="x,c\n" + "".join(f'"${i:,}.50",{"ab"[i % 2]}\n' for i in range(40_000)))
     assert api.load("t.csv").values[:, 0].tolist() == [i + 0.5 for i in range(40_000)]
+
+
+def test_a_zero_width_non_joiner_is_drawn_as_it_is(learn):
+    learn(labelled(["mi\u200cravam", "raft"]))
+    assert "mi\u200cravam" in api.load_model("m").export("dot")
