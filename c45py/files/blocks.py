@@ -5,12 +5,12 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from c45py.core.errors import InputError, setting
 from c45py.core.text import as_bytes, as_text
 from c45py.files.scanner import END_OF_FILE, NOT_TEXT, SNIFFED
-from c45py.files.source import STANDARD_INPUT, display_name
+from c45py.files.source import GZIP_SUFFIX, STANDARD_INPUT, display_name
 from c45py.files.tokenizer import PADDING
 
 # Small enough to stay in a core's cache together with the values that come of it.
@@ -106,6 +106,18 @@ def _ended(text: bytes) -> bytes:
 
 
 @contextmanager
+def _decompressed(file: BinaryIO, name: str) -> Iterator[BinaryIO]:
+    import gzip
+    import zlib
+
+    try:
+        with gzip.GzipFile(fileobj=file, mode="rb") as content:
+            yield cast(BinaryIO, content)
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{name}: this is not a whole gzip file: {error}") from None
+
+
+@contextmanager
 def opened(path: str, encoding: str | None, twice: bool = False) -> Iterator[BlockReader]:
     """If the blocks may be wanted `twice`, a pipe is copied to a temporary file."""
     with ExitStack() as stack:
@@ -118,6 +130,8 @@ def opened(path: str, encoding: str | None, twice: bool = False) -> Iterator[Blo
             shutil.copyfileobj(pipe, file)
             file.seek(0)
         name, size = display_name(path), None if path == STANDARD_INPUT else os.fstat(file.fileno()).st_size or None
+        if path.lower().endswith(GZIP_SUFFIX):
+            file, size = stack.enter_context(_decompressed(file, name)), None
         if encoding in (None, "utf-8"):
             yield BlockReader(name, file.read, file.seek, size)
         else:

@@ -18,7 +18,7 @@ from c45py.files.blocks import BlockReader, opened
 from c45py.files.data import Purpose, data_reading, labelled_only, read_cases
 from c45py.files.file_reading import FileReading
 from c45py.files.names import read_names
-from c45py.files.source import DATA_SUFFIXES, Source, display_name, named_columns
+from c45py.files.source import DATA_SUFFIXES, GZIP_SUFFIX, Source, display_name, named_columns
 
 if TYPE_CHECKING:
     from c45py.files.tables.table import Table
@@ -146,7 +146,7 @@ def _reading(
     every_row: bool,
     needed: Container[int] | None = None,
 ) -> FileReading:
-    if not reader.name.endswith(DATA_SUFFIXES):
+    if not reader.name.removesuffix(GZIP_SUFFIX).endswith(DATA_SUFFIXES):
         from c45py.files.tables.matching import matched_columns
         from c45py.files.tables.table_file import TableFile, holds_table
 

@@ -10,11 +10,17 @@ from c45py.core.text import nearest, shown
 STANDARD_INPUT = "-"
 DATA_SUFFIXES = (".data", ".test")
 MODEL_SUFFIXES = ("tree", "unpruned", "rules")
+GZIP_SUFFIX = ".gz"
 TABLE_SUFFIXES = (".csv", ".tsv", ".arff")
 
 
+def has_suffix(path: str, *suffixes: str) -> bool:
+    """In any letter case, and whether or not the file is compressed."""
+    return path.lower().removesuffix(GZIP_SUFFIX).endswith(suffixes)
+
+
 def is_table(path: str) -> bool:
-    return path.lower().endswith(TABLE_SUFFIXES)
+    return has_suffix(path, *TABLE_SUFFIXES)
 
 
 def display_name(path: str) -> str:

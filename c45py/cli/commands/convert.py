@@ -11,7 +11,7 @@ from c45py.cli.source import TABLE_OPTIONS, source_from
 from c45py.core.errors import InputError
 from c45py.core.text import counted
 from c45py.files.problem import load_problem
-from c45py.files.source import Source, is_table
+from c45py.files.source import GZIP_SUFFIX, Source, is_table
 from c45py.files.tables.conversion import convert
 from c45py.report.columns import columns_text
 
@@ -40,7 +40,7 @@ def command(source: Source, output: str | None, force: bool, describe: bool, job
             cases = load_problem(source, run).training
         print(columns_text(cases), end="")
         return
-    stem = output or source.stem.rpartition(".")[0]
+    stem = output or source.stem[: source.stem.lower().removesuffix(GZIP_SUFFIX).rindex(".")]
     for suffix in (".names", *tables):
         if not force and os.path.lexists(stem + suffix):
             raise InputError(f"{stem}{suffix}: already exists; give --force to replace it, or another --output")

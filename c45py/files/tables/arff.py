@@ -14,6 +14,7 @@ from c45py.files.tables.table import Header
 
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 ATTRIBUTE = rf"(?i)@attribute\s+({QUOTED}|[^\s{{]+)\s*(.*)"
+ESCAPE = r"\\(?:([0-3][0-7]{2}|[0-7]{1,2})|(.))"
 CONTROL_ESCAPES = {"n": "\n", "r": "\n", "t": "\t"}
 NUMERIC_TYPES = ("numeric", "real", "integer")
 
@@ -27,7 +28,7 @@ class ArffDialect(Dialect):
         text = spelling.strip()
         if not re.fullmatch(QUOTED, text):
             return text
-        return Quoted(re.sub(r"\\(.)", lambda match: CONTROL_ESCAPES.get(match[1], match[1]), text[1:-1]))
+        return Quoted(re.sub(ESCAPE, _unescaped, text[1:-1]))
 
     def miscount_hint(self, row: str, count: int, width: int) -> str:
         if row.startswith("{"):
@@ -35,6 +36,11 @@ class ArffDialect(Dialect):
         if row.rstrip().endswith("}"):
             return "; weights in braces are not supported"
         return "; values need commas between them" if count < width else super().miscount_hint(row, count, width)
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    octal, character = escape.groups()
+    return chr(int(octal, 8)) if octal else CONTROL_ESCAPES.get(character, character)
 
 
 def starts_as_arff(reader: BlockReader) -> bool:

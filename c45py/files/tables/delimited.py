@@ -11,6 +11,7 @@ from c45py.core.read_options import ReadOptions
 from c45py.core.run import NoteObserver
 from c45py.files.blocks import BlockReader
 from c45py.files.dialect import LOOK_BACK, Dialect, with_plain_line_ends
+from c45py.files.source import has_suffix
 from c45py.files.tables.columns import NumberFormat
 from c45py.files.tables.table import Header, distinct_names
 
@@ -93,7 +94,7 @@ def best_guess(reader: BlockReader, separator: str | None = None) -> SeparatorGu
             f"{reader.name}:{reader.first_line}: this row has over {MOST_COLUMNS:,} columns, which is the limit; "
             "a table needs a line for each case"
         )
-    if not separator and reader.name.lower().endswith(".tsv") and len((tabs := _guess(reader, "\t")).names) > 1:
+    if not separator and has_suffix(reader.name, ".tsv") and len((tabs := _guess(reader, "\t")).names) > 1:
         return tabs
     return max((_guess(reader, each) for each in separator or SEPARATORS), key=SeparatorGuess.merit)
 

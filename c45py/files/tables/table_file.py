@@ -8,7 +8,7 @@ from c45py.core.schema import Kind, Schema
 from c45py.files.blocks import BlockReader
 from c45py.files.cells import Column
 from c45py.files.file_reading import FileReading
-from c45py.files.source import is_table
+from c45py.files.source import has_suffix, is_table
 from c45py.files.tables.arff import arff_header, starts_as_arff
 from c45py.files.tables.delimited import best_guess, delimited_header, stated_separator
 from c45py.files.tables.table import Table
@@ -17,7 +17,7 @@ from c45py.files.tables.table import Table
 class TableFile(Table):
     def __init__(self, reader: BlockReader, options: ReadOptions, run: Run) -> None:
         self.name, self.reader, self.run = reader.name, reader, run
-        is_arff = reader.name.lower().endswith(".arff") or starts_as_arff(reader)
+        is_arff = has_suffix(reader.name, ".arff") or starts_as_arff(reader)
         self.header, self.dialect = (
             arff_header(reader, run.note) if is_arff else delimited_header(reader, options, run.note)
         )
