@@ -152,6 +152,8 @@ def _reading(
 
         if holds_table(reader, schema, options):
             table = TableFile(reader, options._replace(decimal=options.decimal or schema.read_options.decimal), run)
+            remembered = schema.read_options
+            schema = replace(schema, read_options=remembered._replace(unknown=remembered.unknown + options.unknown))
             columns = matched_columns(table.header, schema, purpose, labelled, needed)
             return table.reading(columns, len(schema.attributes), every_row)
     return data_reading(reader, schema, purpose, labelled, run)

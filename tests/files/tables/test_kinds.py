@@ -193,3 +193,10 @@ def test_money_may_have_more_spellings_than_a_column_of_words(write):
 def test_a_zero_width_non_joiner_is_drawn_as_it_is(learn):
     learn(labelled(["mi\u200cravam", "raft"]))
     assert "mi\u200cravam" in api.load_model("m").export("dot")
+
+
+def test_new_cases_may_have_an_unknown_word_of_their_own(c45py, learn, write):
+    learn(labelled([1, 2]))
+    write("new", csv="x,z\ntba,0\n")
+    assert c45py("predict", "--model", "m", "new.csv").status == 1
+    assert c45py("predict", "--model", "m", "new.csv", "--unknown", "tba").status == 0
