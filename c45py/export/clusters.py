@@ -28,11 +28,16 @@ def label_chunks(labels: IntArray, k: int) -> Iterator[bytes]:
         yield lines.take(labels[start:stop]).tobytes().translate(None, b"\0")
 
 
+def csv_fields(clustering: Clustering) -> list[str]:
+    """Those that follow the kept columns."""
+    shares = clustering.k if isinstance(clustering.model, MixtureFit) else 0
+    return ["data", "case", "class", "cluster", *(f"p_{number + 1}" for number in range(shares))]
+
+
 def csv_chunks(clustering: Clustering) -> Iterator[bytes]:
     """A row for each case."""
     shares = range(clustering.k if isinstance(clustering.model, MixtureFit) else 0)
-    headings = [*map(csv_cell, clustering.training.kept), "data", "case", "class", "cluster"]
-    yield as_bytes(",".join([*headings, *(f"p_{c + 1}" for c in shares)]) + "\n")
+    yield as_bytes(",".join([*map(csv_cell, clustering.training.kept), *csv_fields(clustering)]) + "\n")
     for name, (cases, labels, probabilities, kept) in _memberships(clustering).items():
         row = "%s," * len(kept) + f"{name},%d,%s,%d" + f",%.{DECIMALS}f" * len(shares) + "\n"
         classes = np.array([*map(csv_cell, cases.schema.classes), ""], object)  # NO_LABEL is the last

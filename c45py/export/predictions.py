@@ -9,8 +9,6 @@ import numpy as np
 
 from c45py.core.arrays import view
 from c45py.core.cases import Cases
-from c45py.core.errors import InputError, setting
-from c45py.core.text import shown
 from c45py.core.text_buffer import Pieces
 from c45py.export.lines import join_lines
 from c45py.export.spreadsheet import csv_cell
@@ -71,16 +69,6 @@ class PredictionLayout(ABC):
             heads = Pieces(self.line_start + "".join(row) for row in rows)
             head_of = np.arange(len(head_of), dtype=np.int32)
         return join_lines(heads, view(head_of), self._separators, view(shares), Pieces(tails), view(chosen))
-
-    def check_kept(self, names: Iterable[str]) -> None:
-        """Programs that read the output would lose one of two columns with the same name."""
-        fields = self.fields()
-        for name in names:
-            if name in fields:
-                raise InputError(
-                    f"{setting('keep')} {shown(name)} would clash with the output's own column of that name; "
-                    "leave it out, or rename it in the input"
-                )
 
     def fields(self) -> list[str]:
         details = ["rule"] if self.rules else self.probability_fields()

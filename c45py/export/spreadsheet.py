@@ -1,6 +1,10 @@
 """CSV cells that a spreadsheet shows as the text they are."""
 
 import re
+from collections.abc import Container, Iterable
+
+from c45py.core.errors import InputError, setting
+from c45py.core.text import shown
 
 # A sign alone, or before a plain number, computes nothing; classes such as + and -1 are common.
 _FORMULA = re.compile(r"[=@\t\r]|[+-](?![+-]*$|\d*\.?\d+([eE][+-]?\d+)?$)")
@@ -12,3 +16,13 @@ def csv_cell(text: str) -> str:
     if _FORMULA.match(text):
         text = "'" + text
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def check_kept(names: Iterable[str], own: Container[str]) -> None:
+    """Programs that read the output would lose one of two columns with the same name."""
+    for name in names:
+        if name in own:
+            raise InputError(
+                f"{setting('keep')} {shown(name)} would clash with the output's own column of that name; "
+                "leave it out, or rename it in the input"
+            )

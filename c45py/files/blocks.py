@@ -55,6 +55,10 @@ class BlockReader:
         self._pending = self._pending[length:]
         self.first_line += count
 
+    def skip_past(self, word: bytes) -> None:
+        """Skip the start of the next line, which has this word in some letter case."""
+        self._pending = self._pending[self._pending.lower().index(word) + len(word) :]
+
     def head(self) -> bytes:
         """The first lines as a block, which may end inside a row."""
         lines, size = [], 0

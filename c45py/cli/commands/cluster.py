@@ -19,7 +19,8 @@ from c45py.clusters.learn import Clustering, learn_clusters, learn_hierarchy
 from c45py.clusters.settings import DEFAULT_HIERARCHY, ClusterSettings
 from c45py.core.errors import InputError
 from c45py.core.run import Run
-from c45py.export.clusters import csv_chunks, json_chunks, label_chunks, linkage_chunks, newick_chunks
+from c45py.export.clusters import csv_chunks, csv_fields, json_chunks, label_chunks, linkage_chunks, newick_chunks
+from c45py.export.spreadsheet import check_kept
 from c45py.files.atomic import write_files
 from c45py.files.problem import kept_columns
 from c45py.files.source import Source
@@ -65,6 +66,8 @@ def command(
     with running(jobs) as run:
         clustering = _learned(source, settings, distances, keep, run)
         description = _description(clustering, run) if describe else None
+    if output_format == "csv":
+        check_kept(clustering.training.kept, csv_fields(clustering))
     for doubt in clustering.doubts():
         note(doubt)
     write_files(_contents(clustering, outputs, Path(source.stem).name, leaves))

@@ -17,6 +17,7 @@ from c45py.core.run import Run
 from c45py.core.text import as_bytes
 from c45py.core.workers import spans, streamed_map
 from c45py.export.predictions import LAYOUTS, Kept, PredictionLayout
+from c45py.export.spreadsheet import check_kept
 from c45py.files.problem import load_problem, stream_rows
 from c45py.files.saved.models import remembered
 from c45py.files.source import Source
@@ -115,7 +116,7 @@ def _chunks(
 
     # The opening waits for the first case, so that a file which cannot be read leaves no output.
     first = next(batches)
-    layout.check_kept(first[1])
+    check_kept(first[1], layout.fields())
     opening = as_bytes(layout.opening(first[1]))
     for scores, lines in streamed_map(classify, _small(chain([first], batches), model), jobs):
         if scores:

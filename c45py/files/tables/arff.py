@@ -57,8 +57,11 @@ def arff_header(reader: BlockReader, note: NoteObserver) -> tuple[Header, Dialec
         if text.lower().startswith("@data"):
             if not names:
                 break
-            _refuse_sparse(reader.name, *next(statements, (line, "")))
-            reader.skip_lines(line)
+            row = text[len("@data") :].strip()
+            _refuse_sparse(reader.name, *((line, row) if row else next(statements, (line, ""))))
+            reader.skip_lines(line - bool(row))
+            if row:
+                reader.skip_past(b"@data")
             return Header(names, declared, place), ArffDialect()
         if text.lower().startswith("@relation"):
             continue

@@ -223,3 +223,10 @@ def test_a_nominal_centre_shows_its_share_of_the_known_values(c45py, result, wri
 def test_a_dash_is_not_taken_for_a_files_name(c45py, folder, option):
     assert c45py("cluster", "-f", "data/iris", "-k", 2, option, "-").status == 2
     assert not (folder / "-").exists()
+
+
+def test_a_kept_column_may_not_share_an_output_columns_name(c45py, write):
+    write(csv="case,x\na,1\nb,2\nc,8\nd,9\n")
+    outcome = c45py("cluster", "-f", "t.csv", "-k", 2, "--keep", "case", "--format", "csv")
+    assert (outcome.status, outcome.out) == (1, "")
+    assert "--keep `case` would clash" in outcome.err

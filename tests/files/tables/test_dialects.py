@@ -60,3 +60,9 @@ def test_arffs_quoted_values_survive_saving_and_converting(c45py, write):
     for stem, cases in ("t.arff", "t.arff"), ("t", "t.data"):
         c45py("tree", "-f", stem)
         assert "Tested 12, errors 0" in c45py("predict", "-f", stem, cases).err
+
+
+@pytest.mark.parametrize("start", ["@data\n", "@DATA ", "  @data\t", "@data % rows\n"])
+def test_a_row_on_arffs_data_line_is_read(write, start):
+    write(arff=f"% @data\n@relation r\n@attribute x real\n@attribute c {{a,b}}\n{start}1,a\n2,b\n")
+    assert api.load("t.arff").values.tolist() == [[1], [2]]
