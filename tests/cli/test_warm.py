@@ -23,6 +23,16 @@ main()
 """
 
 
+@pytest.fixture(autouse=True)
+def time_limit():
+    """Opening a pipe that a failed run never reads would wait for ever."""
+    previous = signal.signal(signal.SIGALRM, lambda *_: pytest.fail("timed out"))
+    signal.alarm(90)
+    yield
+    signal.alarm(0)
+    signal.signal(signal.SIGALRM, previous)
+
+
 @pytest.fixture
 def script(folder, monkeypatch):
     """Starts lines of bash, beneath `c45py warm` or not. Each c45py that loads itself leaves the file `cold`."""

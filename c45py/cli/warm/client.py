@@ -39,7 +39,7 @@ def run_warm(address: str, arguments: list[str]) -> None:
         connection.sendmsg([as_bytes(len(request))], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, packed)])
         connection.sendall(request)
         if (pid := _received(connection, 0)) > 0:
-            _follow(connection, os.pidfd_open(pid))
+            _follow(connection, pid)
     except OSError:
         pass
     finally:
@@ -55,12 +55,12 @@ def _received(connection: _socket.socket, otherwise: int) -> int:
     return int.from_bytes(data, sys.byteorder, signed=True) if data else otherwise
 
 
-def _follow(connection: _socket.socket, process: int) -> None:
+def _follow(connection: _socket.socket, pid: int) -> None:
     """Let the fork begin. From then on there is no going back to run cold."""
 
     def forward(number: int, frame: object = None) -> None:
         try:  # noqa: SIM105 (contextlib takes long to import)
-            _signal.pidfd_send_signal(process, number)
+            os.kill(pid, number)
         except ProcessLookupError:
             pass
 

@@ -1,5 +1,6 @@
 """The process that has c45py loaded. It forks for each client, and tells the client how the fork ended."""
 
+import ctypes
 import gc
 import os
 import pkgutil
@@ -18,6 +19,7 @@ from c45py.cli.warm.fork import close_all_but, serve
 # These need an extra, take long to load, or run when imported.
 NOT_LOADED = ("__main__", "api", "estimators", "frames", "plot", "canvas")
 LIBRARIES = ("concurrent.futures.thread", "difflib", "encodings.cp437", "numpy.ma", "numpy.random")
+PIDFD_OPEN = 434
 
 
 def start_server(installation: str) -> str:
@@ -30,7 +32,7 @@ def start_server(installation: str) -> str:
         place = os.open(folder, os.O_PATH)
         listener.bind(f"/proc/self/fd/{place}/socket")  # the folder's own path may be too long for a socket
         listener.listen(socket.SOMAXCONN)
-        file, command = os.open("socket", os.O_PATH, dir_fd=place), os.pidfd_open(os.getpid())
+        file, command = os.open("socket", os.O_PATH, dir_fd=place), _process_descriptor(os.getpid())
         reading, writing = os.pipe()
         if not (parent := os.fork()):
             try:
@@ -47,6 +49,14 @@ def start_server(installation: str) -> str:
         with suppress(ChildProcessError):  # if SIGCHLD is ignored
             os.waitpid(parent, 0)
     return address
+
+
+def _process_descriptor(pid: int) -> int:
+    """It becomes readable when the process ends. conda-forge's Pythons are built without `os.pidfd_open`."""
+    descriptor: int = ctypes.CDLL(None, use_errno=True).syscall(PIDFD_OPEN, pid, 0)
+    if descriptor < 0:
+        raise OSError(ctypes.get_errno(), "pidfd_open")
+    return descriptor
 
 
 def _detach(kept: set[int]) -> None:
@@ -101,7 +111,7 @@ def _start_fork(listener: socket.socket, installation: str) -> tuple[int, _Fork]
         os.close(os.dup(connection.fileno()))  # once there is a fork, there must be room for its descriptor
         pid = os.fork() or serve(connection, installation)
         failure.pop_all()
-        return os.pidfd_open(pid), _Fork(pid, connection)
+        return _process_descriptor(pid), _Fork(pid, connection)
     return None
 
 
