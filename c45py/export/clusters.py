@@ -36,10 +36,10 @@ def csv_fields(clustering: Clustering) -> list[str]:
 
 def csv_chunks(clustering: Clustering) -> Iterator[bytes]:
     """A row for each case."""
-    shares = range(clustering.k if isinstance(clustering.model, MixtureFit) else 0)
     yield as_bytes(",".join([*map(csv_cell, clustering.training.kept), *csv_fields(clustering)]) + "\n")
     for name, (cases, labels, probabilities, kept) in _memberships(clustering).items():
-        row = "%s," * len(kept) + f"{name},%d,%s,%d" + f",%.{DECIMALS}f" * len(shares) + "\n"
+        shares = "" if probabilities is None else f",%.{DECIMALS}f" * clustering.k
+        row = "%s," * len(kept) + f"{name},%d,%s,%d{shares}\n"
         classes = np.array([*map(csv_cell, cases.schema.classes), ""], object)  # NO_LABEL is the last
         for start, stop in spans(len(cases), CASES_PER_CHUNK):
             columns: list[Any] = [map(csv_cell, column[start:stop]) for column in kept.values()]

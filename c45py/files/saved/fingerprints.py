@@ -54,12 +54,12 @@ def is_outdated(stem: str, suffix: str, content: bytes, model: Model) -> bool:
     return OUTDATED_MARK + checksum in file_content(f"{stem}.names")
 
 
-def file_content(path: str) -> bytes:
+def file_content(path: str, most: int = -1) -> bytes:
     """Nothing, unless it is an ordinary file."""
     if not os.path.isfile(path):
         return b""
     with open(path, "rb") as file:
-        return file.read()
+        return file.read(most)
 
 
 def _fingerprint(model: Model) -> bytes:

@@ -35,7 +35,7 @@ def save_model(path: str, model: Model) -> None:
 
 def load_model(path: str) -> Model:
     """From a model file, from one of a stem's models, or from the first model that a stem has."""
-    if not os.path.isfile(path) or (is_table(path) and not file_content(path).startswith(ZIP_START)):
+    if not os.path.isfile(path) or (is_table(path) and file_content(path, len(ZIP_START)) != ZIP_START):
         saved = (f"{path}{suffix}" for suffix in (".tree", ".rules", MODEL_SUFFIX))
         path = next(filter(os.path.isfile, saved), path)
     stem, _, suffix = path.rpartition(".")

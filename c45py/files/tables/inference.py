@@ -80,11 +80,12 @@ class _TypeInference:
     ) -> None:
         self.path, self.options, self.labelled, self.note, self.textual = table.name, options, labelled, note, textual
         self.header = header = table.header
-        self.nominal = {header.names[i] for i in named_columns(options.nominal, header.names, "nominal", self.path)}
-        self.ignored = {header.names[i] for i in named_columns(options.ignore, header.names, "ignore", self.path)}
-        self.continuous = {
-            header.names[i] for i in named_columns(options.continuous, header.names, "continuous", self.path)
-        }
+
+        def named(given: Sequence[str], option: str) -> set[str]:
+            return {header.names[i] for i in named_columns(given, header.names, option, self.path)}
+
+        self.nominal, self.ignored = named(options.nominal, "nominal"), named(options.ignore, "ignore")
+        self.continuous = named(options.continuous, "continuous")
         self.numeric = numeric or {}
         self.target = self._target(options.target, header)
         if both := self.continuous & (self.nominal | {self.target}):
