@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from c45py.core.arrays import AnyArray, IntArray, LongArray, SingleArray
+from c45py.core.arrays import AnyArray, DoubleArray, IntArray, LongArray, SingleArray
 from c45py.core.schema import Schema
 
 NO_LABEL = -1
@@ -26,14 +26,21 @@ class Cases:
     """Each case's position in `Schema.classes`, or NO_LABEL where a command allows cases with no class."""
     lines: IntArray | None = None
     """The line on which each case starts, if they came from a file."""
+    weights: SingleArray | None = None
+    """How many cases each counts as, from 0 up, unless each counts as one."""
+    costs: DoubleArray | None = None
+    """What it costs to give a class (row) to a case of a class (column), unless every error costs 1."""
 
     def __len__(self) -> int:
         return len(self.values)
 
     def take(self, rows: AnyArray) -> "Cases":
         """A copy of the cases at these positions, in this order."""
-        lines = None if self.lines is None else self.lines[rows]
-        return Cases(self.schema, self.values[rows], self.labels[rows], lines)
+        lines, weights = (None if each is None else each[rows] for each in (self.lines, self.weights))
+        return Cases(self.schema, self.values[rows], self.labels[rows], lines, weights, self.costs)
 
     def class_counts(self) -> LongArray:
         return np.bincount(self.labels, minlength=len(self.schema.classes))
+
+    def class_weights(self) -> DoubleArray:
+        return np.bincount(self.labels, self.weights, len(self.schema.classes)).astype(np.float64)
