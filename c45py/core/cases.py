@@ -36,7 +36,8 @@ class Cases:
 
     def take(self, rows: AnyArray) -> "Cases":
         """A copy of the cases at these positions, in this order."""
-        lines, weights = (None if each is None else each[rows] for each in (self.lines, self.weights))
+        lines = None if self.lines is None else self.lines[rows]
+        weights = None if self.weights is None else self.weights[rows]
         return Cases(self.schema, self.values[rows], self.labels[rows], lines, weights, self.costs)
 
     def class_counts(self) -> LongArray:

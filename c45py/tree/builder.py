@@ -36,25 +36,28 @@ class TreeBuilder:
         """A tree for these cases, and the order in which growing leaves them."""
         training = self.training
         jobs = self.jobs if len(order) * len(training.roles) >= CELLS_FOR_THREADS else 1
-        weights = np.ones(len(training.cases) if training.order_matters else 0, np.float32)
-        tested = np.zeros(len(training.roles), np.int32)
-        task = SubtreeTask(0, order, tested, weights, training.presorted.rankings(), self.min_cases)
-        deferring = self._deferrable(len(order), jobs)
-        trunk = Grower(training, task, min(jobs, MOST_WORKERS, available_cores()), deferring)
-        placed = 0.0
+        threads = min(jobs, MOST_WORKERS, available_cores())
+        trunk = Grower(training, self._whole_task(order), threads, self._deferrable(len(order), jobs))
+        placed, total = 0.0, training.weight * len(order) / len(training.cases)
 
         def report(weight: float) -> None:
             nonlocal placed
             placed += weight
-            self.run.progress(Progress(title, placed, len(order)))
+            self.run.progress(Progress(title, placed, total))
 
         self._run_with_workers(trunk, report)
         self.min_cases = trunk.splitter.min_cases
-        order = trunk.order()
+        left = trunk.order()
         trunk.release()
-        if deferring:
-            order = self._complete(trunk, order, jobs, report)
-        return self._with_cuts(trunk.tree()), order
+        if trunk.deferred:
+            left = self._complete(trunk, left, jobs, report)
+        return self._with_cuts(trunk.tree()), order if training.copies_needed(1) else left
+
+    def _whole_task(self, order: IntArray) -> SubtreeTask:
+        training = self.training
+        tested, weights = np.zeros(len(training.roles), np.int32), training.first_weights(order, training.in_place)
+        rankings = training.presorted.rankings()
+        return SubtreeTask(0, order, tested, weights, rankings, self.min_cases, training.weights is None)
 
     def _deferrable(self, cases: int, jobs: int) -> range:
         """The sizes of the subtrees that threads take one each."""
@@ -89,14 +92,31 @@ class TreeBuilder:
         # where the one that started in its place in the subtree now is.
         successor = np.arange(len(self.training.cases), dtype=np.int32)
 
-        def grow_subtree(task: SubtreeTask) -> Tree:
+        def grown(task: SubtreeTask) -> Grower:
             grower = Grower(self.training, task, 1, range(0))
             self._run(grower, report)
             successor[task.order] = grower.order()
-            return grower.tree()
+            grower.release()
+            return grower
 
-        trunk.deferred.sort(key=lambda task: -len(task.order))
-        trunk.graft(parallel_map(grow_subtree, trunk.deferred, jobs))
+        def subtree(node: int) -> Tree:
+            path: list[tuple[int, Grower, dict[int, Tree]]] = [(node, grown(tasks.pop(node)), {})]
+            while True:
+                node, grower, subtrees = path[-1]
+                if grower.deferred:
+                    path.append((grower.deferred[-1].node, grown(grower.deferred.pop()), {}))
+                    continue
+                if subtrees:
+                    grower.graft(subtrees)
+                path.pop()
+                if not path:
+                    return grower.tree()
+                path[-1][2][node] = grower.tree()
+
+        tasks = {task.node: task for task in sorted(trunk.deferred, key=lambda task: -len(task.order))}
+        trunk.deferred.clear()
+        nodes = list(tasks)
+        trunk.graft(dict(zip(nodes, parallel_map(subtree, nodes, jobs), strict=True)))
         return successor[order]
 
     def _with_cuts(self, tree: Tree) -> Tree:

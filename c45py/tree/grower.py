@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cython
 import numpy as np
 
-from c45py.core.arrays import IntArray, SingleArray, view
+from c45py.core.arrays import DoubleArray, IntArray, view
 from c45py.model.conditions import TestKind
 from c45py.model.tree import Tree
 from c45py.tree.training.prepared import AttributeRole, Training
@@ -33,6 +33,8 @@ GROUPED = cython.declare(Int, AttributeRole.GROUPED)
 VALUE = cython.declare(Int, TestKind.VALUE)
 THRESHOLD = cython.declare(Int, TestKind.THRESHOLD)
 GROUPS = cython.declare(Int, TestKind.GROUPS)
+# Copies of unknowns could make the waiting subtrees far larger than the cases.
+MOST_DEFERRED_PER_CASE = 2
 
 
 class SubtreeTask(NamedTuple):
@@ -42,12 +44,13 @@ class SubtreeTask(NamedTuple):
     order: IntArray
     tested: IntArray
     """The nominal attributes that tests above have used up."""
-    weights: SingleArray
+    weights: DoubleArray
     rankings: IntArray
-    """The whole tree's, like `weights`. Each subtree changes only its own part."""
+    """The whole tree's, of which each subtree changes only its own part; but where unknowns are copied, its own."""
     min_cases: int
+    unit_weights: bool
     first_position: int = 0
-    """Where order is free, its place in the presorted rankings."""
+    """Its place in the presorted rankings."""
 
 
 @cython.final
@@ -56,6 +59,9 @@ class Grower:
     """A threshold's cut is left at the midpoint, which divides the training cases just as the cut will."""
 
     task: SubtreeTask
+    margin: Int
+    most_unknowns: Int
+    halvings: Int
     cases: CaseOrder
     nodes: Nodes
     partitioner: Partitioner
@@ -68,26 +74,38 @@ class Grower:
     spare_nodes: Int
     least_deferred: Int
     most_deferred: Int
+    deferrable: Int
+    incomplete: Flag
     splitter = cython.declare(Splitter, visibility="readonly")
     deferred = cython.declare(list, visibility="readonly")
     weight_placed = cython.declare(Double, visibility="readonly")
 
     def __init__(self, training: Training, task: SubtreeTask, threads: int, deferring: range) -> None:
-        """A subtree whose number of cases is in `deferring` is left for later, if nothing can depend on it."""
+        """A subtree whose number of cases is in `deferring` is left for later, if nothing can depend on it.
+
+        So is one for whose copies of unknowns the margin has grown too small.
+        """
         count = len(task.order)
-        self.cases = CaseOrder(training.cases, training.unknown, task.order, task.weights, training.order_matters)
+        copies = training.copies_needed(count)
+        self.margin = margin = copies and copies + count
+        self.most_unknowns, self.halvings = copies and training.most_unknowns, training.halvings
+        self.cases = CaseOrder(training, task.order, task.weights, training.in_place, margin)
         self.nodes = Nodes(Tree.blank(1, training.class_count))
         # Enough for most trees, which spares copying them as they grow. It costs only what is used.
         self.spare_nodes = 2 * training.most_branches + 500 + 8 * count // (training.class_count + 6)
         self.size, self.groups_size, self.most_branches = 1, 0, training.most_branches
         self.partitioner = Partitioner(self.cases, self.nodes, count + 2, training.most_branches)
-        self.partitioner.enter(0, 0, 0, count, True)
-        self.task, rankings = task, rankings_from(task.rankings, task.first_position, count)
-        self.splitter = Splitter(training, self.partitioner, rankings, task.tested.copy(), task.min_cases, threads)
+        self.partitioner.enter(0, 0, margin, margin + count, task.unit_weights)
+        rankings = rankings_from(task.rankings, task.first_position, count, margin)
+        self.task = task._replace(rankings=rankings)
+        own = view(rankings.reshape(-1)[0 if margin else task.first_position :])
+        self.splitter = Splitter(
+            training, self.partitioner, own, rankings.shape[1], task.tested.copy(), task.min_cases, threads
+        )
         self.splits = self.splitter.splits
         self.roles = view(training.roles)
         self.least_deferred, self.most_deferred = deferring.start, deferring.stop - 1
-        self.deferred = []
+        self.deferred, self.deferrable, self.incomplete = [], MOST_DEFERRED_PER_CASE * count, False
         self.level, self.weight_placed = 0, 0.0
 
     def advance(self, work: Int) -> bool:
@@ -100,6 +118,8 @@ class Grower:
                     if not self._open_node():
                         self.level -= 1
                         continue
+                while self.partitioner.halve(self.level):
+                    self.splitter.divide_rankings(self.partitioner.spread_stop - self.partitioner.spread_start)
                 if self.partitioner.next_branch(self.level, False):
                     self.level += 1
                 else:
@@ -114,21 +134,21 @@ class Grower:
 
     def release(self) -> None:
         """Free the tools of a complete tree, which are far larger than it."""
-        self.splitter = self.partitioner = self.cases = None  # type: ignore[assignment]
+        self.splitter = self.partitioner = self.cases = self.task = None  # type: ignore[assignment]
 
     def order(self) -> IntArray:
-        return self.cases.order(0, self.cases.size)
+        return self.cases.order(self.margin, self.cases.size)
 
     def tree(self) -> Tree:
         return self.nodes.reachable()
 
-    def graft(self, subtrees: list[Tree]) -> None:
-        """Put in the subtrees grown from the deferred tasks, and settle the tests above them."""
+    def graft(self, subtrees: dict[int, Tree]) -> None:
+        """Put in the subtree grown for each deferred task's node, and settle the tests above them."""
         trunk = self.nodes.tree.first(self.size, self.groups_size)
-        self.nodes.point_at(Tree.joined([trunk, *subtrees]))
+        self.nodes.point_at(Tree.joined([trunk, *subtrees.values()]))
         root = self.size
-        for task, subtree in zip(self.deferred, subtrees, strict=True):
-            self.nodes.copy(root, task.node)
+        for place, subtree in subtrees.items():
+            self.nodes.copy(root, place)
             root += subtree.size
         node: Int
         for node in range(self.size - 1, -1, -1):
@@ -155,16 +175,17 @@ class Grower:
         node: Int = self.partitioner.node[self.level]
         start: Int = self.partitioner.start[self.level]
         stop: Int = self.partitioner.stop[self.level]
-        # Every case starts with weight 1, and keeps it until it is unknown at a test.
-        unit_weights: Flag = self.partitioner.all_known[self.level] != 0
+        unit_weights: Flag = self.partitioner.unit_weights[self.level] != 0
         weight: Single = self.cases.tally(start, stop, unit_weights, unit_weights)
         self.cases.describe(self.nodes, node, weight, self.cases.heaviest_class(0))
         self.nodes.errors[node] = self.nodes.errors_as_leaf(node)
         if self.nodes.errors[node] == 0 or weight < 2 * self.splitter.min_cases:
             self.weight_placed += weight
             return False
-        if unit_weights and self.least_deferred <= stop - start <= self.most_deferred:
-            self._defer(node, start, stop)
+        cramped: Flag = start < min(stop - start, self.most_unknowns) * self.halvings
+        independent: Flag = unit_weights or not self.cases.in_place
+        if cramped or (independent and self.least_deferred <= stop - start <= min(self.most_deferred, self.deferrable)):
+            self._defer(node, start, stop, unit_weights)
             return False
 
         if self.splits.verbosity:
@@ -176,8 +197,8 @@ class Grower:
             self._set_test(node, attribute)
             self.partitioner.apply_test(self.level)
             self.partitioner.subtract_unknowns(self.level, weight)
-            if not self.cases.order_matters:
-                self.splitter.divide_rankings(self.level)
+            if not self.cases.in_place and not self.partitioner.has_unknowns(self.level):
+                self.splitter.divide_rankings(stop - start)
         if self.splits.verbosity:
             self._trace_choice(node, attribute)
         return attribute >= 0
@@ -214,7 +235,7 @@ class Grower:
     def _close_node(self) -> cython.void:
         node: Int = self.partitioner.node[self.level]
         self.splitter.set_tested(self.nodes.attribute[node], False)
-        if self.most_deferred > 0 and self.partitioner.all_known[self.level]:
+        if self.incomplete:
             return  # a subtree may be missing until `graft`
         if self._settle(node) and self.splits.verbosity:
             self._trace_collapse(node)
@@ -237,9 +258,14 @@ class Grower:
     @cython.cfunc
     @cython.with_gil
     @cython.exceptval(check=False)
-    def _defer(self, node: Int, start: Int, stop: Int) -> cython.void:
-        order, tested = self.cases.order(start, stop), np.array(self.splitter.tested)
-        self.deferred.append(self.task._replace(node=node, order=order, tested=tested, first_position=start))
+    def _defer(self, node: Int, start: Int, stop: Int, unit_weights: Flag) -> cython.void:
+        order, weights = self.cases.order(start, stop), self.cases.weights_for(start, stop)
+        rankings = self.task.rankings[:, start:stop].copy() if self.margin else self.task.rankings
+        tested = np.array(self.splitter.tested)
+        self.deferred.append(
+            SubtreeTask(node, order, tested, weights, rankings, self.task.min_cases, unit_weights, start)
+        )
+        self.deferrable, self.incomplete = self.deferrable - (stop - start), True
 
     @cython.cfunc
     @cython.with_gil

@@ -25,7 +25,7 @@ def prune(training: Training, grown: Tree, order: IntArray, run: Run) -> tuple[T
         pruning = pruner.advance(CASES_PER_STEP)
         for event in pruner.take_trace():
             run.trace(event)
-        run.progress(Progress("Pruning", pruner.weight_done, len(order)))
+        run.progress(Progress("Pruning", pruner.weight_done, training.weight))
     if training.settings.groups:
         _drop_impossible_values(tree)
     result = Nodes(tree).reachable()

@@ -48,16 +48,16 @@ class Pruner:
     weight_done = cython.declare(Double, visibility="readonly")
 
     def __init__(self, training: Training, tree: Tree, order: IntArray) -> None:
-        weights = np.ones(len(training.cases) if training.order_matters else 0, np.float32)
-        self.cases = CaseOrder(training.cases, training.unknown, order, weights, training.order_matters)
+        in_place = training.in_place or training.most_unknowns > 0
+        self.cases = CaseOrder(training, order, training.first_weights(order, in_place), in_place, 0)
         self.nodes = Nodes(tree)
         levels = tree.size + 2
         self.partitioner = Partitioner(self.cases, self.nodes, levels, training.most_branches)
-        self.partitioner.enter(0, 0, 0, len(order), True)
+        self.partitioner.enter(0, 0, 0, len(order), training.weights is None)
         self.raiser = SubtreeRaiser(self.partitioner, PessimisticError(training.settings.confidence))
-        # Where order is free, growing has left each node its cases and their counts, until a subtree is raised.
+        # Unless in place, growing has left each node its cases and their weights, until a subtree is raised.
         self.settled = sparse_scratch(levels, np.int32)
-        self.settled[0] = training.counts_are_exact
+        self.settled[0] = not in_place
         # For each level: the sum of its finished branches' estimates, and the largest of those branches.
         self.estimate, self.largest_share = sparse_scratch(levels, np.float32), sparse_scratch(levels, np.float32)
         self.largest = sparse_scratch(levels, np.int32)
@@ -96,10 +96,10 @@ class Pruner:
     @cython.nogil
     @cython.exceptval(check=False)
     def _keep_if_largest(self, level: Int) -> cython.void:
-        if self.partitioner.share[level] >= self.largest_share[level]:
+        if f32(self.partitioner.share[level]) >= self.largest_share[level]:
             self.largest[level], self.largest_share[level] = (
                 self.partitioner.branch[level],
-                self.partitioner.share[level],
+                f32(self.partitioner.share[level]),
             )
             self.largest_start[level], self.largest_stop[level] = (
                 self.partitioner.start[level + 1],
@@ -139,7 +139,7 @@ class Pruner:
         as_tree: Single = self.estimate[level]
         as_leaf: Single = self.raiser.estimate_as_leaf(self.nodes.weight[node], self.nodes.errors_as_leaf(node))
         as_branch: Single = as_leaf
-        if self.cases.order_matters:
+        if self.cases.in_place:
             as_branch = self.raiser.estimate_by_partitioning(level, child)
         elif self.nodes.branches[child]:
             as_branch = self.raiser.estimate_by_adding(

@@ -7,12 +7,22 @@ from c45py.core.arrays import scratch, sparse_scratch, sparse_zeros, view
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import number_of
-    from cython.cimports.c45py.core.machine import Double, Int, Ints, IntTable, Single, Singles, f32, prefetch
+    from cython.cimports.c45py.core.machine import (
+        Double,
+        Doubles,
+        DoubleTable,
+        Int,
+        Ints,
+        Single,
+        Singles,
+        f32,
+        prefetch,
+    )
     from cython.cimports.c45py.core.pessimism import PessimisticError
     from cython.cimports.c45py.tree.training.partitioner import Partitioner
 else:
     from c45py.core.entries import number_of
-    from c45py.core.machine import Double, Int, Ints, IntTable, Single, Singles, f32, prefetch
+    from c45py.core.machine import Double, Doubles, DoubleTable, Int, Ints, Single, Singles, f32, prefetch
     from c45py.core.pessimism import PessimisticError
     from c45py.tree.training.partitioner import Partitioner
 
@@ -33,8 +43,8 @@ class SubtreeRaiser:
         )
         size = len(self.nodes.kind)
         self.estimates: Singles = sparse_scratch(size + 2, np.float32)  # of each level, or of each node
-        self.added: IntTable = view(sparse_zeros((size, self.nodes.class_count), np.int32))
-        self.added_count: Ints = sparse_scratch(size, np.int32)
+        self.added: DoubleTable = view(sparse_zeros((size, self.nodes.class_count), np.float64))
+        self.added_weight: Doubles = sparse_scratch(size, np.float64)
         self.subtree: Ints = sparse_scratch(size, np.int32)
         self.batch: Ints = scratch(BATCH, np.int32)
         self.reached: Ints = scratch(BATCH, np.int32)
@@ -51,7 +61,7 @@ class SubtreeRaiser:
             child,
             self.partitioner.start[parent],
             self.partitioner.stop[parent],
-            self.partitioner.all_known[parent] != 0,
+            self.partitioner.unit_weights[parent] != 0,
         )
         while True:
             if not self.nodes.branches[self.partitioner.node[level]]:
@@ -70,7 +80,7 @@ class SubtreeRaiser:
             self.estimates[level] = f32(self.estimates[level] + self.estimates[level + 1])
 
     def estimate_by_adding(self, parent: Int, child: Int, own_start: Int, own_stop: Int) -> Single:
-        """Where order is free, sums are exact, so only the other cases need be added to what the leaves hold."""
+        """With no unknowns, only the other cases need be added to what the leaves hold."""
         self._add_cases(child, self.partitioner.start[parent], own_start)
         self._add_cases(child, own_stop, self.partitioner.stop[parent])
         self.subtree[0] = child
@@ -101,13 +111,14 @@ class SubtreeRaiser:
                 prefetch(self.cases.values, self.batch[i], len(self.cases.unknown) - 1)
             self.nodes.follow(self.cases.values, self.batch, self.reached, self.moving, count)
             for i in range(count):
-                self.added[self.reached[i], self.cases.labels[self.batch[i]]] += 1
-                self.added_count[self.reached[i]] += 1
+                weight: Double = self.cases.weights[start + i] if len(self.cases.weights) else 1
+                self.added[self.reached[i], self.cases.labels[self.batch[i]]] += weight
+                self.added_weight[self.reached[i]] += weight
             start += count
 
     def _estimate_with_added(self, leaf: Int) -> Single:
         """Takes the added cases away again."""
-        if not self.added_count[leaf]:
+        if not self.added_weight[leaf]:
             return self.nodes.errors[leaf]
         right: Double = 0
         label: Int
@@ -116,8 +127,8 @@ class SubtreeRaiser:
             own: Double = self.nodes.class_weights[leaf, label] if self.nodes.weight[leaf] > 0 else 0
             right = max(right, own + self.added[leaf, label])
             self.added[leaf, label] = 0
-        weight: Single = f32(self.nodes.weight[leaf] + self.added_count[leaf])
-        self.added_count[leaf] = 0
+        weight: Single = f32(self.nodes.weight[leaf] + self.added_weight[leaf])
+        self.added_weight[leaf] = 0
         return self.estimate_as_leaf(weight, f32(weight - f32(right)))
 
     def _estimate_tally(self, weight: Single) -> Single:

@@ -10,7 +10,7 @@ cdef class GainBounds:
     cdef DoubleTable probes
     cdef Ints shortlist, shifts, cursors
     cdef Int listed, shortest, filled_for, filled_from
-    cdef Flag tabulated, all_filled
+    cdef Flag tabulated, all_filled, drifts_by_case
     cdef Double ceiling, noise, drift
 
     cdef void select(self, Int first, Int last, Double ceiling) noexcept nogil

@@ -19,7 +19,7 @@ if cython.compiled:
     from cython.cimports.c45py.core.machine import Double, Doubles, DoubleTable, Flag, Int, Ints, f32, fabs, trunc
     from cython.cimports.c45py.tree.splits.contingency import ROUNDING
     from cython.cimports.c45py.tree.splits.sweep import Sweep
-    from cython.cimports.c45py.tree.training.order import sums_are_rounded
+    from cython.cimports.c45py.tree.training.order import MOST_EXACT
     from cython.cimports.c45py.tree.training.ranks import is_candidate, position_of
 else:
     from c45py.core.entries import sort_key
@@ -27,7 +27,7 @@ else:
     from c45py.core.machine import Double, Doubles, DoubleTable, Flag, Int, Ints, f32, fabs, trunc
     from c45py.tree.splits.contingency import ROUNDING
     from c45py.tree.splits.sweep import Sweep
-    from c45py.tree.training.order import sums_are_rounded
+    from c45py.tree.training.order import MOST_EXACT
     from c45py.tree.training.ranks import is_candidate, position_of
 
 # lg is interpolated between 2^10 points from 1 to 2, and is then at most 1.8e-7 too low.
@@ -62,7 +62,7 @@ class GainBounds:
         """Shortlist the candidates at these positions that may be the best, and may leave less than `ceiling`."""
         self._bound_noise()
         self.ceiling, self.listed = ceiling + self.noise, 0
-        self.tabulated = self.sweep.samples.unit_weights and self.sweep.size < len(self.products)
+        self.tabulated = self.sweep.samples.whole_weights and self.sweep.low[self.sweep.size] < len(self.products)
         # Unit weights give every attribute the same terms, so a small node's are all filled once.
         self.all_filled = self.sweep.counted_for >= 0 and self.sweep.size <= MOST_FILLED
         if self.all_filled and self.filled_for != self.sweep.counted_for:
@@ -88,14 +88,15 @@ class GainBounds:
         weights are whole. Six more roundings each lose at most lg K + 1. Our φ errs by 5, and a floor uses three.
         """
         classes: Int = self.sweep.classes
-        exact: Flag = self.sweep.samples.unit_weights and sums_are_rounded(self.sweep.size)
         weight: Double = 1
         label: Int
         for label in range(classes):
             weight += self.sweep.upper[self.sweep.origins[label]]
-        # Each case that crosses is added below and subtracted above, and each of the two may be rounded.
+        exact: Flag = self.sweep.samples.whole_weights and weight <= MOST_EXACT
+        # What crosses is added below and subtracted above, and each of the two may be rounded: for each case, or once.
         self.drift = 0 if exact else 2 * ROUNDING * weight
-        weight += self.drift * self.sweep.size
+        self.drifts_by_case = self.sweep.samples.cases.rounds_sums(self.sweep.size)
+        weight += self.drift * (self.sweep.size if self.drifts_by_case else 1)
         bits: Double = lg(weight) + 2
         class_bits: Double = self.products[classes] / classes + 1
         units: Double = classes * bits * (1 if exact else 2) + 6 * class_bits + 16
@@ -174,7 +175,7 @@ class GainBounds:
             fall: Double = lost * slope_above - (self.probes[left, i + 3] - self.probes[right, i + 3])
             floor += min(0, rise - fall)
             if self.drift and lost > 0:
-                floor -= fabs(fall) * min(1, 2 * self.drift * (cases + 1) / lost)
+                floor -= fabs(fall) * min(1, 2 * self.drift * (cases + 1 if self.drifts_by_case else 2) / lost)
                 floor -= DEEPEST_SAG if self.probes[right, i + 2] < 0 else 0  # φ is cut off at 0
         return floor
 

@@ -1,4 +1,4 @@
-"""The node's cases as entries of a continuous value and a position, where their order matters.
+"""The node's cases as entries of a continuous value and a position, where a tree is grown in place.
 
 Each attribute's column is filled in the order of the one before and sorted anew at every node, as release 8 does.
 """
@@ -13,13 +13,11 @@ if cython.compiled:
     from cython.cimports.c45py.core.machine import Double, Doubles, Flag, Int, Ints, Single, Singles, Word, Words, f32
     from cython.cimports.c45py.core.quicksort import Quicksort
     from cython.cimports.c45py.tree.splits.samples import NodeSamples
-    from cython.cimports.c45py.tree.training.order import sums_are_rounded
 else:
     from c45py.core.entries import make_entry, number_of, sort_key
     from c45py.core.machine import Double, Doubles, Flag, Int, Ints, Single, Singles, Word, Words, f32
     from c45py.core.quicksort import Quicksort
     from c45py.tree.splits.samples import NodeSamples
-    from c45py.tree.training.order import sums_are_rounded
 
 # At a large node, the attributes take turns in a few refilled columns, so that memory stays small.
 FEWEST_REFILLED = 2
@@ -35,7 +33,7 @@ class Columns:
         self.samples, self.attributes = samples, attributes
         self.count: Int = len(attributes)
         self.length: Int = 0
-        cases = len(samples.labels) if samples.cases.order_matters else 0
+        cases = len(samples.labels) if samples.cases.in_place else 0
         room = min(self.count * cases, max(FEWEST_REFILLED * cases, MOST_REFILLED_ENTRIES))
         self.entries: Words = scratch(room, np.uint64)
         self.values: Singles = scratch(room, np.float32)
@@ -80,8 +78,8 @@ class Columns:
             key: Word = sort_key(self.values[column * self.length + position])
             self.entries[target + i] = make_entry(key, position)
             unknowns += key == 0
-            rounded = f32(rounded + self.samples.weights[position])
-        self.weight[column] = rounded if sums_are_rounded(size) else self.samples.weight
+            rounded = f32(rounded + f32(self.samples.weights[position]))
+        self.weight[column] = rounded if self.samples.cases.rounds_sums(size) else self.samples.weight
         self.unknown_count[column] = unknowns
         self._set_unknowns_aside(column)
         return f32(self.weight[column] - self.unknown_weight[column])
@@ -89,18 +87,20 @@ class Columns:
     def _set_unknowns_aside(self, column: Int) -> cython.void:
         start: Int = self.start_of(column)
         size: Int = self.samples.stop - self.samples.start
-        rounding: Flag = sums_are_rounded(size)
+        rounding: Flag = self.samples.cases.rounds_sums(size)
+        total: Double
         i: Int
         for i in range(self.samples.class_count):
             self.unknown_row[i] = 0
         if self.unknown_count[column]:
             for i in range(start, self.quicksort.gather(start, start + size, 0, False)):
                 position: Int = number_of(self.entries[i])
-                total: Double = self.unknown_row[self.samples.labels[position]] + self.samples.weights[position]
+                total = self.unknown_row[self.samples.labels[position]] + self.samples.weights[position]
                 self.unknown_row[self.samples.labels[position]] = f32(total) if rounding else total
-        self.unknown_weight[column] = 0
+        total = 0
         for i in range(self.samples.class_count):
-            self.unknown_weight[column] = f32(self.unknown_weight[column] + self.unknown_row[i])
+            total = f32(total + self.unknown_row[i]) if rounding else total + self.unknown_row[i]
+        self.unknown_weight[column] = f32(total)
 
     def pass_order_on(self, column: Int) -> cython.void:
         """Put the node's range of the case order in this column's order. The column is used up."""

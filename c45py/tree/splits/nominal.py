@@ -27,7 +27,6 @@ if cython.compiled:
     from cython.cimports.c45py.tree.splits.columns import Columns
     from cython.cimports.c45py.tree.splits.contingency import EPSILON, Contingency
     from cython.cimports.c45py.tree.splits.groups import GroupSearch
-    from cython.cimports.c45py.tree.training.order import sums_are_rounded
 else:
     from c45py.core.entries import number_of
     from c45py.core.machine import (
@@ -49,7 +48,6 @@ else:
     from c45py.tree.splits.columns import Columns
     from c45py.tree.splits.contingency import EPSILON, Contingency
     from c45py.tree.splits.groups import GroupSearch
-    from c45py.tree.training.order import sums_are_rounded
 
 GROUPED = cython.declare(Int, AttributeRole.GROUPED)
 
@@ -98,7 +96,7 @@ class NominalSplitter:
 
     def _tabulate(self, first: Int, last: Int, column: Int) -> cython.void:
         size: Int = self.samples.stop - self.samples.start
-        rounding: Flag = not self.samples.unit_weights and sums_are_rounded(size)
+        rounding: Flag = not self.samples.unit_weights and self.samples.cases.rounds_sums(size)
         self.stride = 0
         i: Int
         for i in range(first, last):
@@ -114,8 +112,8 @@ class NominalSplitter:
             position: Int = self._position(step, column)
             case: Int = number_of(self.samples.cases.entries[position])
             part: Int = self.samples.labels[position] * self.stride
-            weight: Single = self.samples.weights[position]
-            range_weight = f32(range_weight + weight)
+            weight: Double = self.samples.weights[position]
+            range_weight = f32(range_weight + f32(weight))
             if self.samples.unit_weights:
                 for i in range(first, last):
                     self.counts[part + self._cell(case, i)] += 1

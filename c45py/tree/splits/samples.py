@@ -10,11 +10,11 @@ from c45py.core.arrays import scratch
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import number_of
-    from cython.cimports.c45py.core.machine import Flag, Int, Ints, Single, Singles
+    from cython.cimports.c45py.core.machine import Doubles, Flag, Int, Ints, Single, trunc
     from cython.cimports.c45py.tree.training.order import CaseOrder
 else:
     from c45py.core.entries import number_of
-    from c45py.core.machine import Flag, Int, Ints, Single, Singles
+    from c45py.core.machine import Doubles, Flag, Int, Ints, Single, trunc
     from c45py.tree.training.order import CaseOrder
 
 
@@ -28,7 +28,7 @@ class NodeSamples:
         self.keeps_absent_classes = keeps_absent_classes
         self.loads = 0
         self.labels: Ints = scratch(cases.size, np.int32)
-        self.weights: Singles = scratch(cases.size, np.float32)
+        self.weights: Doubles = scratch(cases.size, np.float64)
         self.class_sizes: Ints = scratch(len(cases.class_weights), np.int32)
         self.renumbered: Ints = scratch(len(cases.class_weights), np.int32)
 
@@ -47,4 +47,8 @@ class NodeSamples:
         for position in range(start, stop):
             case: Int = number_of(self.cases.entries[position])
             self.labels[position] = self.renumbered[self.cases.labels[case]]
-            self.weights[position] = 1 if unit_weights else self.cases.weights[case]
+            self.weights[position] = 1 if unit_weights else self.cases.weight_at(position)
+        position = stop if unit_weights else start
+        while position < stop and self.weights[position] == trunc(self.weights[position]):
+            position += 1
+        self.whole_weights = position == stop

@@ -22,7 +22,7 @@ cdef class Splitter:
     cdef Single gain_ratio
 
     cdef Int best_attribute(self, Int start, Int stop, Flag unit_weights, Single weight) noexcept nogil
-    cdef void divide_rankings(self, Int level) noexcept nogil
+    cdef void divide_rankings(self, Int cases) noexcept nogil
     cdef void _evaluate_attributes(self) noexcept nogil
     cdef void _evaluate_nominals(self, Int column) noexcept nogil
     cdef void set_tested(self, Int attribute, Flag tested) noexcept nogil

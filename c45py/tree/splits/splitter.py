@@ -54,11 +54,15 @@ class Splitter:
         training: Training,
         partitioner: Partitioner,
         rankings: Ints,
+        length: int,
         tested: IntArray,
         min_cases: int,
         threads: int,
     ) -> None:
-        """`tested` marks the nominal attributes that are used up. Each of `other_workers` needs a thread."""
+        """The rankings stand `length` apart. `tested` marks the nominal attributes that are used up.
+
+        Each of `other_workers` needs a thread.
+        """
         self.roles: Ints = view(training.roles)
         self.column_of: Ints = view(training.column_of)
         self.averaged: Ints = view(training.averaged)
@@ -72,7 +76,7 @@ class Splitter:
         self.threads = threads
         self.queue = TaskQueue(len(tested) + MOST_PARTS)
         self.worker, *self.other_workers = (
-            Worker(training, self.queue, partitioner, self.columns, rankings, self.splits, self.nominals)
+            Worker(training, self.queue, partitioner, self.columns, rankings, length, self.splits, self.nominals)
             for _ in range(threads)
         )
 
@@ -93,19 +97,21 @@ class Splitter:
                     best, self.gain_ratio = attribute, gain_ratio
         return best
 
-    def divide_rankings(self, level: Int) -> cython.void:
+    def divide_rankings(self, cases: Int) -> cython.void:
+        self.sharing = self.threads > 1 and cases >= LEAST_SHARED
         column: Int
         for column in range(self.columns.count):
-            self._assign(DIVIDE, column, level, 0, 0)
+            self._assign(DIVIDE, column, 0, 0, 0)
         self.worker.help_out(False)
 
     def _evaluate_attributes(self) -> cython.void:
         self.sharing = self.threads > 1 and self.samples.stop - self.samples.start >= LEAST_SHARED
-        if self.samples.cases.order_matters:
+        if self.samples.cases.in_place:
             self.columns.fit_to_node()
         # Nominal attributes are evaluated together. Where sorting could change their sums, or a trace show their turn,
         # those that come before a continuous attribute go before it.
-        in_turn: Flag = not self.samples.unit_weights or self.min_cases_may_fall or self.splits.verbosity >= 2
+        drifting: Flag = self.samples.cases.order_matters and not self.samples.unit_weights
+        in_turn: Flag = drifting or self.min_cases_may_fall or self.splits.verbosity >= 2
         self.nominals_listed = self.nominals_done = 0
         column: Int = -1  # the last that was sorted
         attribute: Int
@@ -145,7 +151,7 @@ class Splitter:
         enough_known: Flag = True
         if self.splits.verbosity >= 2:
             self._trace_thresholds(attribute)
-        if self.roles[attribute] == CONTINUOUS and self.samples.cases.order_matters:
+        if self.roles[attribute] == CONTINUOUS and self.samples.cases.in_place:
             column = self.column_of[attribute] % self.columns.count
             if column == 0:
                 self._fetch(self.column_of[attribute])

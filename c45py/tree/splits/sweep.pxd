@@ -1,6 +1,6 @@
 cimport cython
 
-from c45py.core.machine cimport Flag, Int, Ints, Single, Singles
+from c45py.core.machine cimport Doubles, Flag, Int, Ints, Single, Singles
 from c45py.tree.splits.samples cimport NodeSamples
 
 @cython.final
@@ -9,6 +9,7 @@ cdef class Sweep:
     cdef Int attribute, start, size, classes, block, position, counted_for
     cdef Ints ranking, origins, cursors, marks
     cdef Singles lower, upper, low
+    cdef Doubles sums
 
     cdef Flag begin(self, Int attribute, Int start, Int size) noexcept nogil
     cdef void seek(self, Int position) noexcept nogil
@@ -17,5 +18,6 @@ cdef class Sweep:
     cdef inline void _mark(self, Int block) noexcept nogil
     cdef inline void _cross(self, Int first, Int last) noexcept nogil
     cdef void _count_cases(self) noexcept nogil
+    cdef void _sum_weights(self) noexcept nogil
     cdef void _spread_weights(self) noexcept nogil
     cdef void _sum_class(self, Int label) noexcept nogil

@@ -10,15 +10,13 @@ from c45py.core.arrays import scratch, sparse_scratch
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import number_of
-    from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, Word, f32
+    from cython.cimports.c45py.core.machine import Double, Doubles, Flag, Int, Ints, Single, Singles, Word, f32
     from cython.cimports.c45py.tree.splits.samples import NodeSamples
-    from cython.cimports.c45py.tree.training.order import sums_are_rounded
     from cython.cimports.c45py.tree.training.ranks import is_candidate, position_of
 else:
     from c45py.core.entries import number_of
-    from c45py.core.machine import Double, Flag, Int, Ints, Single, Singles, Word, f32
+    from c45py.core.machine import Double, Doubles, Flag, Int, Ints, Single, Singles, Word, f32
     from c45py.tree.splits.samples import NodeSamples
-    from c45py.tree.training.order import sums_are_rounded
     from c45py.tree.training.ranks import is_candidate, position_of
 
 # The fewest cases between two copies of the cursors.
@@ -42,6 +40,7 @@ class Sweep:
         self.lower: Singles = scratch(cases + classes, np.float32)
         self.upper: Singles = scratch(cases + classes, np.float32)
         self.low: Singles = scratch(cases + 1, np.float32)
+        self.sums: Doubles = scratch(classes, np.float64)
         self.counted_for = -1
 
     def begin(self, attribute: Int, start: Int, size: Int) -> Flag:
@@ -61,10 +60,12 @@ class Sweep:
         all_counted: Flag = self.samples.unit_weights and size == self.samples.stop - self.samples.start
         if all_counted and self.counted_for == self.samples.loads:
             self._count_cases()
-        else:
+        elif self.samples.cases.rounds_sums(size):
             self._spread_weights()
             for label in range(self.classes):
                 self._sum_class(label)
+        else:
+            self._sum_weights()
         self.counted_for = self.samples.loads if all_counted else -1
         self.position = size
         return True
@@ -118,11 +119,33 @@ class Sweep:
             self._mark(block)
             self._cross(block * self.block, min((block + 1) * self.block, self.size))
 
+    def _sum_weights(self) -> cython.void:
+        """In double precision, so that the order of equal values leaves no trace."""
+        label: Int
+        block: Int
+        i: Int
+        for label in range(self.classes):
+            self.lower[self.origins[label]] = self.sums[label] = 0
+        total: Double = 0
+        for block in range((self.size - 1) // self.block + 1):
+            self._mark(block)
+            for i in range(block * self.block, min((block + 1) * self.block, self.size)):
+                sample: Int = position_of(self.ranking[self.start + i])
+                label = self.samples.labels[sample]
+                weight: Double = self.samples.weights[sample]
+                cursor: Int = self.cursors[label] + 1
+                below: Double = self.sums[label] + weight
+                total += weight
+                self.cursors[label], self.sums[label] = cursor, below
+                self.lower[cursor], self.low[i + 1] = f32(below), f32(total)
+        for label in range(self.classes):
+            whole: Single = f32(self.sums[label])
+            for i in range(self.origins[label], self.cursors[label] + 1):
+                self.upper[i] = f32(whole - self.lower[i])
+
     def _spread_weights(self) -> cython.void:
-        """Also sum `low`, and lay each class's weights out in its part of `upper`."""
-        rounding: Flag = sums_are_rounded(self.size)
-        rounded: Single = 0
-        exact: Double = 0
+        """Where sums are rounded: sum `low`, and lay each class's weights out in its part of `upper`."""
+        total: Single = 0
         block: Int
         i: Int
         for block in range((self.size - 1) // self.block + 1):
@@ -130,27 +153,19 @@ class Sweep:
             for i in range(block * self.block, min((block + 1) * self.block, self.size)):
                 sample: Int = position_of(self.ranking[self.start + i])
                 label: Int = self.samples.labels[sample]
-                weight: Single = self.samples.weights[sample]
+                weight: Single = f32(self.samples.weights[sample])
                 cursor: Int = self.cursors[label] + 1
                 self.cursors[label], self.upper[cursor] = cursor, weight
-                rounded = f32(rounded + weight)
-                exact += weight
-                self.low[i + 1] = rounded if rounding else f32(exact)
+                self.low[i + 1] = total = f32(total + weight)
 
     def _sum_class(self, label: Int) -> cython.void:
         """Release 8 adds each weight below and subtracts it above, and the two round differently."""
-        rounding: Flag = sums_are_rounded(self.size)
         origin: Int = self.origins[label]
-        rounded: Single = 0
-        exact: Double = 0
+        total: Single = 0
         i: Int
         self.lower[origin] = 0
         for i in range(origin + 1, self.cursors[label] + 1):
-            rounded = f32(rounded + self.upper[i])
-            exact += self.upper[i]
-            self.lower[i] = rounded if rounding else f32(exact)
-        self.upper[origin] = self.lower[self.cursors[label]]
+            self.lower[i] = total = f32(total + self.upper[i])
+        self.upper[origin] = total
         for i in range(origin + 1, self.cursors[label] + 1):
-            rounded = f32(rounded - self.upper[i])
-            exact -= self.upper[i]
-            self.upper[i] = rounded if rounding else f32(exact)
+            self.upper[i] = total = f32(total - self.upper[i])

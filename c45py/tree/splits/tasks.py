@@ -19,7 +19,7 @@ else:
 SORT = cython.declare(Int, 0)  # start, stop
 EVALUATE_THRESHOLDS = cython.declare(Int, 1)  # attribute, min_cases
 EVALUATE_NOMINALS = cython.declare(Int, 2)  # first, last, column, min_cases
-DIVIDE = cython.declare(Int, 3)  # column, level
+DIVIDE = cython.declare(Int, 3)  # column
 FETCH = cython.declare(Int, 4)  # first attribute, start, stop
 
 # Counters that different threads write are a cache line or two apart.

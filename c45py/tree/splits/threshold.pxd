@@ -18,9 +18,10 @@ cdef class ThresholdSplitter:
     cdef Doubles tolerances
     cdef Int class_count, ranking_length, first, last, best
     cdef Single cost, best_gain
-    cdef Flag release8
+    cdef Flag release8, copies_unknowns
 
     cdef void evaluate(self, Int attribute, Int min_cases) noexcept nogil
+    cdef void _weigh_unknowns(self, Int attribute, Int start, Int size) noexcept nogil
     cdef void _begin_table(self, Int column) noexcept nogil
     cdef void _narrow(self, Single least, Single most) noexcept nogil
     cdef void _try_shortlist(self, Int min_cases) noexcept nogil

@@ -7,23 +7,27 @@ from c45py.core.arrays import scratch, view
 from c45py.tree.training.prepared import Training
 
 if cython.compiled:
+    from cython.cimports.c45py.core.entries import number_of
     from cython.cimports.c45py.core.information import lg
-    from cython.cimports.c45py.core.machine import Double, Doubles, Int, Ints, Single, f32
+    from cython.cimports.c45py.core.machine import Double, Doubles, Int, Ints, Single, f32, isnan
     from cython.cimports.c45py.tree.splits.best import BestSplits
     from cython.cimports.c45py.tree.splits.bounds import GainBounds
     from cython.cimports.c45py.tree.splits.columns import Columns
     from cython.cimports.c45py.tree.splits.contingency import EPSILON, Contingency
     from cython.cimports.c45py.tree.splits.sweep import Sweep
     from cython.cimports.c45py.tree.training.ranking import rank
+    from cython.cimports.c45py.tree.training.ranks import differs, position_of
 else:
+    from c45py.core.entries import number_of
     from c45py.core.information import lg
-    from c45py.core.machine import Double, Doubles, Int, Ints, Single, f32
+    from c45py.core.machine import Double, Doubles, Int, Ints, Single, f32, isnan
     from c45py.tree.splits.best import BestSplits
     from c45py.tree.splits.bounds import GainBounds
     from c45py.tree.splits.columns import Columns
     from c45py.tree.splits.contingency import EPSILON, Contingency
     from c45py.tree.splits.sweep import Sweep
     from c45py.tree.training.ranking import rank
+    from c45py.tree.training.ranks import differs, position_of
 
 # Each side needs this share of an average class's weight, but never more than so many cases.
 SIDE_SHARE = cython.declare(Double, 0.1)
@@ -34,14 +38,15 @@ MOST_NEEDED = cython.declare(Single, 25)
 @cython.cclass
 class ThresholdSplitter:
     def __init__(
-        self, training: Training, columns: Columns, rankings: Ints, splits: BestSplits, table: Contingency
+        self, training: Training, columns: Columns, rankings: Ints, length: int, splits: BestSplits, table: Contingency
     ) -> None:
         self.columns, self.splits, self.table = columns, splits, table
         # Refilled columns are turned into a ranking one at a time, here.
         self.sweep = Sweep(
-            columns.samples, scratch(len(columns.samples.labels), np.int32) if training.order_matters else rankings
+            columns.samples, scratch(len(columns.samples.labels), np.int32) if training.in_place else rankings
         )
-        self.ranking_length = len(training.cases)
+        self.ranking_length = length
+        self.copies_unknowns = training.copies_needed(1) > 0
         self.bounds = GainBounds(self.sweep, table.logarithms)
         self.class_count, self.release8 = training.class_count, training.cases.schema.release8
         self.column_of: Ints = view(training.column_of)
@@ -50,10 +55,13 @@ class ThresholdSplitter:
     def evaluate(self, attribute: Int, min_cases: Int) -> cython.void:
         column: Int = self.column_of[attribute] % self.columns.count
         start: Int = column * self.ranking_length + self.columns.samples.start
-        size: Int = self.columns.samples.stop - self.columns.samples.start - self.columns.unknown_count[column]
+        size: Int = self.columns.samples.stop - self.columns.samples.start
+        if self.copies_unknowns:
+            self._weigh_unknowns(attribute, start, size)
+        start, size = start + self.columns.unknown_count[column], size - self.columns.unknown_count[column]
         if size < 2:
             return
-        if self.columns.samples.cases.order_matters:
+        if self.columns.samples.cases.in_place:
             known: Int = self.columns.start_of(column) + self.columns.unknown_count[column]
             rank(
                 self.columns.entries,
@@ -85,9 +93,21 @@ class ThresholdSplitter:
             self._fill_table(self.best)
             self.splits.record(attribute, self.best_gain, self.table.split_info(), self._midpoint(self.best))
 
+    def _weigh_unknowns(self, attribute: Int, start: Int, size: Int) -> cython.void:
+        """They stand first in a ranking, as if all of one value."""
+        case: Int = number_of(self.columns.samples.cases.entries[position_of(self.sweep.ranking[start])])
+        weight: Double = 0
+        count: Int = 0
+        if isnan(self.columns.samples.cases.values[case, attribute]):
+            while count < size and not (count and differs(self.sweep.ranking[start + count])):
+                weight += self.columns.samples.weights[position_of(self.sweep.ranking[start + count])]
+                count += 1
+        column: Int = self.column_of[attribute]
+        self.columns.unknown_count[column], self.columns.unknown_weight[column] = count, f32(weight)
+
     def _begin_table(self, column: Int) -> cython.void:
         weight: Single = self.columns.samples.weight
-        if self.columns.samples.cases.order_matters:
+        if self.columns.samples.cases.in_place:
             weight = self.columns.weight[column]
         unknown: Single = self.columns.unknown_weight[column]
         unknown_share: Single = f32(1 - f32(f32(weight - unknown) / weight))

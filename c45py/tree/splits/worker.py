@@ -49,6 +49,7 @@ class Worker:
         partitioner: Partitioner,
         columns: Columns,
         rankings: Ints,
+        length: int,
         splits: BestSplits,
         nominals: Ints,
     ) -> None:
@@ -57,12 +58,12 @@ class Worker:
         self.table = Contingency(
             training.most_branches, training.class_count, training.logarithms, settings.gain, training.verbosity >= 3
         )
-        self.thresholds = ThresholdSplitter(training, columns, rankings, splits, self.table)
+        self.thresholds = ThresholdSplitter(training, columns, rankings, length, splits, self.table)
         self.nominals = NominalSplitter(training, columns, splits, self.table, nominals)
         self.quicksort = Quicksort(columns.entries, partitioner.cases.size)
         self.task: Longs = scratch(16, np.int64)
         attributes, tolerances = view(training.presorted.attributes), view(training.presorted.tolerances)
-        self.divider = RankingDivider(partitioner, rankings, len(training.cases), attributes, tolerances)
+        self.divider = RankingDivider(partitioner, rankings, length, attributes, tolerances)
 
     def serve(self) -> None:
         """Do the queue's tasks until it is dismissed."""
@@ -81,7 +82,7 @@ class Worker:
         elif kind == FETCH:
             self.columns.fetch(a, b, c)
         elif kind == DIVIDE:
-            self.divider.divide(a, b)
+            self.divider.divide(a)
 
     def help_out(self, sorts_only: Flag) -> cython.void:
         """Return once the tasks posted so far, or only the sorts among them, are done."""

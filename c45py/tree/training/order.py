@@ -1,13 +1,17 @@
 """The order in which the cases stand, and their weights. A node's cases are a range of positions in it."""
 
+from typing import TYPE_CHECKING
+
 import cython
 import numpy as np
 
-from c45py.core.arrays import IntArray, SingleArray, WordArray, scratch, view
-from c45py.core.cases import Cases
+from c45py.core.arrays import AnyArray, DoubleArray, IntArray, scratch, sparse_zeros, view
+
+if TYPE_CHECKING:  # it imports this module, by way of the presorting
+    from c45py.tree.training.prepared import Training
 
 if cython.compiled:
-    from cython.cimports.c45py.core.entries import make_entry, number_of
+    from cython.cimports.c45py.core.entries import key_of, make_entry, number_of
     from cython.cimports.c45py.core.machine import (
         Double,
         Doubles,
@@ -24,7 +28,7 @@ if cython.compiled:
     )
     from cython.cimports.c45py.model.nodes import Nodes
 else:
-    from c45py.core.entries import make_entry, number_of
+    from c45py.core.entries import key_of, make_entry, number_of
     from c45py.core.machine import (
         Double,
         Doubles,
@@ -42,25 +46,31 @@ else:
     from c45py.model.nodes import Nodes
 
 
-def sums_are_rounded(cases: Int) -> Flag:
-    """Release 8 rounds a sum to float32 at each step. Past 2^24 cases it would stop growing, so we do not."""
-    return cases <= 1 << 24
+# float32 holds every whole number up to this.
+MOST_EXACT = cython.declare(Int, 1 << 24)
 
 
 @cython.final
 @cython.cclass
 class CaseOrder:
+    """A case that is unknown at a test goes down every branch: `in_place`, lent to each in turn, or else as copies.
+
+    In place, `weights` has an entry for each training case. Otherwise it has one for each position, or none if all
+    are 1, and the cases stand after a `margin` that takes the copies.
+    """
+
     def __init__(
-        self, cases: Cases, unknown: WordArray, order: IntArray, weights: SingleArray, order_matters: bool
+        self, training: "Training", order: IntArray, weights: DoubleArray, in_place: bool, margin: int
     ) -> None:
-        """`weights` has an entry for every case, in `order` or not, but is empty if order is free."""
+        cases = training.cases
         self.values: SingleTable = view(cases.values)
-        self.unknown: WordTable = view(unknown)
+        self.unknown: WordTable = view(training.unknown)
         self.labels: Ints = view(cases.labels)
-        self.weights: Singles = view(weights)
-        self.size: Int = len(order)
-        self.order_matters: Flag = order_matters
-        self.entries: Words = view(order.astype(np.uint64))
+        self.size: Int = margin + len(order)
+        self.in_place: Flag = in_place
+        self.order_matters: Flag = training.order_matters
+        self.entries: Words = view(_after(margin, order.astype(np.uint64)))
+        self.weights: Doubles = view(_after(margin, weights))
         self.class_sizes: Ints = scratch(len(cases.schema.classes), np.int32)
         self.rounded_weights: Singles = scratch(len(cases.schema.classes), np.float32)
         self.class_weights: Doubles = scratch(len(cases.schema.classes), np.float64)
@@ -68,41 +78,65 @@ class CaseOrder:
     def order(self, start: int, stop: int) -> IntArray:
         return np.asarray(self.entries)[start:stop].astype(np.int32)
 
-    def weigh(self, start: Int, stop: Int, all_known: Flag) -> Single:
-        """Where no test above met an unknown, release 8 counts cases instead, even if their weights have drifted."""
-        if all_known:
+    def weights_for(self, start: int, stop: int) -> DoubleArray:
+        """What a case order of only this range takes."""
+        weights = np.asarray(self.weights)
+        return weights if self.in_place else weights[start:stop].copy()
+
+    def rounds_sums(self, cases: Int) -> Flag:
+        """Release 8 rounds a sum to float32 at each step. Past 2^24 cases it would stop growing, so we do not."""
+        return self.order_matters and cases <= MOST_EXACT
+
+    def weight_at(self, position: Int) -> Double:
+        return self.weights[number_of(self.entries[position]) if self.in_place else position]
+
+    def weigh(self, start: Int, stop: Int, counted: Flag) -> Single:
+        """Release 8 has the cases `counted` wherever their weights should be 1, even if those have drifted."""
+        if counted:
             return f32(stop - start)
         rounded: Single = 0
         exact: Double = 0
         i: Int
         for i in range(start, stop):
-            weight: Single = self.weights[number_of(self.entries[i])]
-            rounded = f32(rounded + weight)
+            weight: Double = self.weight_at(i)
+            rounded = f32(rounded + f32(weight))
             exact += weight
-        return rounded if sums_are_rounded(stop - start) else f32(exact)
+        return rounded if self.rounds_sums(stop - start) else f32(exact)
 
-    def tally(self, start: Int, stop: Int, all_known: Flag, unit_weights: Flag) -> Single:
+    def weigh_keyed(self, start: Int, stop: Int, known: Flag) -> Single:
+        """Of the copied cases that have a branch as their key, or else of those that have none."""
+        total: Double = 0
+        i: Int
+        for i in range(start, stop):
+            total += self.weights[i] * ((key_of(self.entries[i]) != 0) == known)
+        return f32(total)
+
+    def tally(self, start: Int, stop: Int, counted: Flag, unit_weights: Flag) -> Single:
         """Weigh a range, and find its `class_sizes` and `class_weights`. Weights known to be 1 are not read."""
+        rounding: Flag = self.rounds_sums(stop - start)
         rounded: Single = 0
+        exact: Double = 0
         i: Int
         for i in range(len(self.class_weights)):
             self.class_weights[i] = self.rounded_weights[i] = self.class_sizes[i] = 0
         for i in range(start, stop):
-            case: Int = number_of(self.entries[i])
-            label: Int = self.labels[case]
+            label: Int = self.labels[number_of(self.entries[i])]
             self.class_sizes[label] += 1
-            if not unit_weights:
-                weight: Single = self.weights[case]
-                rounded = f32(rounded + weight)
-                self.rounded_weights[label] = f32(self.rounded_weights[label] + weight)
+            if unit_weights:
+                continue
+            weight: Double = self.weight_at(i)
+            if rounding:
+                rounded = f32(rounded + f32(weight))
+                self.rounded_weights[label] = f32(self.rounded_weights[label] + f32(weight))
+            else:
+                exact += weight
                 self.class_weights[label] += weight
-        rounding: Flag = sums_are_rounded(stop - start)
         for i in range(len(self.class_weights)):
             if unit_weights:
                 self.class_weights[i] = self.class_sizes[i]
-            elif rounding:
-                self.class_weights[i] = self.rounded_weights[i]
-        return rounded if rounding and not all_known else self.weigh(start, stop, all_known)
+            else:
+                self.class_weights[i] = self.rounded_weights[i] if rounding else f32(self.class_weights[i])
+        return f32(stop - start) if counted else rounded if rounding else f32(exact)
 
     def heaviest_class(self, favourite: Int) -> Int:
         """Of the latest tally. A tie goes to the favourite, and otherwise to the first."""
@@ -118,15 +152,23 @@ class CaseOrder:
         for label in range(len(self.class_weights)):
             nodes.class_weights[node, label] = f32(self.class_weights[label])
 
-    def multiply_weights(self, start: Int, stop: Int, share: Single) -> cython.void:
+    def multiply_weights(self, start: Int, stop: Int, share: Double) -> cython.void:
         i: Int
         for i in range(start, stop):
-            self.weights[number_of(self.entries[i])] = f32(self.weights[number_of(self.entries[i])] * share)
+            weight: Double = self.weights[number_of(self.entries[i])] * share
+            self.weights[number_of(self.entries[i])] = f32(weight) if self.order_matters else weight
 
-    def divide_weights(self, start: Int, stop: Int, share: Single) -> cython.void:
+    def divide_weights(self, start: Int, stop: Int, share: Double) -> cython.void:
         i: Int
         for i in range(start, stop):
-            self.weights[number_of(self.entries[i])] = f32(self.weights[number_of(self.entries[i])] / share)
+            weight: Double = self.weights[number_of(self.entries[i])] / share
+            self.weights[number_of(self.entries[i])] = f32(weight) if self.order_matters else weight
+
+    def multiply_copies(self, start: Int, stop: Int, share: Double) -> cython.void:
+        """Those that have no branch as their key."""
+        i: Int
+        for i in range(start, stop):
+            self.weights[i] *= 1 if key_of(self.entries[i]) else share
 
     def key_unknowns(self, start: Int, stop: Int, attribute: Int) -> cython.void:
         """Key by 0 the cases that lack an attribute's value (none for -1), and the others above every branch."""
@@ -141,3 +183,11 @@ class CaseOrder:
         i: Int
         for i in range(stop - start):
             self.entries[start + i] = source[first + i]
+
+
+def _after(margin: int, array: AnyArray) -> AnyArray:
+    if not margin:
+        return array
+    longer = sparse_zeros(margin + len(array), array.dtype)
+    longer[margin:] = array
+    return longer

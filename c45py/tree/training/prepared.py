@@ -4,7 +4,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from c45py.core.arrays import IntArray
+from c45py.core.arrays import DoubleArray, IntArray
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError, setting
 from c45py.core.information import tabulate_logarithms
@@ -12,8 +12,7 @@ from c45py.core.run import Run
 from c45py.core.schema import Attribute, Kind
 from c45py.core.text import shown
 from c45py.tree.settings import TreeSettings
-from c45py.tree.training.order import sums_are_rounded
-from c45py.tree.training.presort import Presorted, row_hashes, unknown_bits
+from c45py.tree.training.presort import Presorted, unknown_bits
 
 # An attribute with so many values for each case has a gain that would swamp the average.
 MANY_VALUES_PER_CASE = 0.3
@@ -41,13 +40,15 @@ class Training:
             raise InputError(f"there are {len(cases):,} cases, and a tree can be grown from at most {MOST_CASES:,}")
         attributes = cases.schema.attributes
         self.cases, self.settings, self.verbosity = cases, settings, run.verbosity
+        self.weights = cases.weights
+        self.weight = len(cases) if cases.weights is None else float(cases.weights.sum(dtype=np.float64))
         self.class_count = len(cases.schema.classes)
         self.roles = np.array([_role(attribute, settings) for attribute in attributes], np.int32)
         self.value_counts = np.array([len(attribute.values) for attribute in attributes], np.int32)
         self.most_branches = int(self.value_counts.max(initial=2))
 
         usable = self.roles != AttributeRole.IGNORED
-        few_values = self.value_counts < MANY_VALUES_PER_CASE * len(cases)
+        few_values = self.value_counts < MANY_VALUES_PER_CASE * self.weight
         self.averaged = (few_values | settings.groups | ~few_values[usable].any()).astype(np.int32)
 
         grouped = self.roles == AttributeRole.GROUPED
@@ -55,30 +56,40 @@ class Training:
         self.groupings_start = np.cumsum([0, *(self.value_counts * grouped)], dtype=np.int32)
 
         self.unknown = unknown_bits(cases.values)
-        incomplete = self.unknown.any(axis=1) & usable & (self.roles != AttributeRole.VALUELESS)
-        self.order_matters = bool(settings.windowing or incomplete.any())
-        """Otherwise every sum is a whole number, and the order of the cases cannot change it."""
-        self.counts_are_exact = not self.order_matters and sums_are_rounded(len(cases))
-        """Whether a node's weight, a float32, is exactly its number of cases."""
-        self.min_cases_may_fall = cases.schema.release8 and bool((incomplete & grouped).any())
+        unknowns = np.bitwise_count(self.unknown).sum(axis=1) * (usable & (self.roles != AttributeRole.VALUELESS))
+        self.most_unknowns = int(unknowns.max(initial=0))
+        self.halvings = (self.most_branches - 1).bit_length()
+        self.order_matters = bool(settings.windowing or (self.most_unknowns and cases.schema.release8))
+        """Whether sums are rounded at each step, as in release 8, so that the order of the cases can change them."""
+        copies_fit = not run.verbosity and (2 + self.halvings) * len(cases) <= MOST_CASES
+        self.in_place = self.order_matters or bool(self.most_unknowns and not copies_fit)
+        """Whether growing sorts at each node, and lends the unknowns to each branch in turn. See `CaseOrder`."""
+        self.min_cases_may_fall = cases.schema.release8 and bool(unknowns[grouped].any())
 
         continuous = np.flatnonzero(self.roles == AttributeRole.CONTINUOUS).astype(np.int32)
         self.column_of = np.cumsum(self.roles == AttributeRole.CONTINUOUS, dtype=np.int32) - 1
         """A continuous attribute's place among the continuous ones."""
         jobs = min(run.jobs, 1 + len(continuous) * len(cases) // ENTRIES_PER_THREAD)
-        self.presorted = Presorted(cases.values, continuous, not self.order_matters, cases.schema.release8, jobs)
+        self.presorted = Presorted(cases.values, continuous, not self.in_place, cases.schema.release8, jobs)
         for number in continuous[self.presorted.crowded].tolist():
             run.note(
                 f"most values of {shown(attributes[number].name)} are within 0.00001 of the next, so release 8 "
                 "cannot cut between them; `c45py learn` can"
             )
-        self.logarithms = tabulate_logarithms(max(len(cases), self.class_count))
+        self.logarithms = tabulate_logarithms(max(round(self.weight), self.class_count))
 
     def first_order(self) -> IntArray:
-        """Release 8 starts from the file's order. Elsewhere, rounding must not depend on how the rows were sorted."""
-        if self.cases.schema.release8 or self.settings.windowing or not self.order_matters:
-            return np.arange(len(self.cases), dtype=np.int32)
-        return row_hashes(self.cases).argsort().astype(np.int32)
+        return np.arange(len(self.cases), dtype=np.int32)
+
+    def first_weights(self, order: IntArray, in_place: bool) -> DoubleArray:
+        """As `CaseOrder` takes them."""
+        if self.weights is None:
+            return np.ones(len(self.cases) if in_place or self.most_unknowns else 0)
+        return (self.weights if in_place else self.weights[order]).astype(np.float64)
+
+    def copies_needed(self, cases: int) -> int:
+        """The most positions that the copies of unknowns can take up, at a node of so many cases."""
+        return 0 if self.in_place else min(cases, self.most_unknowns) * self.halvings
 
     def _groups_needed(self, attribute: int) -> int:
         count = int(self.value_counts[attribute])

@@ -4,7 +4,6 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import IntArray, SingleArray, WordArray, sparse_zeros, view
-from c45py.core.cases import Cases
 from c45py.core.workers import parallel_map, spans
 
 if cython.compiled:
@@ -90,11 +89,18 @@ class Presorted:
             self.tolerances[column], self.crowded[column] = CLOSE_VALUES, 2 * run > len(distinct)
 
 
-def rankings_from(rankings: IntArray, first_position: int, cases: int) -> Ints:
-    """The rankings, one after another, with a subtree's cases first in each and their positions counting from 0."""
+def rankings_from(rankings: IntArray, first_position: int, cases: int, margin: int) -> IntArray:
+    """A subtree's rankings, with its cases after the margin in each, and their positions to match.
+
+    With a margin they are a copy, of rankings that hold only these cases. Otherwise they are part of the whole tree's.
+    """
+    if margin:
+        moved = sparse_zeros((len(rankings), margin + cases), np.int32)
+        np.add(rankings, make_rank(margin - first_position, 0), out=moved[:, margin:])
+        return moved
     if first_position:
         rankings[:, first_position : first_position + cases] -= make_rank(first_position, 0)
-    return view(rankings.reshape(-1)[first_position:])
+    return rankings
 
 
 def unknown_bits(value_array: SingleArray) -> WordArray:
@@ -148,21 +154,3 @@ def _longest_close_run(distinct: Singles) -> int:
         run = 1 if distinct[i - 1] < distinct[i] - tolerance else run + 1
         longest = max(longest, run)
     return longest
-
-
-def row_hashes(cases: Cases) -> WordArray:
-    """Of each case's values and class."""
-    array = cases.labels.astype(np.uint64)
-    hashes: Words = view(array)
-    values: SingleTable = view(cases.values)
-    width: Int = cases.values.shape[1]
-    golden_ratio: Word = 0x9E3779B97F4A7C15
-    whole_word: Word = 0xFFFFFFFFFFFFFFFF
-    case: Int
-    attribute: Int
-    for case in range(len(hashes)):
-        code: Word = hashes[case] * golden_ratio & whole_word
-        for attribute in range(width):
-            code = (code ^ code >> 32 ^ sort_key(values[case, attribute])) * golden_ratio & whole_word
-        hashes[case] = code
-    return array

@@ -13,7 +13,7 @@ cdef class RankingDivider:
     cdef Doubles tolerances
     cdef Int length
 
-    cdef void divide(self, Int column, Int level) noexcept nogil
+    cdef void divide(self, Int column) noexcept nogil
     cdef Int _divide_in_two(self, Int offset, Int start, Int stop) noexcept nogil
     cdef void _divide_in_many(self, Int offset, Int start, Int stop, Int branches) noexcept nogil
     cdef void _measure_gaps(self, Int column, Int start, Int stop) noexcept nogil

@@ -54,12 +54,12 @@ class RankingDivider:
         self.places: Ints = scratch(len(partitioner.sizes), np.int32)
         self.flags_seen: Longs = scratch(len(partitioner.sizes), np.int64)
 
-    def divide(self, column: Int, level: Int) -> cython.void:
+    def divide(self, column: Int) -> cython.void:
         """An item takes on the flags of those that leave from between it and its new neighbour."""
         offset: Int = column * self.length
-        start: Int = self.partitioner.start[level]
-        stop: Int = self.partitioner.stop[level]
-        branches: Int = self.partitioner.nodes.branches[self.partitioner.node[level]]
+        start: Int = self.partitioner.spread_start
+        stop: Int = self.partitioner.spread_stop
+        branches: Int = self.partitioner.spread_branches
         in_place: Int = start
         if branches == 2:
             in_place = self._divide_in_two(offset, start, stop)
@@ -73,20 +73,25 @@ class RankingDivider:
 
     def _divide_in_two(self, offset: Int, start: Int, stop: Int) -> Int:
         """The first branch closes up in place. Masks stand in for branches that could not be predicted."""
-        middle: Int = self.partitioner.sizes[1]
-        front: Int = start
-        flags: Int = 0  # owed to the branch that the last item did not take
-        was_first: Int = 0
+        copied: Int = self.partitioner.copied
+        first_stop: Int = self.partitioner.sizes[1]
+        last_of_first_alone: Int = first_stop - copied - 1
+        front: Int = start - copied
+        back: Int = 0
+        first_flags: Int = 0  # owed to each branch's next item
+        second_flags: Int = 0
         i: Int
         for i in range(start, stop):
             item: Int = self.rankings[offset + i]
             position: Int = self.partitioner.moved[position_of(item)]
-            is_first: Int = (position - middle) >> 63
-            taken: Int = flags & (is_first ^ was_first)
-            flags = (flags ^ taken) | flags_of(item)
-            self.rankings[offset + front] = self.spare[i - front] = make_rank(position, taken | flags_of(item))
-            front -= is_first
-            was_first = is_first
+            in_first: Int = (position - first_stop) >> 63
+            in_second: Int = (last_of_first_alone - position) >> 63
+            first_flags |= flags_of(item)
+            second_flags |= flags_of(item)
+            self.rankings[offset + front] = make_rank(position - copied, first_flags)
+            self.spare[back] = make_rank(position, second_flags)
+            front, back = front - in_first, back - in_second
+            first_flags, second_flags = first_flags & ~in_first, second_flags & ~in_second
         return front
 
     def _divide_in_many(self, offset: Int, start: Int, stop: Int, branches: Int) -> cython.void:
