@@ -41,7 +41,7 @@ class BayesModel(Model):
         for number, (means, variances) in zip(self.continuous, self.normals, strict=True):
             terms = np.square(cases.values[:, number, None] - means) / variances + np.log(variances)
             scores -= np.where(np.isnan(terms), 0, terms / 2)
-        return Predictions.likeliest(softmax(scores))
+        return Predictions.of(softmax(scores), self.costs)
 
 
 def fit_bayes(cases: Cases, smoothing: float, variance_smoothing: float) -> BayesModel:
@@ -51,17 +51,17 @@ def fit_bayes(cases: Cases, smoothing: float, variance_smoothing: float) -> Baye
         column = cases.values[:, number].astype(np.float64)
         known = ~np.isnan(column)
         column, labels = column[known], cases.labels[known]
+        weights = None if cases.weights is None else cases.weights[known].astype(np.float64)
         if attribute.kind is Kind.NOMINAL and len(column):
             cells = column.astype(np.intp) * class_count + labels
-            counts = np.bincount(cells, minlength=len(attribute.values) * class_count)
+            counts = np.bincount(cells, weights, minlength=len(attribute.values) * class_count)
             table = smoothing + counts.reshape(-1, class_count)
             log_chances[number] = np.log(table / table.sum(axis=0))
         elif len(column) and np.ptp(column):
-            means, variances = _normals(column, labels, class_count)
-            normals[number] = means, variances + variance_smoothing * column.var()
+            normals[number] = _normals(column, labels, weights, class_count, variance_smoothing)
     return BayesModel(
         schema=cases.schema,
-        priors=cases.class_counts() / len(cases),
+        priors=cases.class_shares(),
         nominal=list(log_chances),
         log_chances=np.vstack([np.empty((0, class_count)), *log_chances.values()]),
         continuous=list(normals),
@@ -69,12 +69,17 @@ def fit_bayes(cases: Cases, smoothing: float, variance_smoothing: float) -> Baye
     )
 
 
-def _normals(values: DoubleArray, labels: IntArray, class_count: int) -> tuple[DoubleArray, DoubleArray]:
+def _normals(
+    values: DoubleArray, labels: IntArray, weights: DoubleArray | None, class_count: int, smoothing: float
+) -> tuple[DoubleArray, DoubleArray]:
     """Each class's mean and variance. A class with no known value takes those of all the cases."""
-    counts = np.bincount(labels, minlength=class_count)
+    totals = np.bincount(labels, weights, class_count)
+    mean = np.average(values, weights=weights)
+    variance = np.average(np.square(values - mean), weights=weights)
 
     def by_class(figures: DoubleArray, otherwise: float) -> DoubleArray:
-        return np.where(counts, np.bincount(labels, figures, class_count) / np.maximum(counts, 1), otherwise)
+        sums = np.bincount(labels, figures if weights is None else figures * weights, class_count)
+        return np.where(totals, sums / np.where(totals, totals, 1), otherwise)
 
-    means = by_class(values, float(values.mean()))
-    return means, by_class(np.square(values - means[labels]), float(values.var()))
+    means = by_class(values, mean)
+    return means, by_class(np.square(values - means[labels]), variance) + smoothing * variance

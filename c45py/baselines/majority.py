@@ -23,8 +23,8 @@ class MajorityModel(Model):
         return set()
 
     def predict(self, cases: Cases, run: Run = QUIET) -> Predictions:
-        return Predictions.likeliest(np.tile(self.shares, (len(cases), 1)))
+        return Predictions.of(np.tile(self.shares, (len(cases), 1)), self.costs)
 
 
 def fit_majority(cases: Cases) -> MajorityModel:
-    return MajorityModel(schema=cases.schema, shares=cases.class_counts() / len(cases))
+    return MajorityModel(schema=cases.schema, shares=cases.class_shares())

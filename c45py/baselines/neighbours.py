@@ -56,7 +56,7 @@ class NeighboursModel(Model):
             votes = np.bincount(cells.ravel(), minlength=len(values) * class_count)
             return votes.reshape(-1, class_count) / search.count
 
-        return in_batches(shares_of_votes, cases, search.count)
+        return in_batches(shares_of_votes, cases, search.count, self.costs)
 
     @cached_property
     def search(self) -> "KdTree":

@@ -12,12 +12,14 @@ from c45py.model.predictions import Predictions
 CELLS_PER_BATCH = 1 << 21
 
 
-def in_batches(probabilities_of: Callable[[SingleArray], DoubleArray], cases: Cases, width: int) -> Predictions:
+def in_batches(
+    probabilities_of: Callable[[SingleArray], DoubleArray], cases: Cases, width: int, costs: DoubleArray | None
+) -> Predictions:
     """Classify a few cases at a time, where each needs `width` cells of working memory."""
     probabilities = np.empty((len(cases), len(cases.schema.classes)))
     for start, stop in spans(len(cases), 1 + CELLS_PER_BATCH // width):
         probabilities[start:stop] = probabilities_of(cases.values[start:stop])
-    return Predictions.likeliest(probabilities)
+    return Predictions.of(probabilities, costs)
 
 
 def softmax(scores: DoubleArray) -> DoubleArray:

@@ -30,7 +30,7 @@ class StandardisedModel(Model):
             probabilities[:, self.present] = self._probabilities(rows)
             return probabilities
 
-        return in_batches(of_every_class, cases, max(MOST_COLUMNS, self._working_cells()))
+        return in_batches(of_every_class, cases, max(MOST_COLUMNS, self._working_cells()), self.costs)
 
     def _working_cells(self) -> int:
         return 0

@@ -57,7 +57,7 @@ class ClusterModel(Model):
     def predict(self, cases: Cases, run: Run = QUIET) -> Predictions:
         space = self.space.with_cases(cases.values, run.jobs)
         if self.mixture:
-            return Predictions.likeliest(probabilities(space, self.mixture, run.jobs))
+            return Predictions.of(probabilities(space, self.mixture, run.jobs))
         found = parallel_map(
             lambda rows: self._nearest(space.points[rows]), blocks(space.size, self.space.size), run.jobs
         )

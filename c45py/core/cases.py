@@ -8,6 +8,7 @@ from c45py.core.arrays import AnyArray, DoubleArray, IntArray, LongArray, Single
 from c45py.core.schema import Schema
 
 NO_LABEL = -1
+MOST_WEIGHT = MOST_COST = 1e9
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,3 +46,7 @@ class Cases:
 
     def class_weights(self) -> DoubleArray:
         return np.bincount(self.labels, self.weights, len(self.schema.classes)).astype(np.float64)
+
+    def class_shares(self) -> DoubleArray:
+        weights = self.class_weights()
+        return weights / float(weights.sum())

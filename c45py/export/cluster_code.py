@@ -48,7 +48,7 @@ def cluster_python(model: ClusterModel) -> Iterator[str]:
             values = [value for value in attribute.values if value not in UNKNOWN_MARKS]
             modes = [attribute.values[int(centre)] for centre in centres]
             nominal.append(f"        {(attribute.name, float(metric.mismatch_terms[j]), values, modes)!r},\n")
-    yield python.OPENING.format(answer="The number of a case's cluster", model="k-means")
+    yield python.OPENING.format(parameters="", answer="The number of a case's cluster", model="k-means from c45py")
     yield python.declarations(model.schema, matcher)
     yield "    # (attribute, origin, unit, any quantiles with their percentile ranks, each centre's scaled value)\n"
     yield f"    continuous = (\n{''.join(continuous)}    )\n"

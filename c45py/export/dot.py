@@ -34,7 +34,7 @@ digraph model {{
 
 def tree_dot(model: TreeModel, depth: int | None = None) -> Iterator[str]:
     """Tests more than `depth` levels down are folded into one box for each subtree."""
-    nodes, schema = outline(model.tree), model.schema
+    nodes, schema = outline(model), model.schema
     leaves = [1] * len(nodes)
     for node in reversed(nodes):
         leaves[node.number] = sum(leaves[child] for child in node.children) or 1

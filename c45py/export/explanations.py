@@ -14,7 +14,6 @@ from c45py.model.paths import PathFinder
 from c45py.model.predictions import Predictions
 from c45py.model.rules_model import RulesModel
 from c45py.model.ruleset import Ruleset
-from c45py.model.tree import Tree
 from c45py.model.tree_model import TreeModel
 
 REMEMBERED_PATHS = 1 << 15
@@ -30,9 +29,9 @@ Explainer: TypeAlias = Callable[[SingleArray, Predictions], Explanations]
 
 
 class TreeExplainer:
-    def __init__(self, tree: Tree, schema: Schema) -> None:
-        self._tree, self._schema = tree, schema
-        self._nodes = outline(tree)
+    def __init__(self, model: TreeModel) -> None:
+        self._tree, self._schema = model.tree, model.schema
+        self._nodes = outline(model)
         self._node_at = {node.index_in_tree: node for node in self._nodes}
         self._steps = cache(self._steps_to)
         self._text = lru_cache(REMEMBERED_PATHS)(self._text_of)
@@ -68,7 +67,7 @@ def _rules_explainer(ruleset: Ruleset, schema: Schema) -> Explainer:
 
 def explainer(model: Model) -> Explainer:
     if isinstance(model, TreeModel):
-        return TreeExplainer(model.tree, model.schema)
+        return TreeExplainer(model)
     if isinstance(model, RulesModel):
         return _rules_explainer(model.ruleset, model.schema)
     raise InputError(f"only trees and rules can explain their answers, and this is a {model.kind} model")

@@ -1,11 +1,9 @@
 """A tree's nodes as plain Python values, in the order in which a report prints them."""
 
-from typing import NamedTuple
-
-import numpy as np
+from typing import Any, NamedTuple
 
 from c45py.model.conditions import Condition, Test
-from c45py.model.tree import Tree
+from c45py.model.tree_model import TreeModel
 
 
 class Node(NamedTuple):
@@ -20,15 +18,22 @@ class Node(NamedTuple):
     children: list[int]
     label: int
     """The class that a case gets if it ends here."""
-    confidence: float
+    probabilities: list[float]
+    shares: list[float]
+    """What it adds to the probabilities of a case that reaches several leaves."""
     weight: float
     class_weights: list[float]
 
+    @property
+    def confidence(self) -> float:
+        return self.probabilities[self.label]
 
-def outline(tree: Tree) -> list[Node]:
+
+def outline(model: TreeModel) -> list[Node]:
     """Each node before its subtrees, and those in branch order, which is also the order of classifying."""
-    labels, confidences = _answers(tree)
-    figures = list(zip(labels, confidences, tree.weight.tolist(), tree.class_weights.tolist(), strict=True))
+    tree, answers = model.tree, model.answers_at_nodes()
+    columns: list[Any] = [answers.labels, answers.probabilities, model.shares, tree.weight, tree.class_weights]
+    figures = list(zip(*(column.tolist() for column in columns), strict=True))
     branches, first_child = tree.branches.tolist(), tree.first_child.tolist()
     nodes: list[Node] = []
     waiting: list[tuple[int, int | None, int, Condition | None]] = [(0, None, 0, None)]
@@ -59,9 +64,3 @@ def leaf_shares(leaf: Node) -> list[tuple[int, float, float]]:
     if leaf.weight <= 0:
         return [(leaf.label, 1.0, 1.0)]
     return [(label, weight, leaf.weight) for label, weight in enumerate(leaf.class_weights) if weight]
-
-
-def _answers(tree: Tree) -> tuple[list[int], list[float]]:
-    empty = tree.weight <= 0
-    shares = tree.class_weights / np.where(empty, np.float32(1), tree.weight)[:, None]
-    return np.where(empty, tree.label, shares.argmax(axis=1)).tolist(), np.where(empty, 1, shares.max(axis=1)).tolist()

@@ -12,6 +12,7 @@ from c45py.core.cases import Cases
 from c45py.core.text_buffer import Pieces
 from c45py.export.lines import join_lines
 from c45py.export.spreadsheet import csv_cell
+from c45py.export.wording import probability_names
 from c45py.model.base import Model
 from c45py.model.predictions import Predictions
 
@@ -98,7 +99,7 @@ class CsvLayout(PredictionLayout):
     skipped = 0
 
     def probability_fields(self) -> list[str]:
-        return [f"p({name})" for name in self.classes]
+        return probability_names(self.classes)
 
     def kept_cells(self, name: str, cells: Sequence[str]) -> list[str]:
         return [csv_cell(cell) + "," for cell in cells]

@@ -13,15 +13,14 @@ from c45py.export.wording import condition_text, printable, six_places
 from c45py.files.tables.spellings import NUMBER_SIGNS, TRUTH_NUMBERS
 from c45py.model.conditions import Condition, TestKind
 from c45py.model.rules_model import RulesModel
-from c45py.model.ruleset import MOST_ERROR
 from c45py.model.tree_model import TreeModel
 
 MOST_INDENTS = 12
 ANSWER = "The class of a case and the confidence in it"
 
 OPENING = '''\
-def predict(case):
-    """{answer}, by {model} from c45py.
+def predict(case{parameters}):
+    """{answer}, by {model}.
 
     `case` maps the names of attributes to numbers or text. A value is unknown if it is
     absent, None, NaN, "?" or one that the model does not know. If one that is needed
@@ -87,12 +86,13 @@ TREE_WALK = """
     def part_of(share, weight, total):
         return single(single(share * single(weight)) / single(total))
 
-    sums = [0.0] * len(classes)
+    sums, blend = [0.0] * len(classes), [0.0] * len(classes)
     waiting = [(0, 1.0)]
     while waiting:
         node, share = waiting.pop()
         weight, name, split, below = nodes[node]
         if name is None:
+            blend = [total + share * single(part) for total, part in zip(blend, split)]
             for label, class_weight in below:
                 sums[label] = single(sums[label] + part_of(share, class_weight, weight or 1))
         elif (branch := branch_of(name, split)) is not None:
@@ -101,17 +101,27 @@ TREE_WALK = """
             # The case goes down every branch, in proportion to the training cases.
             waiting += [(child, part_of(share, nodes[child][0], weight)) for child in reversed(below)]
     best = sums.index(max(sums))
-    return classes[best], int(min(sums[best], 1) * 1e6 + 0.5) / 1e6
+    if not costs:
+        # The counts at the leaves decide, and no class is likelier than the one that they give.
+        blend = [min(total, blend[best]) for total in blend]
+    blend = [total / (sum(blend) or 1) for total in blend]
+    if costs:
+        expected = [sum(cost * total for cost, total in zip(row, blend)) for row in costs]
+        best = expected.index(min(expected))
+    blend = [int(min(total, 1) * 1e6 + 0.5) / 1e6 for total in blend]
+    return (classes[best], blend[best]) + (dict(zip(classes, blend)),) * probabilities
 """
 
 
 def tree_python(model: TreeModel) -> Iterator[str]:
-    nodes, schema = outline(model.tree), model.schema
+    nodes, schema = outline(model), model.schema
     matcher = Matcher(schema, model.tested)
-    yield OPENING.format(answer=ANSWER, model="a decision tree") + declarations(schema, matcher)
+    about = "a decision tree from c45py.\n\n    With `probabilities`, a third item gives each class's"
+    yield OPENING.format(parameters=", probabilities=False", answer=ANSWER, model=about) + declarations(schema, matcher)
     yield f"    classes = {schema.classes!r}\n"
+    yield f"    costs = {None if model.costs is None else model.costs.tolist()}  # of giving each class to each\n"
     yield "    # A test is (weight, attribute, its cut or each branch's values, each branch's node).\n"
-    yield "    # A leaf is (weight, None, None, pairs of a class and its weight).\n"
+    yield "    # A leaf is (weight, None, each class's probability, pairs of a class and its weight).\n"
     yield "    nodes = (\n"
     for node in nodes:
         remark = condition_text(node.condition, schema) if node.condition else "the root"
@@ -136,7 +146,7 @@ def _node_fields(node: Node, matcher: Matcher) -> str:
     test = node.test
     if test is None:
         pairs = [f"({label}, {short(weight)})" for label, weight, _ in leaf_shares(node)]
-        return f"None, None, ({', '.join(pairs)}{',' * (len(pairs) == 1)})"
+        return f"None, [{', '.join(map(short, node.shares))}], ({', '.join(pairs)}{',' * (len(pairs) == 1)})"
     if test.kind is TestKind.THRESHOLD:
         split = short(test.cut)
     else:
@@ -146,9 +156,14 @@ def _node_fields(node: Node, matcher: Matcher) -> str:
 
 def rules_python(model: RulesModel) -> Iterator[str]:
     ruleset, schema = model.ruleset, model.schema
-    rules = [rule for rule in ruleset.rules if rule.error <= MOST_ERROR]
+    rules = [rule for rule in ruleset.rules if model.can_fire(rule)]
     matcher = Matcher(schema, model.tested)
-    yield OPENING.format(answer=ANSWER, model="a set of rules") + declarations(schema, matcher) + READERS + "\n"
+    yield (
+        OPENING.format(parameters="", answer=ANSWER, model="a set of rules from c45py")
+        + declarations(schema, matcher)
+        + READERS
+        + "\n"
+    )
     for rule in rules:
         checks = [_check(condition, matcher) for condition in rule.conditions] or ["True"]
         joined = checks[0] if len(checks) == 1 else "(\n        " + "\n        and ".join(checks) + "\n    )"

@@ -10,7 +10,7 @@ from c45py.core.schema import Attribute, Kind, Schema
 from c45py.core.spelling import short
 from c45py.export.outline import Node, outline, path_to
 from c45py.export.spreadsheet import csv_cell
-from c45py.export.wording import conditions_text, six_places
+from c45py.export.wording import conditions_text, probability_names, six_places
 from c45py.model.base import Model
 from c45py.model.conditions import Condition, TestKind
 from c45py.model.rules_model import RulesModel
@@ -24,13 +24,13 @@ JSON_VERSION = 1
 def tree_json(model: TreeModel) -> Iterator[str]:
     """The nodes are a flat list, since JSON parsers limit nesting."""
     tree, schema = model.tree, model.schema
-    return _document("tree", schema, {"nodes": (_node(node, tree, schema) for node in outline(tree))})
+    return _document("tree", model, {"nodes": (_node(node, tree, schema) for node in outline(model))})
 
 
 def rules_json(model: RulesModel) -> Iterator[str]:
     ruleset, schema = model.ruleset, model.schema
     rules = (_rule(rule, schema) for rule in ruleset.rules)
-    return _document("rules", schema, {"rules": rules}, default_class=schema.classes[ruleset.default])
+    return _document("rules", model, {"rules": rules}, default_class=schema.classes[ruleset.default])
 
 
 def model_json(model: Model) -> Iterator[str]:
@@ -39,12 +39,15 @@ def model_json(model: Model) -> Iterator[str]:
         name: np.where(np.isnan(part), np.array(None), part).tolist() if isinstance(part, np.ndarray) else part
         for name, part in model.parts().items()
     }
-    return _document(model.kind, model.schema, {}, parts=parts)
+    return _document(model.kind, model, {}, parts=parts)
 
 
-def _document(model: str, schema: Schema, lists: dict[str, Iterable[object]], **fields: object) -> Iterator[str]:
+def _document(kind: str, model: Model, lists: dict[str, Iterable[object]], **fields: object) -> Iterator[str]:
     """One object, with a line for each field and for each item of the long lists."""
-    head = {"model": model, "version": JSON_VERSION, "class_name": schema.class_name, "classes": schema.classes}
+    schema, importances = model.schema, model.importances
+    fields["costs"] = None if model.costs is None else model.costs.tolist()
+    fields["importances"] = None if importances is None else importances.tolist()
+    head = {"model": kind, "version": JSON_VERSION, "class_name": schema.class_name, "classes": schema.classes}
     yield "{" + ",".join(f'\n  "{key}": {json.dumps(value)}' for key, value in (head | fields).items())
     for key, items in {"attributes": map(_attribute, schema.attributes), **lists}.items():
         yield f',\n  "{key}": ['
@@ -68,6 +71,7 @@ def _node(node: Node, tree: Tree, schema: Schema) -> dict[str, Any]:
         "class": schema.classes[node.label],
         "weight": node.weight,
         "class_weights": node.class_weights,
+        "probabilities": list(map(six_places, node.probabilities)),
         "errors": float(tree.errors[index]),
         "children": node.children,
     }
@@ -93,13 +97,15 @@ def _condition(condition: Condition, schema: Schema) -> dict[str, Any]:
 
 def tree_csv(model: TreeModel) -> Iterator[str]:
     tree, schema = model.tree, model.schema
-    nodes = outline(tree)
-    yield "node,conditions,class,confidence,cases,errors\n"
+    nodes = outline(model)
+    yield ",".join(["node,conditions,class,confidence,cases,errors", *map(csv_cell, probability_names(schema.classes))])
+    yield "\n"
     for leaf in nodes:
         if not leaf.test:
             start = _row(leaf.number, path_to(leaf, nodes), leaf.label, schema)
             errors = float(tree.errors[leaf.index_in_tree])
-            yield f"{start},{six_places(leaf.confidence):g},{short(leaf.weight)},{short(errors)}\n"
+            probabilities = "".join(f",{six_places(share):g}" for share in leaf.probabilities)
+            yield f"{start},{six_places(leaf.confidence):g},{short(leaf.weight)},{short(errors)}{probabilities}\n"
 
 
 def rules_csv(model: RulesModel) -> Iterator[str]:

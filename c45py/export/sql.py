@@ -1,4 +1,4 @@
-"""A model as one SELECT that gives each row of a table the class and confidence that `predict` gives it.
+"""A model as one SELECT that gives each row of a table the class, confidence and probabilities that `predict` gives it.
 
 A CASE takes each row as far as it goes whole. Rows that it leaves at a test, for want of a value or because
 engines limit nesting, are finished by a recursive query that repeats the classifier's float32 arithmetic.
@@ -8,18 +8,20 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from c45py.core.arrays import DoubleArray
 from c45py.core.schema import Kind, Schema
 from c45py.export.matching import Matcher
 from c45py.export.outline import Node, leaf_shares, outline
-from c45py.export.wording import condition_text, printable, six_places
+from c45py.export.wording import condition_text, printable, probability_names, six_places
 from c45py.files.tables.spellings import NUMBER_SIGNS, TRUTH_NUMBERS, match_key
 from c45py.model.conditions import Condition, TestKind
 from c45py.model.rules_model import RulesModel
-from c45py.model.ruleset import MOST_ERROR
 from c45py.model.tree_model import TreeModel
 
 # Before version 3.46 SQLite's parser has room for about 16 nested CASEs, and the user's own query needs some.
 MOST_NESTED_CASES = 10
+# SQLite allows 2,000 columns.
+MOST_PROBABILITY_COLUMNS = 1000
 # Veltkamp's constant: with it, three operations on doubles round a number to float32's 24 bits.
 SPLITTER = 2**29 + 1
 PADDING = " \t\N{NO-BREAK SPACE}"
@@ -27,28 +29,35 @@ PADDING = " \t\N{NO-BREAK SPACE}"
 
 def tree_sql(model: TreeModel, table: str = "cases", keep: Sequence[str] = ()) -> Iterator[str]:
     """The result repeats the columns named in `keep`."""
-    nodes, schema = outline(model.tree), model.schema
+    nodes, schema = outline(model), model.schema
     matcher = Matcher(schema, model.tested, folded)
     yield from _placed_rows(_nested_cases(nodes[0], nodes, schema, matcher, "    "), matcher, table, keep)
-    leaves = [node for node in nodes if not node.test]
-    yield from _answers(((leaf.number, leaf.label, leaf.confidence) for leaf in leaves), schema)
+    count = len(schema.classes) * (len(schema.classes) <= MOST_PROBABILITY_COLUMNS)
+    headings = map(identifier, probability_names(schema.classes[:count]))
+    figures = {"confidence": "confidence"} | {heading: f"p{label}" for label, heading in enumerate(headings)}
+    leaves = (
+        (node.number, node.label, [node.confidence, *node.probabilities[:count]]) for node in nodes if not node.test
+    )
+    yield from _answers(leaves, list(figures.values()), schema)
     if len(nodes) == 1:
-        yield _result(keep, "answer.class", "answer.confidence")
+        yield _result(keep, "answer.class", {heading: f"answer.{name}" for heading, name in figures.items()})
         return
     yield from _tree_tables(nodes, matcher)
     yield from constants("c45_classes(label, class)", ((str(n), literal(c)) for n, c in enumerate(schema.classes)))
-    yield _weighing(matcher)
+    yield _walk(matcher)
+    yield from _choice_by_counts(nodes) if model.costs is None else _choice_by_costs(model.costs)
+    yield _probabilities(count, model.costs is None)
     yield _result(
         keep,
         f"COALESCE(answer.class, best.class, {literal(schema.classes[0])})",
-        "COALESCE(answer.confidence, best.total, 0)",
+        {heading: f"COALESCE(answer.{name}, best.{name}, 0)" for heading, name in figures.items()},
         "LEFT JOIN c45_best AS best ON best.id = placed.id\n",
     )
 
 
 def rules_sql(model: RulesModel, table: str = "cases", keep: Sequence[str] = ()) -> Iterator[str]:
     ruleset, schema = model.ruleset, model.schema
-    rules = [rule for rule in ruleset.rules if rule.error <= MOST_ERROR]
+    rules = [rule for rule in ruleset.rules if model.can_fire(rule)]
     matcher = Matcher(schema, model.tested, folded)
     lines = []
     for place, rule in enumerate(rules, 1):
@@ -56,9 +65,9 @@ def rules_sql(model: RulesModel, table: str = "cases", keep: Sequence[str] = ())
         checks = [f"{_check(condition, matcher)}{_remark(condition, schema)}" for condition in rule.conditions]
         lines += ["      WHEN " + "\n       AND ".join(checks or ["TRUE"]), f"      THEN {place}"]
     yield from _placed_rows(["    CASE", *lines, "    ELSE 0 END"] if rules else ["    0"], matcher, table, keep)
-    answers = [(place, rule.label, rule.confidence) for place, rule in enumerate(rules, 1)]
-    yield from _answers([(0, ruleset.default, None), *answers], schema)
-    yield _result(keep, "answer.class", "answer.confidence")
+    answers = [(place, rule.label, [rule.confidence]) for place, rule in enumerate(rules, 1)]
+    yield from _answers([(0, ruleset.default, [None]), *answers], ["confidence"], schema)
+    yield _result(keep, "answer.class", {"confidence": "answer.confidence"})
 
 
 def _placed_rows(placing: Iterable[str], matcher: Matcher, table: str, keep: Sequence[str]) -> Iterator[str]:
@@ -174,12 +183,14 @@ def _remark(condition: Condition, schema: Schema) -> str:
     return f"  -- {printable(condition_text(condition, schema))}"
 
 
-def _answers(answers: Iterable[tuple[int, int, float | None]], schema: Schema) -> Iterator[str]:
+def _answers(
+    answers: Iterable[tuple[int, int, Sequence[float | None]]], figures: list[str], schema: Schema
+) -> Iterator[str]:
     rows = (
-        (str(node), literal(schema.classes[label]), "NULL" if confidence is None else f"{six_places(confidence)}e0")
-        for node, label, confidence in answers
+        (str(node), literal(schema.classes[label]), *("NULL" if p is None else f"{six_places(p)}e0" for p in shares))
+        for node, label, shares in answers
     )
-    return constants("c45_answers(node, class, confidence)", rows)
+    return constants(f"c45_answers(node, class, {', '.join(figures)})", rows)
 
 
 def _tree_tables(nodes: list[Node], matcher: Matcher) -> Iterator[str]:
@@ -187,7 +198,7 @@ def _tree_tables(nodes: list[Node], matcher: Matcher) -> Iterator[str]:
     for node in nodes:
         number, test = str(node.number), node.test
         if test is None:
-            shares += [(number, str(label), double(a), double(b)) for label, a, b in leaf_shares(node)]
+            shares += [(number, str(label), double(share)) for label, share in enumerate(node.shares)]
             continue
         is_threshold = test.kind is TestKind.THRESHOLD
         tests.append((number, str(test.attribute), _bound(test.cut) if is_threshold else "0e0", double(node.weight)))
@@ -198,10 +209,10 @@ def _tree_tables(nodes: list[Node], matcher: Matcher) -> Iterator[str]:
     yield from constants("c45_tests(node, attribute, bound, weight)", tests)
     yield from constants("c45_routes(node, outcome, child)", routes)
     yield from constants("c45_children(node, child, weight)", children)
-    yield from constants("c45_shares(node, label, part, whole)", shares)
+    yield from constants("c45_shares(node, label, share)", shares)
 
 
-def _weighing(matcher: Matcher) -> str:
+def _walk(matcher: Matcher) -> str:
     outcomes = "".join(
         f"\n      WHEN {n} THEN "
         + (
@@ -228,10 +239,25 @@ c45_walk(id, node, share) AS (
   LEFT JOIN c45_children AS branch ON branch.node = CASE WHEN route.child IS NULL THEN walk.node END
   WHERE route.child IS NOT NULL OR (branch.weight > 0 AND test.weight > 0)
 ),
+c45_blend AS MATERIALIZED (
+  SELECT walk.id, leaf.label, SUM(walk.share * leaf.share) AS share
+  FROM c45_walk AS walk JOIN c45_shares AS leaf ON leaf.node = walk.node GROUP BY walk.id, leaf.label
+)"""
+
+
+def _choice_by_counts(nodes: list[Node]) -> Iterator[str]:
+    counts = (
+        (str(node.number), str(label), double(part), double(whole))
+        for node in nodes
+        if not node.test
+        for label, part, whole in leaf_shares(node)
+    )
+    yield from constants("c45_counts(node, label, part, whole)", counts)
+    yield f""",
 c45_terms AS MATERIALIZED (
   SELECT walk.id, leaf.label, row_number() OVER (PARTITION BY walk.id, leaf.label ORDER BY walk.node) AS step,
     {single(single("walk.share * leaf.part") + " / leaf.whole")} AS term
-  FROM c45_walk AS walk JOIN c45_shares AS leaf ON leaf.node = walk.node
+  FROM c45_walk AS walk JOIN c45_counts AS leaf ON leaf.node = walk.node
 ),
 -- SUM would not round after each term, and the rounding can decide a tie.
 c45_sums(id, label, step, total) AS (
@@ -241,19 +267,44 @@ c45_sums(id, label, step, total) AS (
   FROM c45_sums AS sums
   JOIN c45_terms AS later ON later.id = sums.id AND later.label = sums.label AND later.step = sums.step + 1
 ),
-c45_best AS (
-  SELECT id, class, CASE WHEN total < 1 THEN total ELSE 1e0 END AS total
-  FROM (SELECT *, row_number() OVER (PARTITION BY id ORDER BY total DESC, label) AS place FROM c45_sums) AS ranked
-  JOIN c45_classes USING (label)
-  WHERE place = 1
+c45_ranked AS (
+  SELECT id, label, row_number() OVER (PARTITION BY id ORDER BY total DESC, label) AS place FROM c45_sums
 )"""
 
 
-def _result(keep: Sequence[str], label: str, confidence: str, joins: str = "") -> str:
-    kept = "".join(f"placed.kept{place} AS {identifier(column)},\n  " for place, column in enumerate(keep))
+def _choice_by_costs(costs: DoubleArray) -> Iterator[str]:
+    rows = ((str(given), str(label), double(cost)) for (given, label), cost in np.ndenumerate(costs))
+    yield from constants("c45_costs(given, label, cost)", rows)
+    yield """,
+c45_ranked AS (
+  SELECT id, given AS label, row_number() OVER (PARTITION BY id ORDER BY SUM(share * cost), given) AS place
+  FROM c45_blend JOIN c45_costs USING (label) GROUP BY id, given
+)"""
+
+
+def _probabilities(columns: int, capped: bool) -> str:
+    """If `capped`, no class is likelier than the one that is given."""
+    share = "CASE WHEN blend.share < given.share THEN blend.share ELSE given.share END" if capped else "blend.share"
+    pivot = "".join(f",\n    SUM(CASE label WHEN {n} THEN share END) / SUM(share) AS p{n}" for n in range(columns))
+    return f""",
+c45_likely AS (
+  SELECT ranked.id, ranked.label AS given, blend.label, {share} AS share
+  FROM c45_ranked AS ranked
+  JOIN c45_blend AS given ON given.id = ranked.id AND given.label = ranked.label
+  JOIN c45_blend AS blend ON blend.id = ranked.id
+  WHERE ranked.place = 1
+),
+c45_best AS MATERIALIZED (
+  SELECT id, class, SUM(CASE label WHEN given THEN share END) / SUM(share) AS confidence{pivot}
+  FROM c45_likely JOIN (SELECT label AS given, class FROM c45_classes) AS named USING (given) GROUP BY id, class
+)"""
+
+
+def _result(keep: Sequence[str], label: str, figures: dict[str, str], joins: str = "") -> str:
+    columns = [f"placed.kept{place} AS {identifier(column)}" for place, column in enumerate(keep)]
+    columns += [f"{label} AS class", *(f"ROUND({each} * 1e6) / 1e6 AS {name}" for name, each in figures.items())]
     return (
-        f"\nSELECT\n  {kept}{label} AS class,\n  ROUND({confidence} * 1e6) / 1e6 AS confidence\n"
-        "FROM c45_placed AS placed\n"
+        "\nSELECT\n  " + ",\n  ".join(columns) + "\nFROM c45_placed AS placed\n"
         f"LEFT JOIN c45_answers AS answer ON answer.node = placed.node\n{joins}ORDER BY placed.id\n"
     )
 

@@ -12,6 +12,10 @@ def six_places(share: float) -> float:
     return int(min(share, 1) * 1e6 + 0.5) / 1e6
 
 
+def probability_names(classes: Iterable[str]) -> list[str]:
+    return [f"p({name})" for name in classes]
+
+
 def outcome_text(condition: Condition, attribute: Attribute) -> str:
     """A condition without its attribute: `<= 2.5`, `= full` or `in {half, full}`."""
     if condition.test.kind is TestKind.THRESHOLD:

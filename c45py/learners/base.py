@@ -1,7 +1,7 @@
 """What every learner offers."""
 
 from abc import ABC, abstractmethod
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from c45py.core.cases import Cases
 from c45py.core.options import Settings
@@ -13,6 +13,8 @@ Fitted_co = TypeVar("Fitted_co", bound=Model, covariant=True)
 
 class Learner(Settings, ABC, Generic[Fitted_co]):
     """Its fields are its options, and its docstring is its help."""
+
+    takes_weights: ClassVar[bool] = False
 
     @abstractmethod
     def fit(self, cases: Cases, run: Run) -> Fitted_co: ...

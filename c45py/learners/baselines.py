@@ -16,6 +16,8 @@ from c45py.model.base import Model
 class Majority(Learner[Model]):
     """The commonest class, whatever the case."""
 
+    takes_weights = True
+
     def fit(self, cases: Cases, run: Run) -> Model:
         return fit_majority(cases)
 
@@ -41,6 +43,7 @@ class NearestNeighbours(Learner[Model]):
 class NaiveBayes(Learner[Model]):
     """Naive Bayes, with a normal for each continuous attribute."""
 
+    takes_weights = True
     smoothing: float = option(1.0, range=(1e-9, 1e9), metavar="COUNT", help="Added to each count of a nominal value.")
     variance_smoothing: float = option(
         1e-9, range=(1e-30, 1.0), metavar="SHARE", help="Of an attribute's variance, added to each class's."

@@ -3,6 +3,9 @@
 from dataclasses import asdict, replace
 from typing import Any, TypeVar
 
+import numpy as np
+
+from c45py.core.arrays import SingleArray
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.run import QUIET, Run
@@ -26,6 +29,8 @@ LEARNERS = {
     "network": "c45py.learners.baselines:NeuralNetwork",
 }
 DEFAULT_LEARNER = "tree"
+# Of the greatest weight. Anything less is lost in rounding.
+NEGLIGIBLE_SHARE = 1e-12
 
 Fitted = TypeVar("Fitted", bound=Model)
 
@@ -43,6 +48,31 @@ def fit(learner: Learner[Fitted], cases: Cases, run: Run = QUIET, **prepared: An
         raise InputError("there are no cases to learn from")
     for doubt in learner.doubts():
         run.note(doubt)
+    if cases.weights is not None:
+        check_takes_weights(learner)
+        cases = _as_copies(cases, cases.weights)
+    model = learner.fit(cases, run, **prepared)
+    if cases.costs is not None:
+        model = model.with_costs(cases)
+    return replace(model, learner=_name_of(learner), settings=asdict(learner))
+
+
+def check_takes_weights(learner: Learner[Model]) -> None:
+    if not learner.takes_weights:
+        others = ", ".join(name for name in LEARNERS if learner_named(name).takes_weights)
+        raise InputError(f"the cases have weights, and `{_name_of(learner)}` cannot use them; these can: {others}")
+
+
+def _name_of(learner: Learner[Model]) -> str:
     path = f"{type(learner).__module__}:{type(learner).__name__}"
-    name = next((name for name in LEARNERS if LEARNERS[name] == path), path)
-    return replace(learner.fit(cases, run, **prepared), learner=name, settings=asdict(learner))
+    return next((name for name in LEARNERS if LEARNERS[name] == path), path)
+
+
+def _as_copies(cases: Cases, weights: SingleArray) -> Cases:
+    """Cases of no weight go. Weights that average less than 1, such as shares of a whole, are scaled up to that."""
+    counted = weights > NEGLIGIBLE_SHARE * float(weights.max())
+    if not counted.any():
+        raise InputError("every case has a weight of zero, so there is nothing to learn from")
+    cases, weights = cases if counted.all() else cases.take(counted), weights[counted]
+    weights = (weights / min(1, weights.mean(dtype=np.float64))).astype(np.float32)
+    return replace(cases, weights=weights, schema=replace(cases.schema, release8=False))

@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import field, fields
+from dataclasses import field, fields, replace
 from importlib import import_module
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from c45py.core.arrays import IntArray
+from c45py.core.arrays import DoubleArray, IntArray
 from c45py.core.cases import NO_LABEL, Cases
 from c45py.core.frozen import Frozen
 from c45py.core.run import QUIET, Run
@@ -40,6 +40,8 @@ class Model(Frozen, ABC):
     schema: Schema
     learner: str = ""
     settings: Mapping[str, Any] = field(default_factory=dict)
+    costs: DoubleArray | None = None
+    """Those of its training cases. It gives the class of least expected cost."""
 
     @property
     @abstractmethod
@@ -65,6 +67,15 @@ class Model(Frozen, ABC):
     def tested(self) -> set[int]:
         """The attributes that can change a prediction."""
         return {*self.schema.numbers_of(Kind.CONTINUOUS), *self.schema.numbers_of(Kind.NOMINAL)}
+
+    @property
+    def importances(self) -> DoubleArray | None:
+        """Each attribute's share in what it does, if it can tell."""
+        return None
+
+    def with_costs(self, training: Cases) -> Self:
+        """A model that states its answers must choose them anew."""
+        return replace(self, costs=training.costs)
 
     def parts(self) -> dict[str, Any]:
         """What is saved of it beside the schema. Each part is an array, or else fit for JSON."""

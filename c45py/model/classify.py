@@ -3,15 +3,25 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import IntArray, SingleArray, scratch, view
+from c45py.core.arrays import DoubleArray, IntArray, SingleArray, scratch, view
 from c45py.core.workers import parallel_map, spans
 from c45py.model.tree import Tree
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Flag, Int, Ints, Single, Singles, SingleTable, f32
+    from cython.cimports.c45py.core.machine import (
+        Double,
+        Doubles,
+        DoubleTable,
+        Int,
+        Ints,
+        Single,
+        Singles,
+        SingleTable,
+        f32,
+    )
     from cython.cimports.c45py.model.nodes import Nodes
 else:
-    from c45py.core.machine import Flag, Int, Ints, Single, Singles, SingleTable, f32
+    from c45py.core.machine import Double, Doubles, DoubleTable, Int, Ints, Single, Singles, SingleTable, f32
     from c45py.model.nodes import Nodes
 
 # So many cases go down the tree together; their rows stay in the nearest cache.
@@ -26,7 +36,9 @@ class TreeClassifier:
 
     nodes: Nodes
     values: SingleTable
+    shares: SingleTable
     sums: Singles
+    blend: Doubles
     answers: Ints
     waiting: Ints
     waiting_weights: Singles
@@ -34,8 +46,11 @@ class TreeClassifier:
     reached: Ints
     moving: Ints
 
-    def __init__(self, tree: Tree, values: SingleArray) -> None:
+    def __init__(self, tree: Tree, values: SingleArray, shares: SingleArray | None = None) -> None:
+        """`shares` has a row of class probabilities for each node, if they are to be blended."""
         self.nodes = Nodes(tree)
+        self.shares = view(np.zeros((1, 1), np.float32) if shares is None else shares)
+        self.blend = scratch(0 if shares is None else shares.shape[1], np.float64)
         self.values = view(values)
         self.sums = scratch(tree.class_weights.shape[1], np.float32)
         self.answers = scratch(tree.size, np.int32)  # a leaf's class plus 1, once a case has reached it
@@ -48,7 +63,7 @@ class TreeClassifier:
     def labels(self, rows: IntArray, node: int = 0) -> IntArray:
         """The class that the subtree at `node` gives to each of these rows."""
         labels = np.empty(len(rows), np.int32)
-        self._classify(view(rows), node, view(labels), scratch((1, 1), np.float32), False)
+        self._classify(view(rows), node, view(labels), scratch((1, 1), np.float64))
         return labels
 
     def branches(self, rows: Ints, node: Int) -> IntArray:
@@ -60,12 +75,12 @@ class TreeClassifier:
             branches[i] = self.nodes.branch_of(node, self.values[rows[i], self.nodes.attribute[node]])
         return array
 
-    def class_sums(self, rows: IntArray) -> SingleArray:
-        sums = np.empty((len(rows), len(self.sums)), np.float32)
-        self._classify(view(rows), 0, scratch(len(rows), np.int32), view(sums), True)
-        return sums
+    def blended(self, rows: IntArray) -> tuple[IntArray, DoubleArray]:
+        labels, blends = np.empty(len(rows), np.int32), np.empty((len(rows), len(self.blend)))
+        self._classify(view(rows), 0, view(labels), view(blends))
+        return labels, blends
 
-    def _classify(self, rows: Ints, root: Int, labels: Ints, sums: SingleTable, keep_sums: Flag) -> None:
+    def _classify(self, rows: Ints, root: Int, labels: Ints, blends: DoubleTable) -> None:
         total: Int = len(rows)
         start: Int = 0
         i: Int
@@ -77,17 +92,18 @@ class TreeClassifier:
                     self.batch[i], self.reached[i] = rows[start + i], root
                 self.nodes.follow(self.values, self.batch, self.reached, self.moving, count)
                 for i in range(count):
-                    labels[start + i] = self._finish(self.batch[i], self.reached[i], keep_sums)
-                    for label in range(len(self.sums) if keep_sums else 0):
-                        sums[start + i, label] = self.sums[label]
+                    labels[start + i] = self._finish(self.batch[i], self.reached[i])
+                    for label in range(len(self.blend)):
+                        blends[start + i, label], self.blend[label] = self.blend[label], 0
                 start += count
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def _finish(self, row: Int, node: Int, needs_sums: Flag) -> Int:
+    def _finish(self, row: Int, node: Int) -> Int:
         """The class of a case that has come whole to this node."""
-        if self.answers[node] and not needs_sums:
+        if self.answers[node]:
+            self._blend_leaf(node, 1)
             return self.answers[node] - 1
         self._sum_leaves(row, node)
         best: Int = 0
@@ -119,6 +135,7 @@ class TreeClassifier:
                 node = self.nodes.first_child[node] + branch
             if not self.nodes.branches[node]:
                 self._add_leaf(node, weight)
+                self._blend_leaf(node, weight)
             elif self.nodes.weight[node] > 0:
                 first: Int = self.nodes.first_child[node]
                 for i in range(first + self.nodes.branches[node] - 1, first - 1, -1):
@@ -139,19 +156,54 @@ class TreeClassifier:
             share: Single = f32(f32(weight * self.nodes.class_weights[leaf, label]) / self.nodes.weight[leaf])
             self.sums[label] = f32(self.sums[label] + share)
 
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _blend_leaf(self, leaf: Int, weight: Double) -> cython.void:
+        label: Int
+        for label in range(len(self.blend)):
+            self.blend[label] += weight * self.shares[leaf, label]
+
 
 def classify(tree: Tree, values: SingleArray, jobs: int = 1) -> IntArray:
     """Each case's class: the first with the greatest sum."""
-    parts = parallel_map(lambda rows: TreeClassifier(tree, values).labels(rows), _shares(len(values), jobs), jobs)
+    parts = parallel_map(lambda rows: TreeClassifier(tree, values).labels(rows), _parts(len(values), jobs), jobs)
     return np.concatenate(parts)
 
 
-def class_sums(tree: Tree, values: SingleArray, jobs: int = 1) -> SingleArray:
-    """Each case's weight in each class. A row sums to 1, but for rounding."""
-    shares = _shares(len(values), jobs)
-    return np.concatenate(parallel_map(lambda rows: TreeClassifier(tree, values).class_sums(rows), shares, jobs))
+def blended(tree: Tree, shares: SingleArray, values: SingleArray, jobs: int = 1) -> tuple[IntArray, DoubleArray]:
+    """Each case's class, and the `shares` of the leaves that it reaches, in the proportions in which it does."""
+    parts = parallel_map(
+        lambda rows: TreeClassifier(tree, values, shares).blended(rows), _parts(len(values), jobs), jobs
+    )
+    return np.concatenate([labels for labels, _ in parts]), np.concatenate([blends for _, blends in parts])
 
 
-def _shares(count: int, jobs: int) -> list[IntArray]:
+def shrunk_shares(tree: Tree, damping: Double) -> SingleArray:
+    """Each node's class probabilities, by hierarchical shrinkage (Agarwal and others 2022).
+
+    Each step from a parent's shares of the classes to a child's is divided by 1 + damping / the parent's weight.
+    """
+    nodes: Nodes = Nodes(tree)
+    array = np.empty_like(tree.class_weights)
+    array[0] = tree.class_weights[0] / tree.weight[0]
+    shares: SingleTable = view(array)
+    node: Int
+    child: Int
+    label: Int
+    for node in range(len(shares)):
+        parent: Double = nodes.weight[node]
+        for child in range(nodes.first_child[node], nodes.first_child[node] + nodes.branches[node]):
+            own: Double = nodes.weight[child]
+            for label in range(nodes.class_count):
+                step: Double = 0
+                if own > 0 and parent > 0:
+                    step = nodes.class_weights[child, label] / own - nodes.class_weights[node, label] / parent
+                shares[child, label] = f32(max(0, shares[node, label] + step * parent / (parent + damping)))
+    return array
+
+
+def _parts(count: int, jobs: int) -> list[IntArray]:
     size = max(CASES_PER_THREAD, -(-count // jobs))
     return [np.arange(start, stop, dtype=np.int32) for start, stop in spans(count, size) or [(0, 0)]]

@@ -4,20 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.core.arrays import AnyArray, IntArray
+from c45py.core.arrays import AnyArray, DoubleArray, IntArray
 
 
 class Predictions(NamedTuple):
     labels: IntArray
     confidence: AnyArray
-    """NaN where no rule fired."""
+    """The probability of the class that is given. NaN where no rule fired."""
     probabilities: AnyArray | None = None
     """A column for each class. Rules give none."""
     rules: IntArray | None = None
     """From a ruleset: the place of the rule that fired, or the number of rules if none did."""
 
     @staticmethod
-    def likeliest(probabilities: AnyArray) -> "Predictions":
-        """Each case gets the first class with the greatest probability."""
-        labels = probabilities.argmax(axis=1).astype(np.int32)
+    def of(probabilities: AnyArray, costs: DoubleArray | None = None) -> "Predictions":
+        """Each case gets the first class of least expected cost, which without costs is the likeliest."""
+        # Not `@`, whose rounding varies with a row's place in the batch.
+        merits = probabilities if costs is None else -np.einsum("ct,gt->cg", probabilities, costs)
+        return Predictions.given(merits.argmax(axis=1).astype(np.int32), probabilities)
+
+    @staticmethod
+    def given(labels: IntArray, probabilities: AnyArray) -> "Predictions":
         return Predictions(labels, probabilities[np.arange(len(labels)), labels], probabilities)

@@ -73,6 +73,13 @@ class Tree(NamedTuple):
         """A copy of these nodes' entries. Their `first_child` is left for the caller to put right."""
         return Tree._make([*(array.take(nodes, axis=0) for array in self[:-1]), self.groups.copy()])
 
+    def labelled(self, labels: IntArray) -> "Tree":
+        """With these classes at its nodes, and the errors that they make on the training cases."""
+        errors = np.maximum(self.weight - self.class_weights[np.arange(self.size), labels], 0) * (self.weight > 0)
+        for node in np.flatnonzero(self.branches)[::-1].tolist():
+            errors[node] = errors[self.first_child[node] : self.first_child[node] + self.branches[node]].sum()
+        return self._replace(label=labels, errors=errors)
+
     def children(self, node: int) -> range:
         first = int(self.first_child[node])
         return range(first, first + int(self.branches[node]))

@@ -1,18 +1,23 @@
 """A decision tree as a model."""
 
+from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from c45py.core.arrays import IntArray
+from c45py.core.arrays import DoubleArray, IntArray, SingleArray
 from c45py.core.cases import Cases
 from c45py.core.run import QUIET, Run
 from c45py.core.schema import Kind, Schema
 from c45py.model.base import Model, require
-from c45py.model.classify import class_sums, classify
+from c45py.model.classify import blended, classify, shrunk_shares
 from c45py.model.conditions import TestKind
 from c45py.model.predictions import Predictions
 from c45py.model.tree import NO_BRANCH, Tree
+
+# Probabilities are damped by the square root of twice the mean class's weight, counting at most so many cases.
+MOST_DAMPING_CASES = 2500
 
 
 class Trial(NamedTuple):
@@ -39,11 +44,50 @@ class TreeModel(Model):
     def tested(self) -> set[int]:
         return _tested(self.tree)
 
+    @cached_property
+    def shares(self) -> SingleArray:
+        """Each node's class probabilities, shrunk towards its ancestors'."""
+        cases, classes = (
+            min(float(self.tree.weight[0]), MOST_DAMPING_CASES),
+            np.count_nonzero(self.tree.class_weights[0]),
+        )
+        return shrunk_shares(self.tree, (2 * cases / max(int(classes), 1)) ** 0.5)
+
+    @property
+    def importances(self) -> DoubleArray:
+        """Of the information that the tests gain on the training cases."""
+        tree = self.tree
+        weights = np.where(tree.weight[:, None] > 0, tree.class_weights, 0).astype(np.float64)
+        shares = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
+        information = -(weights * np.log2(np.where(shares > 0, shares, 1))).sum(axis=1)
+        tests, sums = np.flatnonzero(tree.branches), np.r_[0, information.cumsum()]
+        left = sums[tree.first_child[tests] + tree.branches[tests]] - sums[tree.first_child[tests]]
+        gains = np.maximum(information[tests] - left, 0)
+        return np.bincount(tree.attribute[tests], gains, len(self.schema.attributes)) / (float(gains.sum()) or 1.0)
+
     def predict(self, cases: Cases, run: Run = QUIET) -> Predictions:
-        return Predictions.likeliest(class_sums(self.tree, cases.values, run.jobs))
+        return self._answers(*blended(self.tree, self.shares, cases.values, run.jobs))
 
     def classify(self, cases: Cases, run: Run = QUIET) -> IntArray:
-        return classify(self.tree, cases.values, run.jobs)
+        return classify(self.tree, cases.values, run.jobs) if self.costs is None else self.predict(cases, run).labels
+
+    def answers_at_nodes(self) -> Predictions:
+        """What a case would get if it ended at each node."""
+        tree, empty = self.tree, self.tree.weight <= 0
+        by_counts = (tree.class_weights / np.where(empty, np.float32(1), tree.weight)[:, None]).argmax(axis=1)
+        return self._answers(np.where(empty, tree.label, by_counts), self.shares.astype(np.float64))
+
+    def _answers(self, by_counts: IntArray, shares: DoubleArray) -> Predictions:
+        """Without costs, the class is C4.5's, by the counts at the leaves; shrinking may put none above it."""
+        if self.costs is None:
+            shares = np.minimum(shares, shares[np.arange(len(shares)), by_counts][:, None])
+        shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1e-300)
+        return Predictions.given(by_counts, shares) if self.costs is None else Predictions.of(shares, self.costs)
+
+    def with_costs(self, training: Cases) -> Self:
+        """Its errors become those that it makes on the training cases."""
+        model = replace(self, costs=training.costs, trials=())
+        return replace(model, tree=self.tree.labelled(model.answers_at_nodes().labels))
 
     def parts(self) -> dict[str, Any]:
         return self.tree._asdict()

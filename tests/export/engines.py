@@ -1,6 +1,7 @@
 """Runs exported SQL and Python on cases, and checks their answers against the classifier's."""
 
 import sqlite3
+from dataclasses import replace
 
 import duckdb
 import numpy as np
@@ -61,10 +62,16 @@ def in_python(source, columns, rows):
 ENGINES = {"sqlite": ("sql", in_sqlite), "duckdb": ("sql", in_duckdb), "python": ("python", in_python)}
 
 
-def assert_agrees(engine, model, schema, cases):
-    language, run = ENGINES[engine]
-    answers = run("".join(export_text(model_of(model, schema), language)), columns_of(schema), rows_of(cases))
-    expected = model_of(model, schema).predict(cases)
-    assert [name for name, _ in answers] == [schema.classes[label] for label in expected.labels]
-    confidences = [None if np.isnan(share) else six_places(share) for share in expected.confidence.tolist()]
-    assert [confidence for _, confidence in answers] == confidences
+def assert_agrees(engine, model, schema, cases, costs=None):
+    (language, run), model = ENGINES[engine], model_of(model, schema)
+    if costs is not None:
+        model = model.with_costs(replace(cases, costs=costs))
+    code = "".join(export_text(model, language)).replace("probabilities=False", "probabilities=True")
+    answers, expected = run(code, columns_of(schema), rows_of(cases)), model.predict(cases)
+    assert [name for name, *_ in answers] == [schema.classes[label] for label in expected.labels]
+    if expected.probabilities is None:
+        confidences = [None if np.isnan(share) else six_places(share) for share in expected.confidence.tolist()]
+        assert [confidence for _, confidence in answers] == confidences
+        return
+    figures = [[row[1], *(row[2].values() if engine == "python" else row[2:])] for row in answers]
+    np.testing.assert_allclose(figures, np.column_stack([expected.confidence, expected.probabilities]), 0, 5.1e-7)

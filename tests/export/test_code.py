@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from c45py.core.cases import Cases
 from c45py.export.formats import export_text
-from c45py.model.classify import class_sums
+from c45py.model.classify import classify
 from c45py.model.ruleset import Rule, Ruleset
 from c45py.model.tree import Tree
 from tests.export.engines import ENGINES, assert_agrees, in_duckdb, in_python, in_sqlite
@@ -42,13 +42,21 @@ def test_trees_and_rules_agree_with_the_classifier(engine, seed):
 
 
 @every_engine
+@pytest.mark.parametrize("seed", [1, 2])
+def test_costs_hold_in_the_code(engine, seed):
+    training, costs = awkward_cases(seed), np.array([[0, 7.3, 1], [1.1, 0, 0.4], [2.9, 5.3, 0]])
+    tree = unpruned_tree(training)
+    for model in tree, rules_from(tree, seed):
+        assert_agrees(engine, model, training.schema, awkward_cases(seed + 100, 150, unknown=0.4), costs)
+
+
+@every_engine
 def test_a_tie_that_rounding_breaks_is_broken_the_same_way(engine):
     blank = np.full((1, 4), np.nan, np.float32)
     for seed in range(0, 100, 2):
         cases = awkward_cases(seed)
         tree = unpruned_tree(cases)
-        one, two, _ = class_sums(tree, blank)[0]
-        if one < two:  # both are 1/2 in exact arithmetic, where the first would win
+        if classify(tree, blank)[0] == 1:  # both are 1/2 in exact arithmetic, where the first would win
             return assert_agrees(engine, tree, cases.schema, Cases(cases.schema, blank, cases.labels[:1]))
     pytest.fail("no seed gave such a tie")
 

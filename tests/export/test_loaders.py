@@ -37,7 +37,7 @@ FRAMES = {"pandas": pd.read_csv, "polars": pl.read_csv, "arrow": pyarrow.csv.rea
 def in_sqlite(query, frame):
     with closing(sqlite3.connect(":memory:")) as database:
         frame.to_sql("cases", database)
-        return [name for name, _ in database.execute(query)]
+        return [name for name, *_ in database.execute(query)]
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
@@ -56,7 +56,7 @@ def test_every_loader_gives_the_commands_classes(c45py, write, kind, learner, un
     exec(model.export("python"), namespace)
     query, frame = model.export("sql"), pd.read_csv("t.csv")
     answers = {name: list(model.predict(read("t.csv"))) for name, read in FRAMES.items()}
-    answers["duckdb"] = [name for name, _ in duckdb.connect().execute(query.replace('"cases"', "'t.csv'")).fetchall()]
+    answers["duckdb"] = [name for name, *_ in duckdb.connect().execute(query.replace('"cases"', "'t.csv'")).fetchall()]
     answers["sqlite"] = in_sqlite(query, frame)
     answers["sqlite, as text"] = in_sqlite(query, pd.read_csv("t.csv", dtype=str, keep_default_na=False))
     for name, rows in {
@@ -104,6 +104,6 @@ def test_exported_code_reads_the_tables_decimal_commas(c45py, write, learner):
     texts, query = pd.read_csv("t.csv", sep=";", dtype=str), model.export("sql")
     for cases in texts, pd.read_csv("t.csv", sep=";", decimal=",", thousands="."):
         database = duckdb.connect().register("cases", cases.astype({"c": object}))
-        assert [name for name, _ in database.execute(query).fetchall()] == list(texts.c)
+        assert [name for name, *_ in database.execute(query).fetchall()] == list(texts.c)
         assert in_sqlite(query, cases) == list(texts.c)
         assert [namespace["predict"](row)[0] for row in cases.to_dict("records")] == list(texts.c)

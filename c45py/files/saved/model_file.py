@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from c45py.core.cases import MOST_COST
 from c45py.core.errors import InputError
 from c45py.core.read_options import ReadOptions
 from c45py.core.schema import Attribute, Kind, Schema
@@ -31,7 +32,7 @@ class _NewerFile(Exception):
 
 def model_bytes(model: Model) -> bytes:
     """The same for the same model, on any day and any machine."""
-    parts = model.parts()
+    parts = model.parts() | ({} if model.costs is None else {"costs": model.costs})
     arrays = {
         name: np.ascontiguousarray(parts.pop(name)) for name in list(parts) if isinstance(parts[name], np.ndarray)
     }
@@ -79,8 +80,11 @@ def _model(contents: dict[str, Any], archive: zipfile.ZipFile) -> Model:
         parts[name] = array.astype(array.dtype.newbyteorder("="))
     kind, schema = imported(KINDS[contents["kind"]]), _schema(contents["schema"])
     require(schema.classes or kind.outcome != "class")
+    if (costs := parts.pop("costs", None)) is not None:
+        require(costs.shape == (len(schema.classes),) * 2 and kind.outcome == "class")
+        require(costs.dtype == np.float64 and ((costs >= 0) & (costs <= MOST_COST)).all())
     model: Model = kind.from_parts(schema, parts)
-    return replace(model, learner=_text(contents["learner"]), settings=dict(contents["settings"]))
+    return replace(model, costs=costs, learner=_text(contents["learner"]), settings=dict(contents["settings"]))
 
 
 def _schema_record(schema: Schema) -> dict[str, Any]:

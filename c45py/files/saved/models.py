@@ -137,7 +137,7 @@ def _files_beside(stem: str, model: Model, outdating: bool) -> dict[str, Chunks]
     if isinstance(model, TreeModel) and model.trials:
         unpruned = UnprunedTrees.of(model.schema, [trial.unpruned for trial in model.trials])
         models = {"unpruned": replace(unpruned, learner=model.learner, settings=model.settings), **models}
-    if _takes_release8_format(stem, model.schema):
+    if _takes_release8_format(stem, model.schema) and model.costs is None:
         encoded = {suffix: (each, codec.encoded(each)) for suffix, each in models.items()}
         return fingerprints.with_fingerprints(stem, encoded, outdating)
     marks = fingerprints.with_fingerprints(stem, {}, outdating) if outdating else {}

@@ -144,7 +144,7 @@ def test_any_probabilities_are_written_to_six_places(shares):
     lines = (
         bytes(
             CsvLayout(MajorityModel(schema=Schema((), ("a", "b")), shares=table[0]), False).lines(
-                None, Predictions.likeliest(table)
+                None, Predictions.of(table)
             )
         )
         .decode()

@@ -44,8 +44,8 @@ def exported_classes(cells):
         frame.to_sql("cases", database)
         return [
             [namespace["predict"]({"x": cell})[0] for cell in cells],
-            [name for name, _ in database.execute(query)],
-            [name for name, _ in duckdb.connect().register("cases", frame).execute(query).fetchall()],
+            [name for name, *_ in database.execute(query)],
+            [name for name, *_ in duckdb.connect().register("cases", frame).execute(query).fetchall()],
         ]
 
 
