@@ -46,7 +46,7 @@ def _document(kind: str, model: Model, lists: dict[str, Iterable[object]], **fie
     """One object, with a line for each field and for each item of the long lists."""
     schema, importances = model.schema, model.importances
     fields["costs"] = None if model.costs is None else model.costs.tolist()
-    fields["importances"] = None if importances is None else importances.tolist()
+    fields["importances"] = None if importances is None else list(map(six_places, importances))
     head = {"model": kind, "version": JSON_VERSION, "class_name": schema.class_name, "classes": schema.classes}
     yield "{" + ",".join(f'\n  "{key}": {json.dumps(value)}' for key, value in (head | fields).items())
     for key, items in {"attributes": map(_attribute, schema.attributes), **lists}.items():

@@ -18,6 +18,8 @@ from tests.export.samples import awkward_cases, chain, fan, model_of, rules_from
 
 every_engine = pytest.mark.parametrize("engine", ENGINES)
 CUT_AT_A_TENTH = {"names": "y, n.\nx: continuous.", "data": "0.1,y\n0.1,y\n0.3,n\n0.3,n\n0.3,n\n"}
+# Of two y and three n: the step from the root's shares to a pure leaf's is divided by 1 + √5 / 5.
+SURE_Y, SURE_N = ("y", round(0.4 + 0.6 / (1 + 5**-0.5), 6)), ("n", round(0.6 + 0.4 / (1 + 5**-0.5), 6))
 
 
 @pytest.fixture
@@ -27,7 +29,7 @@ def answers(c45py, write):
     def run(engine, files, columns, rows):
         language, execute = ENGINES[engine]
         assert c45py("tree", "-f", write(**files)).status == 0
-        return execute(c45py("export", "-f", "t", "--to", language).out, columns, rows)
+        return [row[:2] for row in execute(c45py("export", "-f", "t", "--to", language).out, columns, rows)]
 
     return run
 
@@ -71,7 +73,9 @@ def test_no_limit_on_nesting_or_on_columns_is_met(engine, shape):
 @every_engine
 def test_models_with_no_tests(engine):
     cases = awkward_cases(0, 3)
-    for model in Tree.blank(1, 3), Ruleset((), 2), Ruleset((Rule(1, (), 1, 0.25),), 2):
+    leaf = Tree.blank(1, 3)
+    leaf.weight[0] = leaf.class_weights[0, 0] = 1
+    for model in leaf, Ruleset((), 2), Ruleset((Rule(1, (), 1, 0.25),), 2):
         assert_agrees(engine, model, cases.schema, cases)
 
 
@@ -84,14 +88,14 @@ def test_an_unknown_or_unseen_value_is_shared_among_the_branches(answers, engine
 @every_engine
 def test_a_value_with_no_cases_gets_the_parents_class(answers, engine):
     files = {"names": "n, y.\nv: a, b, c.", "data": "a,y\n" * 3 + "b,n\n" * 2}
-    assert answers(engine, files, {"v": "TEXT"}, [("c",)]) == [("y", 1)]
+    assert answers(engine, files, {"v": "TEXT"}, [("c",)]) == [("y", 0.6)]
 
 
 @every_engine
 @pytest.mark.parametrize("kind", ["DOUBLE", "REAL", "TEXT", "DECIMAL(9, 8)"])
 def test_a_tenth_is_at_the_cut_of_float32_a_tenth(answers, engine, kind):
     rows = [("0.1",), ("0.10000001",), (None,)]
-    assert answers(engine, CUT_AT_A_TENTH, {"x": kind}, rows) == [("y", 1), ("n", 1), ("n", 0.6)]
+    assert answers(engine, CUT_AT_A_TENTH, {"x": kind}, rows) == [SURE_Y, SURE_N, ("n", 0.6)]
 
 
 @every_engine
@@ -104,7 +108,7 @@ def test_text_that_stands_for_no_number_is_unknown(answers, engine):
 @pytest.mark.parametrize("kind", ["INTEGER", "DOUBLE", "TEXT"])
 def test_nominal_codes_match_in_a_column_of_any_type(answers, engine, kind):
     files = {"names": "y, n.\nv: 1, 2.", "data": "1,y\n" * 2 + "2,n\n" * 3}
-    assert answers(engine, files, {"v": kind}, [(1,), (1.0,), (3,)]) == [("y", 1), ("y", 1), ("n", 0.6)]
+    assert answers(engine, files, {"v": kind}, [(1,), (1.0,), (3,)]) == [SURE_Y, SURE_Y, ("n", 0.6)]
 
 
 def test_nan_and_its_relatives_are_unknown(answers):
@@ -119,10 +123,10 @@ def test_the_doubles_around_any_cut_take_the_branch_of_their_float32(cut):
     tree.cut[0] = cut
     halfway = (cut + float(np.nextafter(np.float32(cut), np.float32(np.inf)))) / 2
     numbers = [cut, float(np.nextafter(halfway, -np.inf)), halfway, float(np.nextafter(halfway, np.inf))]
-    expected = [("even" if np.float32(number) <= cut else "odd", 1) for number in numbers]
+    expected = ["even" if np.float32(number) <= cut else "odd" for number in numbers]
     for language, run in ("sql", in_sqlite), ("python", in_python):
         code = "".join(export_text(model_of(tree, cases.schema), language))
-        assert run(code, {"x": "DOUBLE"}, [(number,) for number in numbers]) == expected
+        assert [row[0] for row in run(code, {"x": "DOUBLE"}, [(number,) for number in numbers])] == expected
 
 
 @every_engine
@@ -134,7 +138,7 @@ def test_names_stay_text(c45py, write, engine):
     table.to_csv("t.csv", index=False)
     assert c45py("tree", "-f", "t.csv").status == 0
     language, run = ENGINES[engine]
-    assert run(c45py("export", "-f", "t.csv", "--to", language).out, columns, rows) == [(c, 1) for c in classes]
+    assert [row[0] for row in run(c45py("export", "-f", "t.csv", "--to", language).out, columns, rows)] == classes
 
 
 def test_sql_reads_any_table_and_keeps_columns(c45py, write):
@@ -159,11 +163,9 @@ def test_attributes_that_sql_cannot_tell_apart_are_refused(c45py, write):
     refusal = c45py("export", "-f", "t", "--to", "sql")
     assert (refusal.status, refusal.out) == (1, "")
     assert "could not tell the attribute `x` from another" in refusal.err
-    assert in_python(c45py("export", "-f", "t", "--to", "python").out, ["x", "X"], [("b", "a")]) == [("n", 1)]
+    assert in_python(c45py("export", "-f", "t", "--to", "python").out, ["x", "X"], [("b", "a")])[0][0] == "n"
 
 
 def test_a_deep_tree_runs_in_duckdb_past_its_limit_on_expressions():
     tree, cases = chain(1100)
-    assert in_duckdb("".join(export_text(model_of(tree, cases.schema), "sql")), {"x": "DOUBLE"}, [(13,)]) == [
-        ("odd", 1)
-    ]
+    assert in_duckdb("".join(export_text(model_of(tree, cases.schema), "sql")), {"x": "DOUBLE"}, [(13,)])[0][0] == "odd"

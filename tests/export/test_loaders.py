@@ -78,8 +78,8 @@ def test_booleans_and_their_numbers_stand_for_each_other(c45py, write, trained, 
     assert list(model.predict(frame)) == in_sqlite(model.export("sql"), frame) == ["on", "off"]
     assert [namespace["predict"]({"V ": cell})[0] for cell in given] == ["on", "off"]
     assert c45py("predict", "--model", "m.model", stdin=frame.to_csv(index=False)).out.split()[1:] == [
-        "on,1,0,1",
-        "off,1,1,0",
+        "on,0.869398,0.130602,0.869398",
+        "off,0.869398,0.869398,0.130602",
     ]
 
 

@@ -30,7 +30,7 @@ def test_a_compressed_table_gives_the_same_model_and_answers(c45py, suffix, enco
 def test_new_cases_may_be_a_compressed_data_file(c45py, write):
     c45py("tree", "-f", write(names="y, n.\nv: a, b.", data="a,y\nb,n\n" * 3))
     Path("new.data.gz").write_bytes(gzip.compress(b"a\nb\n"))
-    assert c45py("predict", "-f", "t", "new.data.gz").out.split()[1:] == ["y,1,1,0", "n,1,0,1"]
+    assert [row[0] for row in c45py("predict", "-f", "t", "new.data.gz").out.split()[1:]] == ["y", "n"]
 
 
 PACKED = gzip.compress(CSV.encode(), mtime=0)

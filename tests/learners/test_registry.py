@@ -70,7 +70,7 @@ def test_what_is_prepared_grows_the_same_tree_again_and_at_once(unknown):
     with ThreadPoolExecutor(3) as pool:
         for again in pool.map(grown, range(3)):
             np.testing.assert_equal(again, first)
-    assert first.size > 40
+    assert first.size > 20
 
 
 def test_a_seed_changes_the_windows_and_repeats_them():

@@ -35,7 +35,7 @@ def predict(c45py):
 def test_an_unknown_value_is_shared_among_the_branches(c45py, write):
     c45py("tree", "-f", write(**TWO_TO_THREE))
     outcome = c45py("predict", "-f", "t", "-", stdin="?\na\n")
-    assert outcome == (0, "class,confidence,p(y),p(n)\nn,0.6,0.4,0.6\ny,1,1,0\n", "")
+    assert outcome == (0, "class,confidence,p(y),p(n)\nn,0.6,0.4,0.6\ny,0.81459,0.81459,0.18541\n", "")
 
 
 def test_a_value_that_the_model_never_met_is_unknown(c45py, write):

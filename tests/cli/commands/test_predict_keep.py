@@ -37,7 +37,7 @@ def test_ids_stay_with_their_rows_over_many_batches(predict):
 
 
 def test_a_data_file_has_columns_too(predict):
-    assert predict("a\n", "--keep", "v").out == "v,class,confidence,p(y),p(n)\na,y,1,1,0\n"
+    assert predict("a\n", "--keep", "v").out == "v,class,confidence,p(y),p(n)\na,y,0.81459,0.81459,0.18541\n"
 
 
 def test_a_table_with_no_rows_keeps_its_heading(predict):
