@@ -129,6 +129,7 @@ def load(
     encoding: str | None = None,
     separator: str | None = None,
     decimal: str | None = None,
+    no_header: bool = False,
     continuous: ColumnNames = (),
     unknown: str | Iterable[str] = (),
     labelled: bool = True,
@@ -140,8 +141,10 @@ def load(
     """
     nominal, ignore = _columns(nominal), _columns(ignore)
     if not isinstance(data, str | os.PathLike):
-        if encoding or separator or decimal:
-            raise InputError("encoding=, separator= and decimal= are for files; in memory, convert the columns first")
+        if encoding or separator or decimal or no_header:
+            raise InputError(
+                "encoding=, separator=, decimal= and no_header= are for files; in memory, convert the columns first"
+            )
         return training_cases(
             data, classes, target, nominal, ignore, warn, labelled, _columns(continuous), _texts(unknown)
         )
@@ -156,6 +159,7 @@ def load(
         encoding=encoding,
         separator=separator,
         decimal=decimal,
+        no_header=bool(no_header),
     )
     return load_problem(source, run_on(), labelled=labelled, every_row=not labelled).training
 

@@ -117,12 +117,13 @@ def _cases(data: Any, reading: dict[str, Any], run: Run) -> Cases:
         return data
     if isinstance(data, str | os.PathLike):
         source = source_of(data, **reading)
-        cases, is_guess = load_unlabelled(source, run).training, source.is_table and source.options.target is None
+        cases, is_guess = load_unlabelled(source, run)[0].training, source.is_table and source.options.target is None
     else:
         is_guess = reading.get("target") is None and reading.get("classes") is None
         # An array of numbers is scikit-learn's X, which holds no class.
         is_matrix = is_guess and isinstance(data, np.ndarray) and data.dtype.kind in "biuf"
-        cases = load(data, labelled=False, **reading | ({"target": NO_CLASS} if is_matrix else {}))
+        reading = reading | {"target": NO_CLASS} if is_matrix else reading
+        cases = load(data, labelled=False, **reading)
         if is_guess and could_be_square(cases):
             refuse_distances(frame_of(data))
     # The command's report shows the class. Reading tells only of one that is a column of numbers.

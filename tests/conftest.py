@@ -1,4 +1,5 @@
 import io
+import re
 import shutil
 from pathlib import Path
 from typing import NamedTuple
@@ -32,19 +33,25 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def c45py(folder, monkeypatch):
-    """Runs a command line in this process: `c45py("tree", "-f", "data/loan").out`."""
+    """Runs a command line in this process: `c45py("tree", "-f", "data/loan").out`.
+
+    Nearly every run on a table has a note that names its class, which is left out unless `class_note` asks for it.
+    """
 
     def stream(content=b""):
         return io.TextIOWrapper(io.BytesIO(content), "utf-8", "surrogateescape", "\n", write_through=True)
 
-    def invoke(*arguments, stdin=""):
+    def invoke(*arguments, stdin="", class_note=False):
         out, err = stream(), stream()
         with monkeypatch.context() as patch:
             patch.setattr("sys.stdin", stream(stdin.encode() if isinstance(stdin, str) else stdin))
             patch.setattr("sys.stdout", out)
             patch.setattr("sys.stderr", err)
             status = run([str(argument) for argument in arguments])
-        return Outcome(status, *(s.buffer.getvalue().decode("utf-8", "surrogateescape") for s in (out, err)))
+        out, err = (each.buffer.getvalue().decode("utf-8", "surrogateescape") for each in (out, err))
+        return Outcome(
+            status, out, err if class_note else re.sub("note: .* is taken as the class; to name.*\n", "", err)
+        )
 
     return invoke
 

@@ -19,7 +19,7 @@ file_option = click.option(
     show_default=True,
     metavar="STEM",
     shell_complete=complete_stem,
-    help="The stem of the .names and .data files, or a .csv, .tsv or .arff table.",
+    help="The stem of the .names and .data files, or a table such as a .csv, .xlsx or .arff file.",
 )
 unseen_option = click.option("-u", "--unseen", is_flag=True, help="Evaluate on the cases in STEM.test too.")
 test_option = click.option(
@@ -41,9 +41,12 @@ separator_option = click.option(
 decimal_option = click.option(
     "--decimal", metavar="MARK", help="A table's decimal mark, `.` or `,`.  [default: as found]"
 )
+no_header_option = click.option(
+    "--no-header", is_flag=True, help="A table's first row is a case. Its columns are called x1, x2, ..."
+)
 
 TEST_OPTIONS = (unseen_option, test_option)
-TEXT_OPTIONS = (encoding_option, separator_option, decimal_option)
+TEXT_OPTIONS = (encoding_option, separator_option, decimal_option, no_header_option)
 COLUMN_OPTIONS = (nominal_option, continuous_option, ignore_option, unknown_option)
 TABLE_OPTIONS = (target_option, *COLUMN_OPTIONS, *TEXT_OPTIONS)
 
@@ -64,7 +67,7 @@ def source_from(*options: Decorator) -> Decorator:
             except InputError as error:
                 context.fail(with_flags(error.message) + ".")
             source = Source(options=options, **{name: values.pop(name) for name in Source._fields if name in values})
-            source = source._replace(unseen=source.unseen or source.test is not None)
+            source = source._replace(unseen=source.unseen or source.test is not None, remarks_on_class=True)
             protect_inputs(context, source)
             return callback(*arguments, source=source, **values)
 

@@ -25,6 +25,8 @@ class ReadOptions(NamedTuple):
     """Columns that hold amounts even if they look like ids or codes."""
     unknown: tuple[str, ...] = ()
     """More words for an unknown value."""
+    no_header: bool = False
+    """Whether the first row is a case. The columns are then `x1`, `x2`, ..."""
 
     def otherwise(self, others: "ReadOptions") -> "ReadOptions":
         """With the others' value for each that is not given."""

@@ -6,8 +6,8 @@ from collections.abc import Container, Iterable
 from c45py.core.errors import InputError, setting
 from c45py.core.text import shown
 
-# A sign alone, or before a plain number, computes nothing; classes such as + and -1 are common.
-_FORMULA = re.compile(r"[=@\t\r]|[+-](?![+-]*$|\d*\.?\d+([eE][+-]?\d+)?$)")
+# A sign alone, or before a number, computes nothing: +, -1, -$2.50 and -1,5 are common. A spreadsheet may trim blanks.
+_FORMULA = re.compile(r"[\t\r]|\s*([=@]|[+-](?!([+-]*|[$€£¥]?[\d.,]*\d([eE][+-]?\d+)?\s?[%$€£¥]?) *$))")
 _NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 
 

@@ -1,8 +1,9 @@
 """How a kind of file marks its cells and rows, and how the data file does."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from c45py.core.text import shown
+from c45py.core.cases import Cases
+from c45py.core.text import as_text, shown
 from c45py.files.scanner import tidied
 
 # A sure end of a row is looked for in only this many bytes at the end of a block.
@@ -35,6 +36,18 @@ class Dialect:
         """What a cell says, given how it is written."""
         return spelling.strip()
 
+    def as_written(self, block: bytes, start: int, stop: int) -> str:
+        """The cell in this range, as it is copied to the output."""
+        return self.text_of(as_text(block[start:stop]))
+
+    def plain_blocks(self, blocks: Iterator[bytes], path: str, line: int) -> Iterator[bytes]:
+        """The same lines, which start at this one, with just a separator between cells."""
+        return blocks
+
+    def weighted(self, cases: Cases) -> Cases:
+        """With the weights that their rows gave themselves, if any did."""
+        return cases
+
     def is_sure_end(self, block: bytes, end: int) -> bool:
         """Whether the line that ends here ends a row, judging only by the bytes just before. False if in doubt."""
         return True
@@ -48,7 +61,8 @@ class Dialect:
 
     def miscount_hint(self, row: str, count: int, width: int) -> str:
         """The end of the message about a row with the wrong number of cells."""
-        return f"; put quotes around a value that holds {SEPARATOR_NAMES[self.separator]}" if count > width else ""
+        separators = SEPARATOR_NAMES.get(self.separator, shown(self.separator))
+        return f"; put quotes around a value that holds {separators}" if count > width else ""
 
 
 class DataDialect(Dialect):

@@ -2,23 +2,29 @@
 
 import threading
 from collections.abc import Iterator, Sequence
+from itertools import chain, groupby
+from typing import TypeAlias
 
 import numpy as np
 
 from c45py.core.arrays import with_room
 from c45py.core.errors import InputError
 from c45py.core.run import Progress, Run
-from c45py.core.text import as_text, counted
+from c45py.core.text import counted
 from c45py.core.workers import streamed_map
 from c45py.files.blocks import BlockReader
 from c45py.files.cells import LABEL, MOST_FAULTS, Column, Fault
 from c45py.files.dialect import Dialect
 from c45py.files.reading import Reading, Rows
 from c45py.files.rows import RowBatch, RowReader
+from c45py.files.source import named_columns
 from c45py.files.tokenizer import PADDING
 
 MOST_CASES = 2**31 - 1
 BYTES_FOR_THREADS = 1 << 21
+
+KeptColumns: TypeAlias = dict[str, list[str]]
+"""The cells of some columns as they were written, by the columns' names."""
 
 
 class FileReading(Reading):
@@ -28,6 +34,23 @@ class FileReading(Reading):
         super().__init__(reader.name, columns, attribute_count)
         self.reader, self.dialect, self.run = reader, dialect, run
         self.bytes_read = 0
+        self.kept: KeptColumns = {}
+        """Filled by `whole`."""
+        self._kept_places: dict[str, int] = {}
+
+    def keep(self, given: Sequence[str], headings: Sequence[str] = ()) -> KeptColumns:
+        """Choose the columns to copy, by the file's own `headings` or by the names that a schema has for them."""
+        names = [*headings, *(column.name for column in self.columns)]
+        places = named_columns(given, names, "keep", self.name)
+        self._kept_places = {names[place]: place % len(self.columns) for place in places}
+        self.kept = {name: [] for name in self._kept_places}
+        return self.kept
+
+    def kept_cells(self, block: bytes, batch: RowBatch) -> KeptColumns:
+        return {
+            name: [self.dialect.as_written(block, *span) for span in batch.spans[:, 2 * at : 2 * at + 2].tolist()]
+            for name, at in self._kept_places.items()
+        }
 
     def batches(self, keep_spans: bool = False) -> Iterator[tuple[bytes, RowBatch]]:
         """Each block and its rows, until there is a fault. The first few faults are raised together."""
@@ -35,14 +58,18 @@ class FileReading(Reading):
 
         def read(block: bytes) -> tuple[bytes, RowBatch]:
             if not hasattr(readers, "own"):
-                readers.own = RowReader(self.dialect, self.columns, keep_spans)
+                readers.own = RowReader(self.dialect, self.columns, keep_spans or bool(self.kept))
             return block, readers.own.read(block, self.attribute_count)
 
         long = (self.reader.size or 0) > BYTES_FOR_THREADS
         line, faults = self.reader.first_line, []
-        for block, batch in streamed_map(read, self.reader.blocks(self._rows_end), self.run.jobs, long=long):
+        blocks = self.dialect.plain_blocks(self.reader.blocks(self._rows_end), self.name, line)
+        # Threads work ahead of their results, and must not hold any back while a pipe is waited for.
+        bursts = groupby(blocks, PADDING.__eq__)
+        results = (streamed_map(read, burst, 1 if paused else self.run.jobs, long=long) for paused, burst in bursts)
+        for block, batch in chain.from_iterable(results):
             faults += [fault._replace(line=line + fault.line) for fault in batch.faults]
-            if len(faults) >= MOST_FAULTS:
+            if len(faults) >= MOST_FAULTS or (faults and block == PADDING):
                 break
             if line + batch.line_count > MOST_CASES:
                 raise InputError(f"{self.name}: there are over {MOST_CASES:,} lines, which is the limit")
@@ -62,7 +89,9 @@ class FileReading(Reading):
     def whole(self) -> Rows:
         rows = Rows(np.empty((0, self.attribute_count), np.float32), np.empty(0, np.int32), np.empty(0, np.int32))
         count = 0
-        for _, batch in self.batches():
+        for block, batch in self.batches():
+            for name, cells in self.kept_cells(block, batch).items():
+                self.kept[name] += cells
             stop = count + len(batch.labels)
             if stop > len(rows.labels):
                 # Room for what the file's size suggests, and more: pages that stay untouched cost nothing.
@@ -72,11 +101,6 @@ class FileReading(Reading):
                 array[count:stop] = part
             count = stop
         return Rows(rows.values[:count], rows.labels[:count], rows.lines[:count])
-
-    def texts(self, block: bytes, batch: RowBatch, column: int) -> list[str]:
-        """What a column's cells say, in a batch that has kept its spans."""
-        spans = batch.spans[:, 2 * column : 2 * column + 2].tolist()
-        return [self.dialect.text_of(as_text(block[start:stop])) for start, stop in spans]
 
     def _rows_end(self, text: bytes, line_end: int) -> int:
         if self.dialect.is_sure_end(text, line_end):

@@ -4,21 +4,23 @@ Tables are imported only when one is read, which spares the other runs their sta
 """
 
 import os
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError, setting
 from c45py.core.read_options import DEFAULT_OPTIONS, ReadOptions
-from c45py.core.run import QUIET, NoteObserver, Run
+from c45py.core.run import QUIET, NoteObserver, Run, ignore
 from c45py.core.schema import Kind, Schema
 from c45py.core.text import shown
 from c45py.files.blocks import BlockReader, opened
 from c45py.files.data import Purpose, data_reading, labelled_only, read_cases
-from c45py.files.file_reading import FileReading
+from c45py.files.file_reading import FileReading, KeptColumns
 from c45py.files.names import read_names
-from c45py.files.source import DATA_SUFFIXES, GZIP_SUFFIX, Source, display_name, named_columns
+from c45py.files.source import DATA_SUFFIXES, GZIP_SUFFIX, TABLE_NAMING, Source, named_columns
 
 if TYPE_CHECKING:
     from c45py.files.tables.table import Table
@@ -37,6 +39,8 @@ def load_problem(
     every_row: bool = False,
     schema: Schema | None = None,
     pooling: bool = False,
+    keep: Sequence[str] = (),
+    take_kept: Callable[[KeptColumns], None] = ignore,
 ) -> Problem:
     """Read the training cases, and the test cases if the source has any.
 
@@ -45,13 +49,14 @@ def load_problem(
     A command that answers for `every_row` gets a table's empty rows too, as cases with no known value.
     A command that works on a table's saved model passes its `schema`, so that the table is read as it was then.
     A test file with no cases is refused, unless the caller is `pooling` them with the training cases.
+    `take_kept` is given the columns to `keep`, of the training cases and then of any test cases.
     """
 
     def read(path: str, schema: Schema, purpose: Purpose) -> Cases:
-        with opened(path, source.options.encoding) as reader:
-            reading = _reading(reader, schema, purpose, source.options, run, labelled, every_row)
-            cases = read_cases(reading, schema, purpose, run.note)
-        return labelled_only(cases, reader.name, run.note) if labelled else cases
+        with _new_reading(path, schema, purpose, source.options, run, labelled, every_row, keep) as reading:
+            cases = reading.dialect.weighted(read_cases(reading, schema, purpose, run.note))
+        take_kept(reading.kept)
+        return labelled_only(cases, reading.name, run.note) if labelled else cases
 
     if source.unseen and source.test is None and source.is_table and not os.path.exists(source.test_file):
         raise InputError(f"{source.stem}: a table has no test cases of its own; name their file with {setting('test')}")
@@ -59,10 +64,11 @@ def load_problem(
         from c45py.files.tables.inference import infer_cases
         from c45py.files.tables.table_file import TableFile
 
-        with opened(source.stem, source.options.encoding, twice=True) as reader:
-            training = infer_cases(
-                TableFile(reader, source.options, run), source.options, run.note, labelled, every_row
-            )
+        with opened(source.stem, source.options, run.note, twice=True) as reader:
+            table = TableFile(reader, source.options, run, keep)
+            training = table.dialect.weighted(infer_cases(table, source.options, run.note, labelled, every_row))
+        source.note_class(training.schema.read_options, run.note, labelled)
+        take_kept(table.kept)
     else:
         training = read(
             source.data_file, _with_options(schema or _read_names(source), source, labelled), Purpose.TRAINING
@@ -90,7 +96,7 @@ def stream_cases(
     schema: Schema,
     options: ReadOptions = DEFAULT_OPTIONS,
     run: Run = QUIET,
-    needed: Container[int] | None = None,
+    needed: Collection[int] | None = None,
 ) -> Iterator[Cases]:
     """New cases for a model, in batches, from a data file, a table or `-` (standard input).
 
@@ -100,28 +106,13 @@ def stream_cases(
 
 
 def stream_rows(
-    path: str, schema: Schema, options: ReadOptions, run: Run, needed: Container[int] | None, keep: Sequence[str]
-) -> Iterator[tuple[Cases, dict[str, list[str]]]]:
-    """The batches of `stream_cases`, each with the text of the columns to `keep`. A batch may be empty."""
-    with opened(path, options.encoding) as reader:
-        reading = _reading(reader, schema, Purpose.PREDICTION, options, run, False, True, needed)
-        headings = [column.name for column in reading.columns]
-        places = named_columns(keep, headings, "keep", reader.name)
-        for block, batch in reading.batches(keep_spans=bool(places)):
-            kept = {headings[place]: reading.texts(block, batch, place) for place in places}
-            yield Cases(schema, batch.values, batch.labels, batch.lines), kept
+    path: str, schema: Schema, options: ReadOptions, run: Run, needed: Collection[int] | None, keep: Sequence[str]
+) -> Iterator[tuple[Cases, KeptColumns]]:
+    """The batches of `stream_cases`, each with the columns to `keep`. An empty one precedes each wait for a pipe."""
+    with _new_reading(path, schema, Purpose.PREDICTION, options, run, False, True, keep, needed) as reading:
+        for block, batch in reading.batches():
+            yield Cases(schema, batch.values, batch.labels, batch.lines), reading.kept_cells(block, batch)
         reading.make_notes(run.note)
-
-
-def kept_columns(path: str, schema: Schema, options: ReadOptions, names: Sequence[str]) -> dict[str, list[str]]:
-    """The text of some columns in every row of a file that has been read for its cases."""
-    if not os.path.isfile(path):
-        raise InputError(f"{display_name(path)}: {setting('keep')} reads the cases twice, so they must be in a file")
-    columns: dict[str, list[str]] = {}
-    for _, kept in stream_rows(path, schema, options, QUIET, (), names):
-        for name, cells in kept.items():
-            columns.setdefault(name, []).extend(cells)
-    return columns
 
 
 def table_cases(
@@ -136,27 +127,46 @@ def table_cases(
     return labelled_only(cases, table.name, note) if labelled else cases
 
 
-def _reading(
-    reader: BlockReader,
+@contextmanager
+def _new_reading(
+    path: str,
     schema: Schema,
     purpose: Purpose,
     options: ReadOptions,
     run: Run,
     labelled: bool,
     every_row: bool,
-    needed: Container[int] | None = None,
-) -> FileReading:
-    if not reader.name.removesuffix(GZIP_SUFFIX).endswith(DATA_SUFFIXES):
-        from c45py.files.tables.matching import matched_columns
-        from c45py.files.tables.table_file import TableFile, holds_table
+    keep: Sequence[str],
+    needed: Collection[int] | None = None,
+) -> Iterator[FileReading]:
+    """Of a data file or a table, for a schema that is already there."""
+    remembered = schema.read_options
+    options = options._replace(decimal=options.decimal or remembered.decimal)
+    with opened(path, options, run.note, live=purpose is Purpose.PREDICTION) as reader:
+        from_table = remembered.target is not None
+        if from_table or not path.removesuffix(GZIP_SUFFIX).endswith(DATA_SUFFIXES):
+            from c45py.files.tables.matching import matched_columns
+            from c45py.files.tables.table_file import TableFile, holds_table, names_attributes
 
-        if holds_table(reader, schema, options):
-            table = TableFile(reader, options._replace(decimal=options.decimal or schema.read_options.decimal), run)
-            remembered = schema.read_options
-            schema = replace(schema, read_options=remembered._replace(unknown=remembered.unknown + options.unknown))
-            columns = matched_columns(table.header, schema, purpose, labelled, needed)
-            return table.reading(columns, len(schema.attributes), every_row)
-    return data_reading(reader, schema, purpose, labelled, run)
+            if (from_table and purpose is Purpose.TRAINING) or holds_table(reader, schema, options, needed):
+                if options.no_header or remembered.no_header:
+                    options = options._replace(no_header=not names_attributes(reader, schema, options, needed))
+                table = TableFile(reader, options, run, keep)
+                schema = replace(schema, read_options=remembered._replace(unknown=remembered.unknown + options.unknown))
+                columns = matched_columns(table.header, schema, purpose, labelled, needed)
+                yield table.reading(columns, len(schema.attributes), every_row)
+                return
+        _await_first_case(reader, len(schema.attributes) + 1)
+        reading = data_reading(reader, schema, purpose, labelled, run)
+        reading.keep(keep)
+        yield reading
+
+
+def _await_first_case(reader: BlockReader, width: int) -> None:
+    """It shows whether there are classes, and a slow pipe may pause within it, after a line that ends in a comma."""
+    for line in islice(reader.lines(), width):
+        if (row := line.partition("|")[0].strip()) and not row.endswith(","):
+            return
 
 
 def _read_names(source: Source) -> Schema:
@@ -169,8 +179,9 @@ def _read_names(source: Source) -> Schema:
             mend = f"; `c45py tree -f {stem}` saves it with the model"
         elif stem.endswith((*DATA_SUFFIXES, ".names", ".tree", ".rules")):
             mend = f"; give the stem without its suffix, as `{stem.rpartition('.')[0]}`"
+            mend += ", or to read this file as a table, name it .csv" * stem.endswith(".data")
         elif os.path.isfile(stem):
-            mend = f"; if {stem} is a table, save it as .csv, .tsv or .arff"
+            mend = f"; {TABLE_NAMING}"
         raise InputError(f"{source.names_file}: {error.strerror}{mend}") from None
     return replace(schema, release8=source.keeps_quirks)
 

@@ -1,17 +1,23 @@
 """Where a problem's files are, and how the user wants them read."""
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from c45py.core.errors import InputError, setting
-from c45py.core.read_options import DEFAULT_OPTIONS, ReadOptions
+from c45py.core.read_options import DEFAULT_OPTIONS, NO_CLASS, ReadOptions
+from c45py.core.run import NoteObserver
 from c45py.core.text import nearest, shown
 
 STANDARD_INPUT = "-"
 DATA_SUFFIXES = (".data", ".test")
 MODEL_SUFFIXES = ("tree", "unpruned", "rules")
 GZIP_SUFFIX = ".gz"
-TABLE_SUFFIXES = (".csv", ".tsv", ".arff")
+BINARY_SUFFIXES = (".xlsx", ".parquet")
+TABLE_SUFFIXES = (".csv", ".tsv", ".arff", *BINARY_SUFFIXES)
+TEXT_SUFFIXES = (".txt", ".tab", ".data")
+"""A table may have these too, but so may a stem or a data file."""
+TABLE_NAMING = "a table's name must end in .csv, .tsv, .txt, .tab, .arff, .xlsx or .parquet"
 
 
 def has_suffix(path: str, *suffixes: str) -> bool:
@@ -20,7 +26,13 @@ def has_suffix(path: str, *suffixes: str) -> bool:
 
 
 def is_table(path: str) -> bool:
-    return has_suffix(path, *TABLE_SUFFIXES)
+    """Whether what `-f` names is a table, and not a stem."""
+    if not has_suffix(path, *TEXT_SUFFIXES):
+        return has_suffix(path, *TABLE_SUFFIXES)
+    if os.path.exists(f"{path}.data") or (os.path.exists(f"{path}.names") and not os.path.exists(path)):
+        return False
+    stem, _, suffix = path.removesuffix(GZIP_SUFFIX).rpartition(".")
+    return suffix != "data" or not os.path.exists(f"{stem}.names")
 
 
 def display_name(path: str) -> str:
@@ -38,6 +50,15 @@ def named_columns(given: Sequence[str], names: Sequence[str], option: str, path:
     return positions
 
 
+def class_remark(path: str, name: str, labelled: bool) -> str:
+    mend = (
+        f"to name another, give {setting('target')}"
+        if labelled
+        else f"to have none, give {setting('target', NO_CLASS)}"
+    )
+    return f"{path}: {shown(name)} is taken as the class; {mend}"
+
+
 class Source(NamedTuple):
     stem: str = "DF"
     """The stem of `.names`, `.data` and `.test` files, or the path of a table. Saved models add their suffix to it."""
@@ -48,6 +69,12 @@ class Source(NamedTuple):
     """The file of test cases, if it is not `STEM.test`."""
     release8: bool = True
     """Whether the job is one that release 8 does too."""
+    remarks_on_class: bool = False
+    """Whether a class that the user has not named gets a note. In Python that would be a warning about a default."""
+
+    def note_class(self, found: ReadOptions, note: NoteObserver, labelled: bool = True) -> None:
+        if self.remarks_on_class and self.options.target is None and found.target:
+            note(class_remark(self.stem, found.target, labelled))
 
     @property
     def keeps_quirks(self) -> bool:

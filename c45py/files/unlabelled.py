@@ -1,7 +1,7 @@
 """What a clustering reads from a file: cases that need no class, or the distances between them."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -9,6 +9,7 @@ from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.run import QUIET, Run
 from c45py.files.blocks import opened
+from c45py.files.file_reading import KeptColumns
 from c45py.files.problem import Problem, load_problem
 from c45py.files.source import Source
 
@@ -19,16 +20,20 @@ if TYPE_CHECKING:
 SPARE_ROWS = 10
 
 
-def load_unlabelled(source: Source, run: Run) -> Problem:
-    """A case for every row. Unless a target is named, a table that seems to hold distances is refused."""
+def load_unlabelled(source: Source, run: Run, keep: Sequence[str] = ()) -> tuple[Problem, list[KeptColumns]]:
+    """A case for every row, and each file's columns to `keep`.
+
+    Unless a target is named, a table that seems to hold distances is refused.
+    """
+    kept: list[KeptColumns] = []
     try:
-        problem = load_problem(source, run, labelled=False, every_row=True)
+        problem = load_problem(source, run, labelled=False, every_row=True, keep=keep, take_kept=kept.append)
     except InputError:
         _refuse_distances(source)
         raise
     if could_be_square(problem.training):
         _refuse_distances(source)
-    return problem
+    return problem, kept
 
 
 def could_be_square(cases: Cases) -> bool:
@@ -56,5 +61,5 @@ def _refuse_distances(source: Source) -> None:
 def _table(source: Source, run: Run) -> Iterator["Table"]:
     from c45py.files.tables.table_file import TableFile
 
-    with opened(source.stem, source.options.encoding) as reader:
+    with opened(source.stem, source.options, run.note) as reader:
         yield TableFile(reader, source.options, run)

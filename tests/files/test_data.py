@@ -228,7 +228,7 @@ def test_numbers_that_release_8_loses_are_split(c45py, write, numbers, cut):
     ("arguments", "words"),
     [
         (["-f", "data/loan.data"], "give the stem without its suffix, as `data/loan`"),
-        (["-f", "data/README.md"], "save it as .csv"),
+        (["-f", "data/README.md"], "a table's name must end in .csv"),
         (["-f", "data/iris", "--target", "sepallength"], "--target cannot change it"),
         (["-f", "data/iris", "--ignore", "colour"], "--ignore `colour` is not a column"),
         (["-f", "data/weather.csv", "-u"], "name their file with --test"),

@@ -76,3 +76,17 @@ def test_values_in_another_encoding_get_advice(tmp_path):
     notes = []
     list(stream_cases(str(path), SCHEMA, run=Run(note=notes.append)))
     assert "encoding" in notes[0].partition("read as unknown")[2]
+
+
+@pytest.mark.parametrize("text", ['x,"v"\r\n5,"b"\r\n"\r\n6",a', "\ufeff1,b,\n5,y\n2,a,6,\nn\n\x1a"])
+def test_a_pipe_may_pause_after_any_byte(monkeypatch, spelled, text):
+    class Trickle(io.BytesIO):
+        def seekable(self):
+            return False
+
+        def read1(self, size):
+            return self.read(1)
+
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(Trickle(text.encode())))
+    monkeypatch.setattr("select.select", lambda *_: ([], [], []))
+    assert [row[1:3] for cases in stream_cases("-", SCHEMA) for row in spelled(cases)] == [["b", 5], ["a", 6]]

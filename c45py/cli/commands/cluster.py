@@ -22,7 +22,6 @@ from c45py.core.run import Run
 from c45py.export.clusters import csv_chunks, csv_fields, json_chunks, label_chunks, linkage_chunks, newick_chunks
 from c45py.export.spreadsheet import check_kept
 from c45py.files.atomic import write_files
-from c45py.files.problem import kept_columns
 from c45py.files.source import Source
 from c45py.files.unlabelled import load_distances, load_unlabelled
 from c45py.report.clusters import echoes, report, trace
@@ -91,9 +90,7 @@ def _learned(source: Source, settings: ClusterSettings, distances: bool, keep: S
     if distances:
         learn = partial(learn_hierarchy, *load_distances(source, run), settings)
     else:
-        training, test = load_unlabelled(source, run)
-        paths = [source.data_file, *[source.test_file] * source.unseen] if keep else []
-        kept = [kept_columns(path, training.schema, source.options, keep) for path in paths]
+        (training, test), kept = load_unlabelled(source, run, keep)
         learn = partial(learn_clusters, training, settings, test, kept=kept)
     try:
         return learn(run.jobs, run.progress)

@@ -11,7 +11,7 @@ from c45py.cli.source import TABLE_OPTIONS, source_from
 from c45py.core.errors import InputError
 from c45py.core.text import counted
 from c45py.files.problem import load_problem
-from c45py.files.source import GZIP_SUFFIX, Source, is_table
+from c45py.files.source import GZIP_SUFFIX, TABLE_NAMING, Source, is_table
 from c45py.files.tables.conversion import convert
 from c45py.report.columns import columns_text
 
@@ -28,11 +28,11 @@ test_option = click.option(
 @click.option("--describe", is_flag=True, help="Print how each column is understood, and write nothing.")
 @jobs_option
 def command(source: Source, output: str | None, force: bool, describe: bool, jobs: int) -> None:
-    """Turn a .csv, .tsv or .arff table into .names and .data files."""
+    """Turn a table into .names and .data files."""
     tables = {".data": source.stem} | ({".test": source.test} if source.test else {})
     for path in tables.values():
         if not is_table(path):
-            raise InputError(f"{path}: a table's name must end in .csv, .tsv or .arff")
+            raise InputError(f"{path}: {TABLE_NAMING}")
     if describe:
         if output or force or source.test:
             raise click.UsageError("--describe writes no files, so it takes no --output, --force or --test.")
@@ -42,6 +42,8 @@ def command(source: Source, output: str | None, force: bool, describe: bool, job
         return
     stem = output or source.stem[: source.stem.lower().removesuffix(GZIP_SUFFIX).rindex(".")]
     for suffix in (".names", *tables):
+        if os.path.realpath(stem + suffix) in map(os.path.realpath, tables.values()):
+            raise InputError(f"{stem}{suffix}: this is the table that is to be converted; give another --output")
         if not force and os.path.lexists(stem + suffix):
             raise InputError(f"{stem}{suffix}: already exists; give --force to replace it, or another --output")
     with running(jobs) as run:

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, groupby
 
 import click
 
@@ -118,7 +118,10 @@ def _chunks(
     first = next(batches)
     check_kept(first[1], layout.fields())
     opening = as_bytes(layout.opening(first[1]))
-    for scores, lines in streamed_map(classify, _small(chain([first], batches), model), jobs):
+    # An empty batch comes before a wait for a pipe, by when the threads must have given up all their results.
+    bursts = groupby(chain([first], batches), lambda batch: not len(batch[0]))
+    results = (streamed_map(classify, _small(burst, model), jobs) for _, burst in bursts)
+    for scores, lines in chain.from_iterable(results):
         if scores:
             totals[:] = [scores.plus(totals[0]) if totals else scores]
         yield opening + lines[layout.skipped :] if opening else lines

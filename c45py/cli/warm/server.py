@@ -17,7 +17,7 @@ from c45py.cli.warm.client import as_bytes
 from c45py.cli.warm.fork import close_all_but, serve
 
 # These need an extra, take long to load, or run when imported.
-NOT_LOADED = ("__main__", "api", "estimators", "frames", "plot", "canvas")
+NOT_LOADED = ("__main__", "api", "estimators", "frames", "binary", "plot", "canvas")
 LIBRARIES = ("concurrent.futures.thread", "difflib", "encodings.cp437", "numpy.ma", "numpy.random")
 PIDFD_OPEN = 434
 

@@ -113,12 +113,13 @@ def _schema(record: dict[str, Any]) -> Schema:
     require(all(each.kind is Kind.NOMINAL or not each.values for each in attributes))
     require(options == options.checked() and type(options.nominal) is type(options.ignore) is tuple)
     require(type(options.continuous) is type(options.unknown) is tuple and type(schema.decimal_comma) is bool)
+    require(type(options.no_header) is bool)
     _text(options.target or "")
     return schema
 
 
 def _option(value: Any) -> Any:
-    return _texts(value) if isinstance(value, list) else value if value is None else _text(value)
+    return _texts(value) if isinstance(value, list) else value if value is None or type(value) is bool else _text(value)
 
 
 def _text(value: Any) -> str:

@@ -8,39 +8,13 @@ from c45py.core.run import NoteObserver
 from c45py.core.schema import Attribute, Kind
 from c45py.core.text import shown
 from c45py.files.blocks import BlockReader
-from c45py.files.cells import Quoted, is_unknown
+from c45py.files.cells import is_unknown
 from c45py.files.dialect import Dialect
+from c45py.files.tables.arff_rows import QUOTED, ArffDialect, value_of
 from c45py.files.tables.table import Header
 
-QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 ATTRIBUTE = rf"(?i)@attribute\s+({QUOTED}|[^\s{{]+)\s*(.*)"
-ESCAPE = r"\\(?:([0-3][0-7]{2}|[0-7]{1,2})|(.))"
-CONTROL_ESCAPES = {"n": "\n", "r": "\n", "t": "\t"}
 NUMERIC_TYPES = ("numeric", "real", "integer")
-
-
-class ArffDialect(Dialect):
-    comment = "%"
-    quotes = "'\""
-    escape = "\\"
-
-    def text_of(self, spelling: str) -> str:
-        text = spelling.strip()
-        if not re.fullmatch(QUOTED, text):
-            return text
-        return Quoted(re.sub(ESCAPE, _unescaped, text[1:-1]))
-
-    def miscount_hint(self, row: str, count: int, width: int) -> str:
-        if row.startswith("{"):
-            return "; sparse rows are not supported, so save the file through Weka's SparseToNonSparse filter"
-        if row.rstrip().endswith("}"):
-            return "; weights in braces are not supported"
-        return "; values need commas between them" if count < width else super().miscount_hint(row, count, width)
-
-
-def _unescaped(escape: re.Match[str]) -> str:
-    octal, character = escape.groups()
-    return chr(int(octal, 8)) if octal else CONTROL_ESCAPES.get(character, character)
 
 
 def starts_as_arff(reader: BlockReader) -> bool:
@@ -58,17 +32,16 @@ def arff_header(reader: BlockReader, note: NoteObserver) -> tuple[Header, Dialec
             if not names:
                 break
             row = text[len("@data") :].strip()
-            _refuse_sparse(reader.name, *((line, row) if row else next(statements, (line, ""))))
             reader.skip_lines(line - bool(row))
             if row:
                 reader.skip_past(b"@data")
-            return Header(names, declared, place), ArffDialect()
+            return Header(names, declared, place), ArffDialect(list(declared.values()))
         if text.lower().startswith("@relation"):
             continue
         match = re.fullmatch(ATTRIBUTE, text)
         if not match:
             raise InputError(f"{place}: {shown(text)} is not @relation, @attribute or @data")
-        name, kind = ArffDialect().text_of(match[1]).strip(), match[2]
+        name, kind = value_of(match[1]).strip(), match[2]
         while kind.startswith("{") and not kind.endswith("}") and (more := next(statements, None)):
             kind += " " + more[1]
         if not name or name in declared:
@@ -86,15 +59,11 @@ def _statements(reader: BlockReader) -> Iterator[tuple[int, str]]:
             yield number, text.strip()
 
 
-def _refuse_sparse(path: str, line: int, row: str) -> None:
-    if row.startswith("{") and row.endswith("}"):
-        raise InputError(f"{path}:{line}: {ArffDialect().miscount_hint(row, 0, 0).removeprefix('; ')}")
-
-
 def _attribute(name: str, kind: str, place: str, note: NoteObserver) -> Attribute:
     if kind.startswith("{") and kind.endswith("}"):
-        spellings = re.findall(rf"{QUOTED}|[^\s,][^,]*", kind[1:-1])
-        values = [str(text) for text in map(ArffDialect().text_of, spellings) if not is_unknown(text)]
+        bare = r"[^\s,][^,]*" if "," in re.sub(QUOTED, "", kind) else r"\S+"
+        spellings = re.findall(f"{QUOTED}|{bare}", kind[1:-1])
+        values = [str(text) for text in map(value_of, spellings) if not is_unknown(text)]
         return Attribute(name, Kind.NOMINAL, tuple(dict.fromkeys(values)))
     word = re.split(r"[\s\[(]", kind.lower(), maxsplit=1)[0]
     if word in NUMERIC_TYPES:

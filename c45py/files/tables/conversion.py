@@ -44,12 +44,15 @@ def convert(source: Source, stem: str, run: Run) -> dict[str, int]:
 
         def table_at(path: str) -> TableFile:
             return TableFile(
-                stack.enter_context(opened(path, source.options.encoding, twice=True)), source.options, run
+                stack.enter_context(opened(path, source.options, run.note, twice=True)), source.options, run
             )
 
         tables = {f"{stem}.data": table_at(source.stem)}
         cases = infer_cases(tables[f"{stem}.data"], source.options, run.note)
         schema, counts = cases.schema, [len(cases)]
+        if tables[f"{stem}.data"].dialect.weighted(cases).weights is not None:
+            raise InputError(f"{source.stem}: its rows have weights, which would be lost; learn from the table itself")
+        source.note_class(schema.read_options, run.note)
         del cases
         if source.test:
             tables[f"{stem}.test"] = table_at(source.test)

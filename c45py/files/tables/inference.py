@@ -18,7 +18,7 @@ from c45py.core.text import nearest, shown
 from c45py.files.cells import LABEL, NOWHERE, CellStatus, CollectedColumn, Column
 from c45py.files.data import labelled_only
 from c45py.files.renumber import renumber
-from c45py.files.source import named_columns
+from c45py.files.source import class_remark, named_columns
 from c45py.files.tables import types
 from c45py.files.tables.amounts import AmountColumn, amount_attribute
 from c45py.files.tables.columns import (
@@ -51,6 +51,7 @@ def infer_cases(
     """
     if "" in table.header.names:
         note(f"{table.header.place}: column {table.header.names.index('') + 1} has no name, and is left out")
+    options = options._replace(target=table.header.target) if options.target is None else options
     inference = _TypeInference(table, options, note, labelled, every_row)
     if not len(inference.rows.labels):
         raise InputError(f"{table.name}: there are no cases")
@@ -158,13 +159,18 @@ class _TypeInference:
             statistics for statistics in self._statistics() if statistics.numbers or not types.why_useless(statistics)
         ]
         names = self.header.names
-        if self.header.certain or not all_statistics or names == [str(i) for i in range(len(names))]:
+        if (
+            self.header.certain
+            or self.header.numbered
+            or not all_statistics
+            or names == [str(i) for i in range(len(names))]
+        ):
             return
         alike = [types.is_named_like_a_value(statistics) for statistics in all_statistics]
         if alike[-1] and 2 * sum(alike) > len(alike):
             raise InputError(
                 f"{self.header.place}: this row's values come again below, so it is a case or a header "
-                "that is repeated; a table needs one first row that names its columns"
+                f"that is repeated; if it is a case, give {setting('no_header')}"
             )
 
     def mixed_columns(self, numeric: Container[str]) -> list[str]:
@@ -231,10 +237,7 @@ class _TypeInference:
             if statistics.column is last and statistics.words:
                 return None if types.why_useless(statistics) or len(statistics.column.codes) < 2 else last.name
             if statistics.column is last and types.codes_classes(self.rows.values[:, last.place]):
-                self.note(
-                    f"{self.path}: {shown(last.name)} is taken as the class; "
-                    f"to have none, give {setting('target', NO_CLASS)}"
-                )
+                self.note(class_remark(self.path, last.name, labelled=False))
                 return last.name
         return None
 

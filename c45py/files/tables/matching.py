@@ -5,7 +5,7 @@ from functools import partial
 
 from c45py.core.errors import InputError, setting
 from c45py.core.schema import Kind, Schema
-from c45py.core.text import nearest, shown
+from c45py.core.text import counted, nearest, shown
 from c45py.files.cells import LABEL, NOWHERE, CellStatus, Column, NominalColumn, has_stray_bytes
 from c45py.files.data import ColumnKinds, Purpose, columns_of
 from c45py.files.tables.amounts import AmountColumn
@@ -42,7 +42,8 @@ def matched_columns(
             column.encoding = encoding
         elif isinstance(column, TableNumberColumn):
             column.takes_bounds = purpose is not Purpose.TRAINING
-    matches = matched_names([column.name for column in wanted], [recoded(name, encoding) for name in header.names])
+    names = _names_in_order(header, schema) if header.numbered else [recoded(name, encoding) for name in header.names]
+    matches = matched_names([column.name for column in wanted], names)
     columns = [Column(name, NOWHERE) for name in header.names]
     for number, position in matches.items():
         columns[position] = column = wanted[number]
@@ -50,20 +51,36 @@ def matched_columns(
             column.other = CellStatus.UNDECLARED  # even in training: a row with no class may hold any value
     for number, column in enumerate(wanted[:-1]):
         if number not in matches and not column.skipped and (needed is None or number in needed):
-            raise _missing(header, column, columns)
+            raise _missing(header, column, columns, bool(matches))
     if labelled and len(wanted) - 1 not in matches:
         # A names file need not name the class, and then it is the last column, if that is one more than they need.
         if schema.class_name != "class" or columns[-1].place != NOWHERE:
-            raise _missing(header, wanted[-1], columns)
+            raise _missing(header, wanted[-1], columns, bool(matches))
         columns[-1] = wanted[-1]
     return columns
 
 
-def _missing(header: Header, column: Column, columns: list[Column]) -> InputError:
+def _names_in_order(header: Header, schema: Schema) -> list[str]:
+    """For a table with no header, which has all the columns of the training cases, or all but the class."""
+    names, width = [attribute.name for attribute in schema.attributes], len(header.names)
+    if schema.classes and width > len(names):
+        place = len(names) if schema.class_column is None else schema.class_column
+        if schema.read_options.no_header and schema.class_name in header.names:
+            place = header.names.index(schema.class_name)
+        names.insert(place, schema.class_name)
+    if width != len(names):
+        raise InputError(
+            f"{header.place}: this row has {counted(width, 'value')}, and with no header it needs one for each of "
+            f"{counted(len(schema.attributes), 'attribute')}, with or without the class"
+        )
+    return names
+
+
+def _missing(header: Header, column: Column, columns: list[Column], any_matched: bool) -> InputError:
     spare = [other.name for other in columns if other.place == NOWHERE and other.name]
     hint = nearest(column.name, spare)
     if has_stray_bytes([column.name, *spare]):
         hint = f"; some names are not UTF-8, so give each file's {setting('encoding')}, such as cp1252"
     elif not hint.endswith("?"):
-        hint = "" if header.certain else "; a table's first row must name its columns"
+        hint = "" if header.certain or any_matched else f"; if the first row is a case, give {setting('no_header')}"
     return InputError(f"{header.place}: there is no column {shown(column.name)}{hint}")

@@ -20,6 +20,10 @@ class Header(NamedTuple):
     numbers: NumberFormat = NumberFormat()
     certain: bool = True
     """False if it is only a first row, which could be a case."""
+    target: str | None = None
+    """The class column, if the table states it."""
+    numbered: bool = False
+    """Whether the file has no header, so that the names only count its columns."""
 
 
 class Table(ABC):

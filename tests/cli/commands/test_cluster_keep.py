@@ -79,7 +79,9 @@ def test_what_cannot_be_kept_is_refused(c45py, write, options, status, complaint
     assert outcome.status == status and complaint in outcome.err
 
 
-def test_a_pipe_is_refused(shell, write):
+def test_pipes_are_read_once(shell, write, folder):
     write(csv=SHOP)
-    status, err = shell("c45py cluster -f t.csv --ignore id,who --keep id --format csv --test <(cat t.csv)")
-    assert status == 1 and "must be in a file" in err
+    line = "c45py cluster -f p.csv -k 2 --ignore id,who --keep id --format json --test <(cat t.csv) > out"
+    assert shell(f"mkfifo p.csv; cat t.csv > p.csv & {line}") == (0, "")
+    document, ids = json.loads((folder / "out").read_text()), {"id": ["007", "008", "", "12345678901234567890"]}
+    assert document["training"]["columns"] == document["test"]["columns"] == ids

@@ -53,3 +53,15 @@ def test_a_name_that_cannot_be_kept_is_refused(predict, name, form, message):
     assert (outcome.status, outcome.out) == (1, "")
     assert message in outcome.err
     assert "--keep" in outcome.err
+
+
+def test_padding_is_kept_and_hides_no_formula(predict):
+    cells = [" 7 ", '" 8 "', '  "9" ', " =1+1", "-1.5 ", '"-1,5"', "-$2.50", "-2+3"]
+    out = predict("v,id\n" + "".join(f"a,{cell}\n" for cell in cells), "--keep", "id").out
+    kept = [row[0] for row in csv.reader(io.StringIO(out))]
+    assert kept == ["id", " 7 ", " 8 ", "9", "' =1+1", "-1.5 ", "-1,5", "-$2.50", "'-2+3"]
+
+
+@pytest.mark.parametrize("name", ["V", "v"])
+def test_a_column_is_kept_by_the_files_name_for_it_or_the_models(predict, name):
+    assert [line.split(",")[0] for line in predict("V\na\n", "--keep", name).out.split()] == [name, "a"]

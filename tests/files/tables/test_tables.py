@@ -193,8 +193,6 @@ def test_arff_keeps_its_declarations(load, spelled, notes):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("b,1.5,2020-01-01,'so so',y", "{1 1.5, 4 y}", "t.arff:11: sparse rows are not supported"),
-        ("'so so',y", "'so so',y,{2}", "t.arff:11: this row has 6 values where 5 are expected; weights"),
         ("b,1.5", "d,1.5", "t.arff:11: `d` is not a declared value of `the v`"),
         ("x REAL", "x relational", "t.arff:4: `x` has the type `relational`"),
         ("remark string", "x string", "t.arff:6: each attribute needs a name of its own"),
