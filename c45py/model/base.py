@@ -85,10 +85,13 @@ class Model(Frozen, ABC):
     def from_parts(cls, schema: Schema, parts: dict[str, Any]) -> Self:
         """Parts that do not fit raise an error here. A model that has kernels must check all that they rely on."""
         model = cls(schema=schema, **parts)
-        values = np.array([[0], [np.nan]], np.float32).repeat(len(schema.attributes), axis=1)
-        with np.errstate(all="ignore"):
-            tried = model.predict(Cases(schema, values, np.full(len(values), NO_LABEL, np.int32)))
-        require(np.shape(np.asarray(tried.probabilities)) == (len(values), len(schema.classes)) and model.size >= 0)
+        lasts = [max(len(attribute.values) - 1, 0) for attribute in schema.attributes]
+        rows = np.array([np.zeros(len(lasts)), np.full(len(lasts), np.nan), lasts], np.float32)
+        # A part with an axis too many may broadcast against one number of cases, but not against two.
+        for values in (rows, rows[:2]):
+            with np.errstate(all="ignore"):
+                tried = model.predict(Cases(schema, values, np.full(len(values), NO_LABEL, np.int32)))
+            require(np.shape(np.asarray(tried.probabilities)) == (len(values), len(schema.classes)) and model.size >= 0)
         return model
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -4,6 +4,7 @@ import io
 import json
 import pickle
 import zipfile
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -63,6 +64,13 @@ def test_every_learners_model_comes_back_whole(name):
         assert (loaded.learner, loaded.settings, loaded.schema) == (name, model(name).settings, CASES.schema)
         np.testing.assert_equal(loaded.predict(CASES), model(name).predict(CASES))
         assert model_bytes(loaded) == content
+
+
+@pytest.mark.parametrize("rows", [2, 3])
+def test_an_array_with_an_axis_too_many_is_refused(rows):
+    network = model("network")
+    with pytest.raises(InputError, match="damaged"):
+        decoded_model(model_bytes(replace(network, means=np.tile(network.means, (rows, 1)))), "m")
 
 
 def test_the_first_format_still_opens():
