@@ -17,7 +17,7 @@ from c45py.files.cells import DECIMAL
 from c45py.files.dialect import LOOK_BACK, Dialect, with_plain_line_ends
 from c45py.files.source import BINARY_SUFFIXES, TEXT_SUFFIXES, has_suffix
 from c45py.files.tables.columns import NumberFormat
-from c45py.files.tables.orange import are_orange_rows, with_orange_rows
+from c45py.files.tables.orange import SURE_WORDS, are_orange_rows, with_orange_rows
 from c45py.files.tables.table import Header, distinct_names
 
 SEPARATORS = ",;\t|"
@@ -130,21 +130,26 @@ def _numbered_header(reader: BlockReader, guess: SeparatorGuess, note: NoteObser
 
 def _named_header(reader: BlockReader, guess: SeparatorGuess, note: NoteObserver) -> Header:
     first, *below = guess.rows
-    names, following = first.cells, {row.last_line - first.last_line: row.cells for row in below}
+    names = first.cells
     reader.skip_lines(first.last_line)
     place = f"{reader.name}:{reader.first_line - 1}"
     if guess.titles:
         note(f"{place}: this row is read as the header, and the text above it is skipped")
     if below and all(row.width > len(names) for row in below) and _is_short_header(first, below):
-        # Either R has written row names, or the last column has no name.
-        names = [*names, ""] if first.width > len(names) else ["", *names] if _has_row_names(below) else names
+        # Either the last column has no name, or R has written row names.
+        names = [*names, ""] if first.width >= below[0].width else ["", *names] if _has_row_names(below) else names
     header = Header(distinct_names(map(with_plain_line_ends, names)), {}, place, certain=False)
-    types, roles = following.get(1, []), following.get(2, [])
     if has_suffix(reader.name, ".parquet"):
         return header._replace(certain=True)
-    if below and are_orange_rows(types, roles, has_suffix(reader.name, ".tab")):
-        reader.skip_lines(2)
-        return with_orange_rows(header, types, roles)
+    if not below:
+        return header
+    types, roles = below[0], below[1] if below[1:] else None
+    # A row that gives no column a role is blank, and so is not in the sample.
+    if roles is None or (roles.last_line > types.last_line + 1 and not SURE_WORDS & set(roles.cells)):
+        roles = SampleRow([], 0, types.last_line + 1)
+    if below[1:] and are_orange_rows(types.cells, roles.cells, has_suffix(reader.name, ".tab")):
+        reader.skip_lines(roles.last_line - first.last_line)
+        return with_orange_rows(header, types.cells, roles.cells)
     return header
 
 
@@ -192,12 +197,14 @@ def _is_short_header(header: SampleRow, below: Sequence[SampleRow]) -> bool:
     """Whether a row that is one cell short is no title, since the next is too like the others to be a header."""
     if not 1 < _filled(header.cells) == len(header.cells) == max(len(row.cells) for row in below) - 1:
         return False
-    alike = False
+    likeness = 0
     for first, *others in zip_longest(*(row.cells for row in below), fillvalue=""):
-        if first and not _is_number(first) and any(others) and all(map(_is_number, filter(None, others))):
-            return False
-        alike = alike or _is_number(first) or first in filter(None, others)
-    return alike
+        known = list(filter(None, others))
+        if _is_number(first) or first in known:
+            likeness += 1
+        elif first and known and all(map(_is_number, known)):
+            likeness -= 1
+    return likeness > 0
 
 
 def _has_row_names(rows: Sequence[SampleRow]) -> bool:

@@ -111,17 +111,25 @@ def test_new_cases_need_only_the_columns_that_are_tested(c45py, write):
         ("csv", text([NAMES, *([n + 1, *row] for n, row in enumerate(ROWS))])),
         ("txt", text([['"x" "v" "c"'], *([f'"car  {n}"', *row] for n, row in enumerate(ROWS))], " ")),
         ("csv", text([[*NAMES, ""], *([*row, "z"] for row in ROWS)])),
+        ("csv", text([[*NAMES, ""], *([n + 1, *row, ""] for n, row in enumerate(ROWS))])),
+        ("tab", text([NAMES, "cdd", [], ["", "", "class"], *ROWS], "\t")),
         ("csv", text([["Sales", " 2024"], NAMES, *ROWS])),
         ("tab", text([NAMES, ["continuous", "a b", "discrete"], ["", "", "class"], *ROWS], "\t")),
         ("tab", text([NAMES, "cdd", [], *ROWS], "\t")),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_other_layouts_of_the_same_table(write, spelled, suffix, content):
     write(**{suffix: content})
     cases = api.load(f"t.{suffix}")
     assert spelled(cases) == ROWS
     assert [each.name for each in cases.schema.attributes] == ["x", "v"]
+
+
+def test_a_first_case_with_an_unknown_is_no_header_under_a_short_one(write):
+    write(csv=text([NAMES, ["r", "NA", "a", "y"], *([f"r{n}", *row] for n, row in enumerate(ROWS))]))
+    with pytest.warns(UserWarning, match="has no name|read as unknown"):
+        assert len(api.load("t.csv")) == 9
 
 
 def test_a_short_header_without_row_names_is_refused(c45py, write):
