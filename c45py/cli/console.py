@@ -9,6 +9,7 @@ import click
 
 from c45py.core.errors import with_flags
 from c45py.core.run import Progress, Run
+from c45py.core.text import as_bytes, as_text, harmless
 
 SECONDS_BEFORE_PROGRESS = 0.5
 SECONDS_BETWEEN_FRAMES = 0.1
@@ -19,7 +20,11 @@ def note(text: str) -> None:
     said = click.get_current_context().meta.setdefault("notes", set())
     if text not in said:
         said.add(text)
-        print(f"note: {with_flags(text)}", file=sys.stderr)
+        remark(f"note: {with_flags(text)}\n")
+
+
+def remark(text: str) -> None:
+    sys.stderr.write(as_text(harmless(as_bytes(text))))
 
 
 @contextmanager

@@ -13,6 +13,7 @@ import click
 
 from c45py import __version__
 from c45py.core.errors import InputError, with_flags
+from c45py.core.text import as_bytes, as_text, harmless
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -93,7 +94,7 @@ def run(arguments: Sequence[str]) -> int:
     except Exception as error:
         if not (complaint := _complaint(error)):
             raise
-        print(complaint, file=sys.stderr)
+        print(as_text(harmless(as_bytes(complaint))), file=sys.stderr)
         return 1
     return status or 0
 

@@ -2,7 +2,7 @@
 
 import re
 
-_SETTING = "\ue000([a-z_]+)(?:=(.*?))?\ue001"  # characters for private use, which `shown` escapes in a user's text
+_SETTING = "(?s)\ue000([a-z_]+)(?:=(.*?))?\ue001"  # private characters, which `shown` escapes in a user's text
 
 
 def setting(name: str, value: str | None = None) -> str:

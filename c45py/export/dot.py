@@ -6,6 +6,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from c45py.core.schema import Attribute, Schema
+from c45py.core.text import require_utf8
 from c45py.export.outline import Node, outline
 from c45py.export.wording import condition_text, outcome_text, printable
 from c45py.model.conditions import Condition, TestKind
@@ -67,7 +68,7 @@ def rules_dot(model: RulesModel, depth: int | None = None) -> Iterator[str]:
         last = f'label={_stack(_faint(_count(hidden, "more rule", "more rules")))}, style="rounded,dashed"'
     else:
         last = _answer(ruleset.default, schema, "default")
-    yield f"  n{len(rules)} [{last}, group=rules]\n}}\n"
+    yield f"  n{len(rules)} [{last}, group=rules]\n{_legend((), schema)}}}\n"
 
 
 def _box(node: Node, schema: Schema, leaves: int, is_last_level: bool) -> str:
@@ -117,12 +118,16 @@ def _bar(node: Node) -> str:
 
 
 def _legend(labels: Sequence[int], schema: Schema) -> str:
+    """The class column's name, if it has one, and these classes' colours."""
     keys = [
         f'<td bgcolor={_colour(label)} width="11" height="11" fixedsize="true"></td>'
         f'<td align="left">{label_text(schema.classes[label])}  </td>'
         for label in labels
     ]
     rows = "".join(f"<tr>{''.join(keys[at : at + LEGEND_COLUMNS])}</tr>" for at in range(0, len(keys), LEGEND_COLUMNS))
+    if schema.class_name != "class":
+        span = max(1, 2 * min(len(keys), LEGEND_COLUMNS))
+        rows = f'<tr><td colspan="{span}">Class: <b>{label_text(schema.class_name)}</b></td></tr>{rows}'
     return rows and f'  label=<<table border="0" cellspacing="4"><tr><td height="4"></td></tr>{rows}</table>>\n'
 
 
@@ -137,6 +142,7 @@ def _faint(text: str) -> str:
 
 def label_text(text: str, width: int = LINE_CHARACTERS) -> str:
     """A user's text, wrapped and escaped."""
+    require_utf8([text], "a picture")
     lines = textwrap.wrap(printable(text), width, max_lines=MOST_LINES, placeholder=" …", break_on_hyphens=False)
     # Graphviz expands \N and the like even here, and some versions trip over a closing bracket.
     return "<br/>".join(html.escape(line).replace("\\", "\\\\").replace("]", "&#93;") for line in lines) or " "

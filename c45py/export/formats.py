@@ -1,10 +1,10 @@
 """The formats that a model can be exported to. Each loads its code only when it is asked for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
 
 from c45py.core.errors import InputError
-from c45py.core.text import as_bytes
+from c45py.core.text import as_bytes, require_utf8
 from c45py.model.base import Model
 
 # A module has a function `KIND_FORMAT` for each kind of model that can take the format, or `model_FORMAT` for any.
@@ -21,6 +21,7 @@ IMAGE_FORMATS = ("svg", "png")
 FORMATS = (*TEXT_FORMATS, *IMAGE_FORMATS)
 OPTIONS = {"depth": ("dot", *IMAGE_FORMATS), "table": ("sql",), "keep": ("sql",)}
 """The formats that each option applies to."""
+UNICODE_ONLY = {"json": "JSON", "sql": "SQL", "dot": "a picture"}
 
 Option = int | str | Sequence[str]
 
@@ -32,8 +33,17 @@ def export_text(model: Model, to: str, **options: Option) -> Iterable[str]:
     if write is None:
         code = ", or for k-means as sql or python" * (kind == "cluster")
         raise InputError(f"a {kind} model can be exported only as text or json{code}")
+    if to in UNICODE_ONLY:
+        require_utf8(_names(model, everything=to == "json"), UNICODE_ONLY[to])
     pieces: Iterable[str] = write(model, **options)
     return pieces
+
+
+def _names(model: Model, everything: bool) -> Iterator[str]:
+    schema = model.schema
+    yield from (schema.class_name, *model.classes)
+    for number in range(len(schema.attributes)) if everything else sorted(model.tested):
+        yield from (schema.attributes[number].name, *schema.attributes[number].values)
 
 
 def export_bytes(model: Model, to: str, **options: Option) -> Iterable[bytes]:

@@ -1,6 +1,5 @@
 """`c45py apriori`. A basket file is mined to CSV or JSON without NumPy, so other imports wait until needed."""
 
-import sys
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -9,8 +8,9 @@ import click
 
 from c45py.cli.commands.apriori_options import Options, apriori_options, check_usage
 from c45py.cli.commands.apriori_values import chosen_items
-from c45py.cli.console import note, running
+from c45py.cli.console import note, remark, running
 from c45py.cli.options import example
+from c45py.cli.results import print_result
 from c45py.cli.source import training_options
 from c45py.core.baskets import Baskets
 from c45py.core.buffers import Buffer
@@ -56,12 +56,12 @@ def command(source: Source, **values: Any) -> None:
         result = mine(read.baskets, _request(read, options), run.progress)
         levels = _levels(result) if options.verbose else ""
     if options.output_format == "text":
-        sys.stdout.buffer.writelines(_report(read, options, levels, result))
+        print_result(_report(read, options, levels, result))
         return
-    sys.stderr.write(levels)
+    remark(levels)
     if result.automatic and options.output_format == "csv":
         note(f"no support was given, so these are the best {result.top} at {as_options(result)}")
-    sys.stdout.buffer.writelines(csv_chunks(result) if options.output_format == "csv" else json_chunks(result))
+    print_result(csv_chunks(result) if options.output_format == "csv" else json_chunks(result), options.output_format)
 
 
 def _read(source: Source, options: Options, run: Run) -> Input:

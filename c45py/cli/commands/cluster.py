@@ -1,24 +1,27 @@
 """`c45py cluster`."""
 
-import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import click
 
 from c45py.cli.commands.cluster_options import Outputs, check_usage, cluster_options
-from c45py.cli.console import note, running
+from c45py.cli.console import note, remark, running
 from c45py.cli.options import example, format_option, jobs_option
 from c45py.cli.pictures import picture_format
+from c45py.cli.results import print_result
 from c45py.cli.source import source_options
 from c45py.clusters.hierarchy.dendrogram import Dendrogram
 from c45py.clusters.learn import Clustering, learn_clusters, learn_hierarchy
 from c45py.clusters.settings import DEFAULT_HIERARCHY, ClusterSettings
 from c45py.core.errors import InputError
 from c45py.core.run import Run
+from c45py.core.schema import Kind
+from c45py.core.text import require_utf8
 from c45py.export.clusters import csv_chunks, csv_fields, json_chunks, label_chunks, linkage_chunks, newick_chunks
 from c45py.export.spreadsheet import check_kept
 from c45py.files.atomic import write_files
@@ -72,18 +75,17 @@ def command(
     write_files(_contents(clustering, outputs, Path(source.stem).name, leaves))
 
     if output_format == "text":
-        sys.stdout.write(header("cluster finder", echoes(source.stem, clustering)))
         if distances:
-            sys.stdout.write(f"\nRead the distances between {clustering.space.size} cases from {source.stem}\n")
+            read = f"\nRead the distances between {clustering.space.size} cases from {source.stem}\n"
         else:
-            sys.stdout.write(cases_read(clustering.training.cases, source.data_file))
-        sys.stdout.writelines(report(clustering, leaves))
-        sys.stdout.write(description or "")
+            read = cases_read(clustering.training.cases, source.data_file)
+        opening = header("cluster finder", echoes(source.stem, clustering)) + read
+        print_result(chain([opening], report(clustering, leaves), [description or ""]))
         return
-    if settings.traced:
-        sys.stderr.writelines(trace(clustering))
+    for step in trace(clustering) if settings.traced else ():
+        remark(step)
     chunks = json_chunks(clustering, description) if output_format == "json" else csv_chunks(clustering)
-    sys.stdout.buffer.writelines(chunks)
+    print_result(chunks, output_format)
 
 
 def _learned(source: Source, settings: ClusterSettings, distances: bool, keep: Sequence[str], run: Run) -> Clustering:
@@ -130,5 +132,9 @@ def _contents(clustering: Clustering, outputs: Outputs, name: str, leaves: int) 
     if outputs.plot:
         from c45py.export.cluster_plots import plot
 
+        attributes = clustering.training.cases.schema.attributes
+        is_hierarchy = isinstance(clustering.model, Dendrogram)
+        axes = (text for each in attributes if each.kind is not Kind.IGNORED for text in (each.name, *each.values))
+        require_utf8(clustering.training.names if is_hierarchy else axes, "a picture")
         contents[outputs.plot] = [plot(clustering, name, picture_format(outputs.plot), leaves)]
     return contents

@@ -7,7 +7,7 @@ import click
 
 from c45py.cli.console import note
 from c45py.cli.options import example
-from c45py.cli.results import output_option, write_result
+from c45py.cli.results import output_option, vetted, write_result
 from c45py.cli.saved import chosen_model, model_option
 from c45py.cli.source import file_option, source_from
 from c45py.export.formats import FORMATS, OPTIONS, Option, export_bytes
@@ -63,4 +63,4 @@ def command(
     if any(column.lower() in ("class", "confidence") for column in click.get_current_context().params["keep"]):
         note("--keep gives the result two columns of one name; the model's class and confidence are the last two")
     chosen = chosen_model(source, model, "rules" if rules else "unpruned" if unpruned else "tree")
-    write_result(export_bytes(chosen, to, **given), output)
+    write_result(vetted(export_bytes(chosen, to, **given), to), output)

@@ -1,7 +1,6 @@
 """`c45py learn`: any learner of the registry, from a file of cases to a model file."""
 
 import os
-import sys
 from typing import Any
 
 import click
@@ -10,6 +9,7 @@ from c45py.cli.console import running
 from c45py.cli.options import example, flags, format_option, jobs_option, parameters
 from c45py.cli.paths import OUTPUT_FILE
 from c45py.cli.release8.options import Given, Release8Command, configured
+from c45py.cli.results import print_result
 from c45py.cli.source import source_options
 from c45py.core.options import SEED
 from c45py.files.problem import load_problem
@@ -112,9 +112,9 @@ def command(
     if output_format == "json":
         from c45py.export.learning import learning_json
 
-        sys.stdout.write(learning_json(model, training.class_counts(), found, path))
+        print_result([learning_json(model, training.class_counts(), found, path)], "json")
     else:
         from c45py.report.learning import learning_text
 
         opening = header("learner", [f"Learner {learner}"]) + cases_read(training, source.data_file)
-        sys.stdout.write(opening + learning_text(model, training.class_counts(), found, path))
+        print_result([opening, learning_text(model, training.class_counts(), found, path)])

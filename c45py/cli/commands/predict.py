@@ -6,10 +6,10 @@ from itertools import chain, groupby
 
 import click
 
-from c45py.cli.console import running
+from c45py.cli.console import remark, running
 from c45py.cli.options import example, jobs_option
 from c45py.cli.paths import INPUT_FILE
-from c45py.cli.results import goes_to_file, output_option, write_result
+from c45py.cli.results import goes_to_file, output_option, vetted, write_result
 from c45py.cli.saved import chosen_model, model_option
 from c45py.cli.source import training_options
 from c45py.core.cases import Cases
@@ -88,11 +88,10 @@ def command(
             chosen = _learned(source, learner, run)
         batches = stream_rows(cases or "-", chosen.schema, source.options, run, chosen.tested, keep)
         totals: list[Scores] = []
-        write_result(
-            _chunks(chosen, batches, LAYOUTS[output_format](chosen, explain), totals, jobs), output, flush=True
-        )
+        chunks = _chunks(chosen, batches, LAYOUTS[output_format](chosen, explain), totals, jobs)
+        write_result(vetted(chunks, output_format), output, flush=True)
     if totals and totals[0].tested:
-        sys.stderr.write(scores_text(totals[0], chosen.schema.classes))
+        remark(scores_text(totals[0], chosen.schema.classes))
 
 
 def _learned(source: Source, name: str, run: Run) -> Model:

@@ -1,13 +1,12 @@
 """`c45py regress`: least squares for a continuous attribute."""
 
-import sys
-
 import click
 import numpy as np
 
 from c45py.baselines.regression import regress
 from c45py.cli.console import note, running
 from c45py.cli.options import example, format_option, jobs_option
+from c45py.cli.results import print_result
 from c45py.cli.source import (
     COLUMN_OPTIONS,
     TEST_OPTIONS,
@@ -46,12 +45,12 @@ def command(source: Source, output_format: str, jobs: int) -> None:
         test = None if problem.test is None else _usable(problem.test, target, source.test_file)
         regression = regress(training, target, test, jobs, run.progress)
     if output_format == "text":
-        sys.stdout.write(header("linear regression", [f"File stem <{source.stem}>"]))
-        sys.stdout.write(cases_read(problem.training, source.data_file) + regression_text(regression))
+        opening = header("linear regression", [f"File stem <{source.stem}>"])
+        print_result([opening, cases_read(problem.training, source.data_file), regression_text(regression)])
         return
     from c45py.export.regression import regression_csv, regression_json
 
-    sys.stdout.write((regression_json if output_format == "json" else regression_csv)(regression))
+    print_result([(regression_json if output_format == "json" else regression_csv)(regression)], output_format)
 
 
 def _target_number(schema: Schema, source: Source) -> int:

@@ -1,6 +1,5 @@
 """`c45py tree`: release 8's `c4.5`."""
 
-import sys
 from typing import Any
 
 import click
@@ -9,6 +8,7 @@ from c45py.cli.console import running
 from c45py.cli.options import example, jobs_option
 from c45py.cli.release8.options import Given, Release8Command, verbosity_option
 from c45py.cli.release8.tree import tree_options, tree_run
+from c45py.cli.results import report_writer
 from c45py.cli.source import source_options
 from c45py.files.problem import load_problem
 from c45py.files.saved.models import check_same_class, check_savable_beside, save_beside
@@ -27,7 +27,7 @@ def command(source: Source, given: list[Given], verbosity: int, jobs: int, **_: 
 
     Reads STEM.names and STEM.data, prints the report, and saves STEM.tree and STEM.unpruned.
     """
-    write = sys.stdout.buffer.writelines
+    write = report_writer(source)
     with running(jobs, verbosity=verbosity) as run:
         training, test = load_problem(source, run)
         check_savable_beside(source, training.schema)

@@ -9,6 +9,7 @@ import click
 from c45py.cli.console import note, running
 from c45py.cli.options import example, format_option, jobs_option
 from c45py.cli.paths import INPUT_FILE
+from c45py.cli.results import print_result
 from c45py.cli.source import source_options
 from c45py.concepts.events import AfterCase, AfterLevel, Tracer
 from c45py.concepts.findings import Findings, findings
@@ -116,8 +117,8 @@ def command(
     if output_format == "text":
         report = VersionSpaceReport(problem.training, settings, source.data_file)
         found = None if verbose else learn(None)  # a refusal then leaves no half report
-        sys.stdout.write(report.opening(_echoes(source, settings, hierarchy)))
-        sys.stdout.writelines(report.ending(found or learn(lambda step: print(report.step(step), end=""))))
+        print_result([report.opening(_echoes(source, settings, hierarchy))])
+        print_result(report.ending(found or learn(lambda step: print_result([report.step(step)]))))
     else:
         _print_data(output_format, learn, verbose)
 
@@ -127,7 +128,7 @@ def _print_data(output_format: str, learn: Finder, verbose: bool) -> None:
 
     if output_format == "json":
         steps: list[AfterCase | AfterLevel] = []
-        sys.stdout.write(as_json(learn(steps.append), steps) if verbose else as_json(learn(None), None))
+        print_result([as_json(learn(steps.append), steps) if verbose else as_json(learn(None), None)], "json")
         return
     found = learn(None)
     if collapse := found.space.collapse:
@@ -138,7 +139,7 @@ def _print_data(output_format: str, learn: Finder, verbose: bool) -> None:
     else:
         from c45py.export.version_space_dot import dot_lines
 
-        sys.stdout.writelines(dot_lines(found, note))
+        sys.stdout.writelines(list(dot_lines(found, note)))  # a refusal then leaves no half graph
 
 
 def _echoes(source: Source, settings: ConceptSettings, hierarchy: str | None) -> list[str]:
