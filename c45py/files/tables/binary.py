@@ -58,13 +58,15 @@ def _first_sheet(file: Any, name: str, note: NoteObserver) -> list[list[Any]]:
             if len(titles) > 1:
                 note(f"{name}: of its {len(titles)} sheets, only {shown(sheet.name)} is read")
             # Blank lines keep the rows' numbers for messages.
-            return [*[[]] * sheet.start[0], *sheet.to_python()]
+            return [*[[]] * sheet.start[0], *sheet.to_python(preserve_errors=True)]
     return []
 
 
-def _cell_text(cell: object, decimal_mark: str) -> str:
+def _cell_text(cell: Any, decimal_mark: str) -> str:
     if isinstance(cell, float):
         return text_of(cell).replace(".", decimal_mark)
+    if type(cell).__name__ == "CellError":  # such as #DIV/0!, which stays as an exported CSV file would have it
+        return str(cell.value)
     return cell if isinstance(cell, str) else text_of(cell)
 
 
@@ -75,8 +77,8 @@ def _write_parquet(file: Any, decimal_mark: str, output: Any) -> None:
 
     def plain(column: Any) -> Any:
         kind = column.type
-        if pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType):
-            return pa.array(map(text_of, column.to_pylist()), pa.string())
+        if pa.types.is_nested(kind) or "binary" in str(kind) or isinstance(kind, pa.BaseExtensionType):
+            return pa.array([None if cell is None else str(cell) for cell in column.to_pylist()], pa.string())
         if decimal_mark != "." and (pa.types.is_floating(kind) or pa.types.is_decimal(kind)):
             return compute.replace_substring(column.cast(pa.string()), ".", decimal_mark)
         return column

@@ -135,12 +135,12 @@ def _named_header(reader: BlockReader, guess: SeparatorGuess, note: NoteObserver
     place = f"{reader.name}:{reader.first_line - 1}"
     if guess.titles:
         note(f"{place}: this row is read as the header, and the text above it is skipped")
+    if has_suffix(reader.name, ".parquet"):
+        return Header(distinct_names(names + [""] * (first.width - len(names))), {}, place)
     if below and all(row.width > len(names) for row in below) and _is_short_header(first, below):
         # Either the last column has no name, or R has written row names.
         names = [*names, ""] if first.width >= below[0].width else ["", *names] if _has_row_names(below) else names
     header = Header(distinct_names(map(with_plain_line_ends, names)), {}, place, certain=False)
-    if has_suffix(reader.name, ".parquet"):
-        return header._replace(certain=True)
     if not below:
         return header
     types, roles = below[0], below[1] if below[1:] else None

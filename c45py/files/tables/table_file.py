@@ -8,7 +8,7 @@ from c45py.core.schema import Kind, Schema
 from c45py.files.blocks import BlockReader
 from c45py.files.cells import Column
 from c45py.files.file_reading import FileReading, KeptColumns
-from c45py.files.source import TABLE_SUFFIXES, has_suffix
+from c45py.files.source import DATA_SUFFIXES, TABLE_SUFFIXES, has_suffix
 from c45py.files.tables.arff import arff_header, starts_as_arff
 from c45py.files.tables.delimited import best_guess, delimited_header, stated_separator
 from c45py.files.tables.table import Table
@@ -34,9 +34,9 @@ class TableFile(Table):
 
 def holds_table(reader: BlockReader, schema: Schema, options: ReadOptions, needed: Collection[int] | None) -> bool:
     """Whether a file is a table by its suffix, by the options, or else by its first row."""
-    if has_suffix(reader.name, *TABLE_SUFFIXES) or options.separator or options.no_header:
+    if has_suffix(reader.name, *TABLE_SUFFIXES) or starts_as_arff(reader) or stated_separator(reader):
         return True
-    if starts_as_arff(reader) or stated_separator(reader):
+    if options.no_header or (options.separator and not has_suffix(reader.name, *DATA_SUFFIXES)):
         return True
     return schema.read_options.no_header or names_attributes(reader, schema, options, needed)
 

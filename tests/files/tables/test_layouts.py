@@ -210,6 +210,22 @@ def test_stored_numbers_keep_their_size_whatever_the_decimal_mark(folder, spelle
     assert spelled(api.load(f"t.{suffix}", decimal=",")) == [[1.125, 1200, "y"], [2.375, 3.5, "n"]]
 
 
+def test_a_workbooks_error_is_named_at_its_row(c45py):
+    workbook("t.xlsx", [NAMES, *ROWS, ["#DIV/0!", "a", "y"]])
+    assert c45py("tree", "-f", "t.xlsx").err.startswith("t.xlsx:10: `#DIV/0!` is not a number")
+
+
+def test_parquet_with_bytes_and_an_index_beside_only_words(folder, spelled):
+    pd.DataFrame({"raw": [b"\xff", None], "c": ["y", "n"]}, index=["p", "q"]).to_parquet("t.parquet")
+    with pytest.warns(UserWarning, match="column 3 has no name"):
+        assert spelled(api.load("t.parquet")) == [[r"b'\xff'", "y"], [None, "n"]]
+
+
+def test_the_separator_of_a_table_is_not_forced_on_a_data_file(c45py, write):
+    write(csv=text([NAMES, *ROWS], ";"), test=text(ROWS))
+    assert "test data (8 items)" in c45py("tree", "-f", "t.csv", "--separator", ";", "--test", "t.test").out
+
+
 def test_parquet_with_an_index_categories_lists_and_nulls(folder, spelled):
     frame = pd.DataFrame({"x": [0.5, None], "tags": [[1], [2, 3]], "c": pd.Categorical(["y", "n"])}, index=["p", "q"])
     frame.to_parquet("t.parquet")
