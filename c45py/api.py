@@ -31,6 +31,7 @@ from c45py.validation.scores import evaluate
 
 Path: TypeAlias = str | os.PathLike[str]
 ColumnNames: TypeAlias = str | int | Iterable[str | int] | None
+Unknowns: TypeAlias = str | float | Iterable[str | float]
 
 
 class FittedModel:
@@ -131,7 +132,8 @@ def load(
     decimal: str | None = None,
     no_header: bool = False,
     continuous: ColumnNames = (),
-    unknown: str | Iterable[str] = (),
+    unknown: Unknowns = (),
+    date_format: str | Iterable[str] = (),
     labelled: bool = True,
 ) -> Cases:
     """Training cases from a stem or the path of a table, or from a DataFrame, an array or a list of rows.
@@ -146,7 +148,16 @@ def load(
                 "encoding=, separator=, decimal= and no_header= are for files; in memory, convert the columns first"
             )
         return training_cases(
-            data, classes, target, nominal, ignore, warn, labelled, _columns(continuous), _texts(unknown)
+            data,
+            classes,
+            target,
+            nominal,
+            ignore,
+            warn,
+            labelled,
+            _columns(continuous),
+            _texts(unknown),
+            _texts(date_format),
         )
     source = source_of(
         data,
@@ -156,6 +167,7 @@ def load(
         ignore,
         continuous,
         unknown,
+        date_format,
         encoding=encoding,
         separator=separator,
         decimal=decimal,
@@ -193,7 +205,8 @@ def source_of(
     nominal: ColumnNames = (),
     ignore: ColumnNames = (),
     continuous: ColumnNames = (),
-    unknown: str | Iterable[str] = (),
+    unknown: Unknowns = (),
+    date_format: str | Iterable[str] = (),
     **text: Any,
 ) -> Source:
     """A file, and the keywords of `load` for it."""
@@ -205,6 +218,7 @@ def source_of(
         _texts(ignore),
         continuous=_texts(continuous),
         unknown=_texts(unknown),
+        date_format=_texts(date_format),
         **text,
     )
     return Source(os.fspath(path), options.checked())
@@ -229,13 +243,13 @@ def cases_for(data: Any, schema: Schema, needed: set[int], jobs: int | None = No
     return Cases(schema, np.concatenate([p.values for p in parts]), np.concatenate([p.labels for p in parts]))
 
 
-def _columns(given: ColumnNames) -> tuple[str | int, ...]:
+def _columns(given: Unknowns | None) -> tuple[Any, ...]:
     if given is None:
         return ()
     return (given,) if isinstance(given, str) or not isinstance(given, Iterable) else tuple(given)
 
 
-def _texts(given: ColumnNames) -> tuple[str, ...]:
+def _texts(given: Unknowns | None) -> tuple[str, ...]:
     return tuple(map(str, _columns(given)))
 
 

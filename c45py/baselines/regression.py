@@ -73,8 +73,10 @@ def regress(
 
     fit = rows.fit(training, slopes)
     freedom = count - len(basis) - 1
-    estimates = [level - float(slopes @ encoding.means), *slopes.tolist()]
-    spreads = [1 / count + float(np.square(basis @ encoding.means).sum()), *np.square(basis).sum(axis=0).tolist()]
+    origins = np.array([attribute.origin for attribute in training.schema.attributes])
+    means = encoding.means + origins[encoding.attributes]
+    estimates = [level + float(origins[target] - slopes @ means), *slopes.tolist()]
+    spreads = [1 / count + float(np.square(basis @ means).sum()), *np.square(basis).sum(axis=0).tolist()]
     terms = _terms(training, encoding)
     coefficients = [
         Coefficient(term, estimate, fit.rmse * math.sqrt(spread * count / freedom) if freedom > 0 else None)

@@ -33,7 +33,13 @@ ignore_option = click.option("--ignore", multiple=True, metavar="COLUMNS", help=
 continuous_option = click.option(
     "--continuous", multiple=True, metavar="COLUMNS", help="Use these columns as numbers, even ids and codes."
 )
-unknown_option = click.option("--unknown", multiple=True, metavar="WORD", help="In a table, this word means unknown.")
+unknown_option = click.option("--unknown", multiple=True, metavar="WORD", help="This word or number means unknown.")
+date_format_option = click.option(
+    "--date-format",
+    multiple=True,
+    metavar="FORMAT",
+    help="How dates are written, such as %d/%m/%Y.  [default: as found]",
+)
 encoding_option = click.option("--encoding", metavar="NAME", help="The input's encoding.  [default: utf-8]")
 separator_option = click.option(
     "--separator", metavar="CHAR", help="Between cells or items: a character, `space` or `tab`.  [default: as found]"
@@ -47,7 +53,7 @@ no_header_option = click.option(
 
 TEST_OPTIONS = (unseen_option, test_option)
 TEXT_OPTIONS = (encoding_option, separator_option, decimal_option, no_header_option)
-COLUMN_OPTIONS = (nominal_option, continuous_option, ignore_option, unknown_option)
+COLUMN_OPTIONS = (nominal_option, continuous_option, ignore_option, unknown_option, date_format_option)
 TABLE_OPTIONS = (target_option, *COLUMN_OPTIONS, *TEXT_OPTIONS)
 
 

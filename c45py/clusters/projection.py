@@ -8,7 +8,7 @@ import numpy as np
 from c45py.clusters.space import Space
 from c45py.core.arrays import AnyArray
 from c45py.core.cases import Cases
-from c45py.core.schema import Schema
+from c45py.core.schema import Attribute, Schema
 
 MOST_VALUES = 50  # of one nominal attribute; the rarer ones would not show
 # An axis names the attributes whose loadings are at least this share of its greatest, as far as there is room.
@@ -19,6 +19,8 @@ MOST_NAMED, LONGEST_NAME = 3, 20
 class Axis(NamedTuple):
     positions: AnyArray
     name: str
+    attribute: Attribute | None = None
+    """The one whose values the positions are, if there is one."""
 
 
 def project(space: Space, cases: Cases) -> list[Axis]:
@@ -28,7 +30,10 @@ def project(space: Space, cases: Cases) -> list[Axis]:
     """
     attributes = space.metric.attributes
     if space.metric.continuous == len(attributes) <= 2:
-        axes = [Axis(_filled(cases.values[:, a]), cases.schema.attributes[a].name) for a in attributes]
+        axes = [
+            Axis(_filled(cases.values[:, a]), cases.schema.attributes[a].name, cases.schema.attributes[a])
+            for a in attributes
+        ]
     else:
         axes = _principal_components(space, cases.schema)
     return [*axes, Axis(np.arange(1, space.size + 1), "position in the file")][:2]

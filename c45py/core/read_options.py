@@ -1,9 +1,9 @@
 """What a user says about how to read a table."""
 
 import codecs
-import re
 from typing import NamedTuple
 
+from c45py.core.dates import is_date_format, spelled_out
 from c45py.core.errors import InputError, setting
 
 MARK_NAMES = {"space": " ", "tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "point": "."}
@@ -24,9 +24,11 @@ class ReadOptions(NamedTuple):
     continuous: tuple[str, ...] = ()
     """Columns that hold amounts even if they look like ids or codes."""
     unknown: tuple[str, ...] = ()
-    """More words for an unknown value."""
+    """More words, or numbers, for an unknown value."""
     no_header: bool = False
     """Whether the first row is a case. The columns are then `x1`, `x2`, ..."""
+    date_format: tuple[str, ...] = ()
+    """Formats for dates and times, as `strptime` has them, which are tried before those that could be inferred."""
 
     def otherwise(self, others: "ReadOptions") -> "ReadOptions":
         """With the others' value for each that is not given."""
@@ -39,8 +41,12 @@ class ReadOptions(NamedTuple):
             raise InputError(f"{setting('separator')} must be `space`, `tab` or one ASCII character other than a quote")
         if decimal not in (None, ".", ","):
             raise InputError(f"{setting('decimal')} must be `.` or `,`")
-        if any(re.fullmatch(r"[+-]?[.,]?[0-9][-+.,0-9eE]*", word) for word in self.unknown):
-            raise InputError(f"{setting('unknown')} takes a word and not a number; empty those cells instead")
+        date_format = tuple(map(spelled_out, self.date_format))
+        if not all(map(is_date_format, date_format)):
+            raise InputError(
+                f"{setting('date_format')} must be a date, a time or a date and then a time, with a `%` before each "
+                "field's letter, such as %d/%m/%Y, %m/%d/%y, %Y%m%d or '%d %b %Y %H:%M'"
+            )
         try:
             "".encode(self.encoding or "utf-8")
         except (LookupError, ValueError):
@@ -48,7 +54,7 @@ class ReadOptions(NamedTuple):
                 f"{self.encoding!r} is not an {setting('encoding')}; try cp1252, latin-1 or utf-16"
             ) from None
         encoding = self.encoding and codecs.lookup(self.encoding).name
-        return self._replace(encoding=encoding, separator=separator, decimal=decimal)
+        return self._replace(encoding=encoding, separator=separator, decimal=decimal, date_format=date_format)
 
 
 DEFAULT_OPTIONS = ReadOptions()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
+from c45py.core.dates import parts_of
 from c45py.core.read_options import DEFAULT_OPTIONS, ReadOptions
 
 
@@ -30,6 +31,20 @@ class Attribute:
     mark: str = field(default=".", compare=False)
     """The decimal mark that goes with `unit`."""
     why_ignored: str = field(default="", compare=False)
+    date_format: str = ""
+    """How its dates or times are written, if it holds those. `core/dates.py` says what numbers they are."""
+    origin: float = 0.0
+    """What is subtracted from its numbers as they are read, so that float32's digits go to those that vary."""
+
+    @property
+    def has_form(self) -> bool:
+        """Whether its numbers are written as amounts, dates or times."""
+        return bool(self.unit or self.date_format)
+
+    @property
+    def type_name(self) -> str:
+        """Its kind, or C5.0's `date`, `time` or `timestamp`."""
+        return parts_of(self.date_format).kind if self.date_format else self.kind.value
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,15 @@
-"""A float32 as the user wrote it, as near as can be told."""
+"""A continuous value as the user wrote it, as near as can be told."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
 
+from c45py.core.arrays import AnyArray, DoubleArray
+from c45py.core.dates import date_text, parts_of
 from c45py.core.schema import Attribute, Schema
+
+DOUBLE_DIGITS = 15
 
 
 @lru_cache(1 << 12)  # a cut is worded again for every leaf below it
@@ -16,9 +21,63 @@ def short(number: float | np.float32) -> str:
     return repr(rounded if np.float32(rounded) == single else float(single)).removesuffix(".0")
 
 
-def number_text(number: float | np.float32, attribute: Attribute) -> str:
-    """In the form of its column."""
-    return attribute.unit.replace("#", short(number).replace(".", attribute.mark)) or short(number)
+def written_numbers(held: AnyArray, attribute: Attribute) -> DoubleArray:
+    """The roundest numbers that reading would hold as these float32s, once it had subtracted the origin."""
+    numbers = held.astype(np.float64) + attribute.origin
+    written, waiting = numbers.copy(), np.isfinite(numbers)
+    if not waiting.any():
+        return written
+    most = DOUBLE_DIGITS - math.floor(math.log10(np.abs(numbers[waiting]).max() or 1))
+    fewest = min(most, -math.ceil(math.log10(np.spacing(np.abs(held[waiting]).max()))))
+    has_time = attribute.date_format and parts_of(attribute.date_format).time
+    for step, places in [*[(60, 0)] * bool(has_time), *((1, places) for places in range(fewest, most + 1))]:
+        rounded = np.round(numbers / step, places) * step
+        fits = waiting & ((rounded - attribute.origin).astype(np.float32) == held)
+        written[fits] = rounded[fits]
+        waiting &= ~fits
+        if not waiting.any():
+            break
+    return written
+
+
+def written_number(held: float | np.float32, attribute: Attribute) -> float:
+    """The number that a cut or a cell of `Cases.values` stands for."""
+    if attribute.origin or attribute.date_format:
+        return float(written_numbers(np.array([held], np.float32), attribute)[0])
+    return float(short(held))
+
+
+def written_value(held: float | np.float32, attribute: Attribute) -> float | str:
+    """The same for programs, which take a date or a time as text."""
+    return number_text(held, attribute) if attribute.date_format else written_number(held, attribute)
+
+
+def number_text(held: float | np.float32, attribute: Attribute) -> str:
+    """A cut or a cell of `Cases.values`, in the form of its column."""
+    return (
+        own_form(written_number(held, attribute), attribute) if attribute.has_form or attribute.origin else short(held)
+    )
+
+
+def own_form(number: float, attribute: Attribute) -> str:
+    """A number as its column would have it: `2024-03-15`, `-$7.50` or `83,7%`."""
+    if attribute.date_format and math.isfinite(number):
+        return date_text(number, attribute.date_format)
+    digits = repr(abs(number)).removesuffix(".0")
+    if attribute.unit.strip("#% \u00a0\u202f") and digits[-2:-1] == ".":
+        digits += "0"
+    return "-" * (number < 0) + (attribute.unit or "#").replace("#", digits.replace(".", attribute.mark))
+
+
+def mean_text(number: float, attribute: Attribute, digits: int = 5) -> str:
+    """A mean, with so many digits of its distance from the origin, or to the day or the second."""
+    if attribute.date_format:
+        return own_form(round(number), attribute)
+    distance = abs(number - attribute.origin)
+    if attribute.origin:
+        number = round(number, max(0, digits - 1 - math.floor(math.log10(distance or 1))))
+    text = f"{number:.0f}" if 1e5 <= distance < 1e12 else f"{number:.{DOUBLE_DIGITS if attribute.origin else digits}g}"
+    return own_form(float(text), attribute) if attribute.unit else text
 
 
 def cut_text(cut: float, attribute: int, schema: Schema) -> str:

@@ -1,16 +1,21 @@
 """Pictures of a clustering, drawn with matplotlib."""
 
+from functools import partial
+
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 
 from c45py.clusters.hierarchy.dendrogram import Dendrogram
 from c45py.clusters.learn import Clustering
 from c45py.clusters.projection import project
 from c45py.clusters.settings import METHODS
 from c45py.clusters.space import sample_rows
+from c45py.core.schema import Attribute
+from c45py.core.spelling import mean_text
 from c45py.export.canvas import GREY, legible, picture
 from c45py.export.wording import printable
 from c45py.report.dendrogram import tip_name
@@ -85,10 +90,18 @@ def _dendrogram(axes: Axes, clustering: Clustering, dendrogram: Dendrogram, leav
     axes.set(xlim=(-1, len(tips)), ylim=(0, None), ylabel="height")
 
 
+def _tick_text(attribute: Attribute, held: float, _: int) -> str:
+    return mean_text(held + attribute.origin, attribute)
+
+
 def _scatter(axes: Axes, clustering: Clustering) -> None:
     rows = sample_rows(clustering.space.size, MOST_POINTS, clustering.settings.seed)
     cases, labels = clustering.training.cases.take(rows), clustering.training.labels[rows]
-    (x, x_name), (y, y_name) = project(clustering.space.take(rows), cases)
+    (x, x_name, x_attribute), (y, y_name, y_attribute) = project(clustering.space.take(rows), cases)
+    for axis, attribute in (axes.xaxis, x_attribute), (axes.yaxis, y_attribute):
+        if attribute and (attribute.has_form or attribute.origin):
+            axis.set_major_locator(MaxNLocator(4, integer=bool(attribute.date_format)))
+            axis.set_major_formatter(partial(_tick_text, attribute))
     size = float(np.clip(8000 / len(rows), 6, 40))
     for cluster in np.unique(labels).tolist():
         own = labels == cluster

@@ -16,6 +16,7 @@ from c45py.core.text import as_bytes
 from c45py.core.workers import spans
 from c45py.export.spreadsheet import csv_cell
 from c45py.export.wording import printable
+from c45py.report.clusters import centre_texts
 
 CASES_PER_CHUNK = 1 << 16
 DECIMALS = 6  # of a probability
@@ -95,6 +96,8 @@ def _cluster(clustering: Clustering, number: int) -> dict[str, Any]:
         "centre": named_centre(clustering.centres[number], schema),
         "shares": named_shares(clustering.shares[number], schema),
     }
+    if formed := [attribute for attribute in schema.attributes if attribute.has_form]:
+        cluster["centre_text"] = centre_texts(named_centre(clustering.centres[number], schema), formed)
     if isinstance(clustering.model, MixtureFit):
         mixture = clustering.model.mixture
         component = named_component(mixture, number, clustering.space, schema)

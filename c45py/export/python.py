@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from c45py.core.schema import Schema
 from c45py.core.spelling import short
+from c45py.export import date_code
 from c45py.export.matching import Matcher
 from c45py.export.outline import Node, leaf_shares, outline
 from c45py.export.wording import condition_text, printable, six_places
@@ -61,18 +62,24 @@ READERS = f'''
         return aliases[name].get(key, written)
 
     def number(name):
-        """NaN, which no comparison holds for, if it is unknown."""
+        """As the model holds it: less its origin. NaN, which no comparison holds for, if it is unknown."""
+        value = written_number(name)
+        return single(float("nan") if value in sentinels.get(name, ()) else value - origins.get(name, 0))
+
+    def written_number(name):
         word = spelling(name).lower()
         unknown = word in unknown_numbers or (word[-1] == "+" and word[:-1].isdigit())
+        if name in dates and not unknown:
+            return moment(word, *dates[name])
         if name in amounts and not unknown and isinstance(cells.get(name), str):
             replacements, has_comma = amounts[name]
             word = word.translate(str.maketrans(replacements))
             if has_comma and ("," in word or word[-4:-3] == "."):
                 word = word.replace(".", "").replace(",", ".")
-            return single(float(word))
+            return float(word)
         if decimal_comma and isinstance(cells.get(name), str) and ("," in word or points_group and word[-4:-3] == "."):
-            return single(float(word.replace(".", "").replace(",", ".")))
-        return single(float("nan" if unknown else {TRUTH_NUMBERS}.get(word, cells[name])))
+            return float(word.replace(".", "").replace(",", "."))
+        return float("nan" if unknown else {TRUTH_NUMBERS}.get(word, cells[name]))
 '''
 
 TREE_WALK = """
@@ -139,7 +146,12 @@ def declarations(schema: Schema, matcher: Matcher) -> str:
     text += f"    decimal_comma, points_group = {matcher.decimal_comma}, {matcher.points_group}\n"
     text += f"    unknown_numbers = {matcher.unknown_numbers!r}\n"
     text += f"    amounts = { {matcher.attributes[n].name: each for n, each in matcher.amounts.items()}!r}\n"
-    return f"{text}    aliases = {{\n{''.join(lines)}    }}\n"
+    attributes = matcher.attributes
+    text += f"    origins = { {each.name: each.origin for each in attributes.values() if each.origin}!r}\n"
+    text += f"    sentinels = { {attributes[n].name: each for n, each in matcher.sentinels.items() if each}!r}\n"
+    dates = {attributes[number].name: date_code.python_arguments(each) for number, each in matcher.dates.items()}
+    text += f"    dates = {dates!r}\n"
+    return f"{text}    aliases = {{\n{''.join(lines)}    }}\n" + date_code.PYTHON_READER * bool(matcher.dates)
 
 
 def _node_fields(node: Node, matcher: Matcher) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from c45py.core.schema import Attribute, Kind, Schema
-from c45py.core.spelling import short
+from c45py.core.spelling import number_text, short, written_number
 from c45py.export.outline import Node, outline, path_to
 from c45py.export.spreadsheet import csv_cell
 from c45py.export.wording import conditions_text, probability_names, six_places
@@ -59,7 +59,12 @@ def _document(kind: str, model: Model, lists: dict[str, Iterable[object]], **fie
 
 def _attribute(attribute: Attribute) -> dict[str, Any]:
     values = {"values": attribute.values} if attribute.kind is Kind.NOMINAL else {}
-    return {"name": attribute.name, "type": attribute.kind.value, **values}
+    form = {"unit": attribute.unit, "date_format": attribute.date_format, "origin": attribute.origin}
+    return {"name": attribute.name, "type": attribute.kind.value, **values, **{k: v for k, v in form.items() if v}}
+
+
+def _number(held: float, attribute: Attribute) -> float:
+    return written_number(held, attribute) if attribute.origin else held
 
 
 def _node(node: Node, tree: Tree, schema: Schema) -> dict[str, Any]:
@@ -76,8 +81,10 @@ def _node(node: Node, tree: Tree, schema: Schema) -> dict[str, Any]:
         "children": node.children,
     }
     if tree.lower[index] != tree.upper[index]:
+        attribute = schema.attributes[tree.attribute[index]]
         record["soft_range"] = [
-            float(end) if np.isfinite(end) else None for end in (tree.lower[index], tree.upper[index])
+            _number(float(end), attribute) if np.isfinite(end) else None
+            for end in (tree.lower[index], tree.upper[index])
         ]
     return record
 
@@ -91,7 +98,9 @@ def _condition(condition: Condition, schema: Schema) -> dict[str, Any]:
     test = condition.test
     attribute = schema.attributes[test.attribute]
     if test.kind is TestKind.THRESHOLD:
-        return {"attribute": attribute.name, "operator": ">" if condition.branch else "<=", "cut": test.cut}
+        text = {"cut_text": number_text(test.cut, attribute)} if attribute.has_form else {}
+        operator = ">" if condition.branch else "<="
+        return {"attribute": attribute.name, "operator": operator, "cut": _number(test.cut, attribute), **text}
     return {"attribute": attribute.name, "operator": "in", "values": condition.value_names(attribute)}
 
 

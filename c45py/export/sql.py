@@ -10,6 +10,7 @@ import numpy as np
 
 from c45py.core.arrays import DoubleArray
 from c45py.core.schema import Kind, Schema
+from c45py.export.date_code import sql_steps
 from c45py.export.matching import Matcher
 from c45py.export.outline import Node, leaf_shares, outline
 from c45py.export.wording import condition_text, printable, probability_names, six_places
@@ -92,15 +93,27 @@ def cleaned_rows(matcher: Matcher, table: str, keep: Sequence[str]) -> Iterator[
             for old, new in matcher.amounts[number][0].items():
                 plain = f"REPLACE({plain}, {literal(old)}, {literal(new)})"
             text = f"CASE WHEN {_is_unknown(f'LOWER({text})', matcher)} THEN NULL\n      ELSE {plain} END"
+        elif number in matcher.dates:
+            text = f"CASE WHEN {_is_unknown(f'LOWER({text})', matcher)} THEN NULL\n      ELSE LOWER({text}) END"
         columns.append(f"{text} AS text{number}")
         columns += [f"{column} AS cell{number}"] * (attribute.kind is Kind.CONTINUOUS)
-    yield "WITH RECURSIVE\nc45_cells AS (\n  SELECT\n    " + ",\n    ".join(columns) + "\n"
+    yield (
+        f"WITH RECURSIVE\nc45_cells AS {'MATERIALIZED ' * bool(matcher.dates)}(\n  SELECT\n    "
+        + ",\n    ".join(columns)
+        + "\n"
+    )
     yield f"  FROM {'.'.join(map(identifier, table.split('.')))} AS source\n),\n"
+    source = "c45_cells"
+    steps = zip(*(sql_steps(f"text{n}", date_format, n) for n, date_format in matcher.dates.items()), strict=True)
+    for name, step in zip(("c45_fields", "c45_clocks", "c45_moments"), steps, strict=False):
+        listed = ",\n    ".join(column for date in step for column in date)
+        yield f"{name} AS MATERIALIZED (\n  SELECT *,\n    {listed}\n  FROM {source}\n),\n"
+        source = name
     columns = ["id", *(f"kept{place}" for place in range(len(keep)))]
     columns += [
-        _value(n, matcher.aliases[n]) if n in matcher.aliases else _number(n, matcher) for n in matcher.attributes
+        _value(n, matcher.aliases[n]) if n in matcher.aliases else _held(n, matcher) for n in matcher.attributes
     ]
-    yield "c45_rows AS (\n  SELECT\n    " + ",\n    ".join(columns) + "\n  FROM c45_cells\n)"
+    yield "c45_rows AS (\n  SELECT\n    " + ",\n    ".join(columns) + f"\n  FROM {source}\n)"
 
 
 def _value(number: int, aliases: dict[str, str]) -> str:
@@ -122,6 +135,15 @@ def _value(number: int, aliases: dict[str, str]) -> str:
     return f"CASE {key}{choices}\n      ELSE {text} END AS x{number}" if choices else f"{text} AS x{number}"
 
 
+def _held(number: int, matcher: Matcher) -> str:
+    """A continuous cell as the model holds it, but for rounding."""
+    value = f"moment{number}" if number in matcher.dates else _number(number, matcher)
+    for sentinel in matcher.sentinels.get(number, ()):
+        value = f"NULLIF({value}, {double(sentinel)})"
+    origin = matcher.attributes[number].origin
+    return f"{value}{f' - ({double(origin)})' if origin else ''} AS x{number}"
+
+
 def _number(number: int, matcher: Matcher) -> str:
     """Any other word is an error where casting it is. SQLite would make it 0, so there it is unknown."""
     word, cast = f"LOWER(text{number})", f"CAST(cell{number} AS DOUBLE PRECISION)"
@@ -140,7 +162,7 @@ def _number(number: int, matcher: Matcher) -> str:
         )
     return (
         f"{opening} WHEN {_is_made_of(word, NUMBER_SIGNS + 'e')} THEN {cast}\n      {truths}\n"
-        f"      ELSE NULLIF({cast}, {cast}) END AS x{number}"
+        f"      ELSE NULLIF({cast}, {cast}) END"
     )
 
 

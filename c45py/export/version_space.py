@@ -10,6 +10,8 @@ from c45py.concepts.language import Description
 from c45py.concepts.scales import Constraint, Interval
 from c45py.concepts.version_space import BOTH, Verdict
 from c45py.core.cases import Cases
+from c45py.core.schema import Attribute
+from c45py.core.spelling import written_value
 from c45py.export.spreadsheet import csv_cell
 from c45py.report.hypotheses import FREE, attributes_in_use, case_values, constraint_text, line_of
 
@@ -56,17 +58,18 @@ def _by_name(by_number: dict[int, Any], cases: Cases) -> dict[str, Any]:
 
 
 def hypothesis_records(descriptions: list[Description], cases: Cases) -> list[dict[str, Any]]:
-    return [_by_name({number: _constraint(each) for number, each in one.items()}, cases) for one in descriptions]
+    attributes = cases.schema.attributes
+    return [{attributes[n].name: _constraint(each, attributes[n]) for n, each in one.items()} for one in descriptions]
 
 
-def _constraint(constraint: Constraint) -> object:
+def _constraint(constraint: Constraint, attribute: Attribute) -> object:
     if not isinstance(constraint, Interval):
         return constraint
     ends = {
         "at_least" if constraint.includes_low else "above": constraint.low,
         "at_most" if constraint.includes_high else "below": constraint.high,
     }
-    return {name: end for name, end in ends.items() if end is not None}
+    return {name: written_value(end, attribute) for name, end in ends.items() if end is not None}
 
 
 def _place(case: int, found: Findings) -> dict[str, Any]:
@@ -93,7 +96,7 @@ def boundary_rows(found: Findings) -> Iterator[list[str]]:
     yield ["boundary", *(attribute.name for attribute in attributes.values())]
     for name, boundary in (("S", found.specific), ("G", found.general)):
         for member in boundary:
-            yield [name, *(constraint_text(member.get(number, FREE)) for number in attributes)]
+            yield [name, *(constraint_text(member.get(number, FREE), each) for number, each in attributes.items())]
 
 
 def csv_lines(found: Findings) -> Iterator[str]:

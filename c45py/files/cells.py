@@ -3,7 +3,7 @@
 import math
 import re
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ NOWHERE = -2
 MOST_FAULTS = 10
 ONCE_UNKNOWN = -999.0
 """The number that release 8 keeps for an unknown value."""
+
+SINGLE_DIGITS = 7
 
 UNKNOWN_MARKS = ("?", "")
 NOT_APPLICABLE = "N/A"
@@ -37,9 +39,11 @@ class CellStatus(IntEnum):
     UNDECLARED = 4
     ONCE_UNKNOWN = 5
     FAULT = 6
+    LONG = 7
+    """A number with more digits than float32 is sure to hold."""
 
 
-STATUS_COUNT = 8  # rounded up, so that a column and a status pack into one number by a shift
+STATUS_COUNT = 8  # a power of two, so that a column and a status pack into one number by a shift
 UNKNOWN = (math.nan, CellStatus.UNKNOWN)
 
 
@@ -74,11 +78,30 @@ class Fault(NamedTuple):
     cells: int = 0
 
 
+class Form(NamedTuple):
+    """How a column writes its amounts, dates or times, as `files/forms.py` reads them."""
+
+    mark: str = ""
+    symbol: str = ""
+    fields: str = ""
+    has_time: bool = False
+    is_compact: bool = False
+    is_strict: bool = False
+    """Whether each cell must have the symbol, and a date may not have a time that the form lacks."""
+    takes_iso: bool = True
+    """Whether a date may be `2024-03-15` too, as databases and frames rewrite it."""
+
+
 class Column:
     """A column that is passed over."""
 
     skipped = True
     takes_numbers = False
+    form: Form | None = None
+    origin = 0.0
+    unknown_words: Container[str] = ()
+    """What the user has said means unknown, in lower case."""
+    unknown_numbers: Sequence[float] = ()
 
     def __init__(self, name: str, place: int) -> None:
         self.name = name
@@ -88,9 +111,44 @@ class Column:
     def meaning(self, text: str) -> tuple[float, CellStatus]:
         return UNKNOWN
 
+    def number(self, text: str) -> float:
+        """The number that the whole text spells in this column, or NaN."""
+        return math.nan
+
+    def held(self, number: float) -> tuple[float, CellStatus]:
+        """The meaning of a cell that spells this number."""
+        if number in self.unknown_numbers:
+            return UNKNOWN
+        value = f32(number - self.origin) + 0.0
+        if not math.isfinite(value):
+            return math.nan, CellStatus.FAULT
+        if number == ONCE_UNKNOWN and not self.form:
+            return value, CellStatus.ONCE_UNKNOWN
+        return value, CellStatus.LONG if self.is_long(number) else CellStatus.PLAIN
+
+    def is_long(self, number: float) -> bool:
+        return float(f"{number:.{SINGLE_DIGITS}g}") != number
+
+    def is_unknown(self, text: str) -> bool:
+        return is_unknown(text) or text.lower() in self.unknown_words
+
+    def take_as_unknown(self, words: Sequence[str]) -> None:
+        """A number is unknown however it is spelled, but not as a class: 0 may be both no reading and no disease."""
+        if self.place == LABEL:
+            words = [word for word in words if not re.fullmatch(DECIMAL, word)]
+        self.unknown_words = frozenset(word.lower() for word in words)
+        numbers = (self.number(word) for word in words if re.search("[0-9]", word))
+        self.unknown_numbers = [number for number in numbers if math.isfinite(number)]
+
     def complaint(self, text: str) -> str:
         """Why a text was a FAULT."""
         return f"{shown(text)} does not fit `{self.name}`"
+
+
+def with_unknown_words(columns: list[Column], words: Sequence[str]) -> list[Column]:
+    for column in columns if words else ():
+        column.take_as_unknown(words)
+    return columns
 
 
 class NumberColumn(Column):
@@ -98,28 +156,25 @@ class NumberColumn(Column):
     takes_numbers = True
 
     def meaning(self, text: str) -> tuple[float, CellStatus]:
-        if text in UNKNOWN_MARKS:
+        if text in UNKNOWN_MARKS or self.is_unknown(text):
             return UNKNOWN
         if text.lower() in NO_NUMBER_MARKS:
             return math.nan, CellStatus.TAKEN_AS_UNKNOWN
-        number = self.number(text)
-        if not math.isfinite(number):
-            return math.nan, CellStatus.FAULT
-        return number, CellStatus.ONCE_UNKNOWN if number == ONCE_UNKNOWN else CellStatus.PLAIN
+        return self.held(self.number(text))
 
     def number(self, text: str) -> float:
-        """What `strtod` makes of the whole text, in float32, or NaN."""
+        """What `strtod` makes of the whole text, or NaN."""
         if re.fullmatch(DECIMAL, text):
-            return f32(float(text)) + 0.0
+            return float(text)
         if "x" in text.lower() and re.fullmatch(HEXADECIMAL, text):
             try:
-                return f32(float.fromhex(text)) + 0.0
+                return float.fromhex(text)
             except OverflowError:
                 return math.inf
         return math.nan
 
     def complaint(self, text: str) -> str:
-        if math.isinf(self.number(text)) or text.lower().lstrip("+-") in ("inf", "infinity"):
+        if math.isinf(f32(self.number(text))) or text.lower().lstrip("+-") in ("inf", "infinity"):
             return f"{shown(text)} is too large for `{self.name}`; numbers must be within ±3.4e38"
         return f"{shown(text)} is not a number, and `{self.name}` is continuous; write `?` for an unknown value"
 
@@ -141,6 +196,8 @@ class NominalColumn(Column):
             self.codes.setdefault(value, code)  # if a value is declared twice, the first counts
 
     def meaning(self, text: str) -> tuple[float, CellStatus]:
+        if self.unknown_words and self.unknown_allowed and self.is_unknown(text):
+            return UNKNOWN
         if text in self.codes and (text != "?" or self.place == LABEL or isinstance(text, Quoted)):
             return self.codes[text], CellStatus.PLAIN
         if not self.unknown_allowed:
@@ -168,7 +225,7 @@ class CollectedColumn(NominalColumn):
         self.lock = threading.Lock()
 
     def meaning(self, text: str) -> tuple[float, CellStatus]:
-        if text in UNKNOWN_MARKS:
+        if text in UNKNOWN_MARKS or self.is_unknown(text):
             return UNKNOWN if self.unknown_allowed else (math.nan, CellStatus.FAULT)
         return self.collect(text)
 

@@ -11,7 +11,16 @@ from c45py.core.run import NoteObserver, Run
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.core.text import shown
 from c45py.files.blocks import BlockReader
-from c45py.files.cells import LABEL, NOT_APPLICABLE, CellStatus, CollectedColumn, Column, NominalColumn, NumberColumn
+from c45py.files.cells import (
+    LABEL,
+    NOT_APPLICABLE,
+    CellStatus,
+    CollectedColumn,
+    Column,
+    NominalColumn,
+    NumberColumn,
+    with_unknown_words,
+)
 from c45py.files.dialect import DataDialect
 from c45py.files.file_reading import FileReading, find_rows
 from c45py.files.reading import Reading
@@ -27,22 +36,32 @@ class Purpose(Enum):
     PREDICTION = "unknown, a class too"
 
 
+def _number_column(attribute: Attribute, place: int, date_formats: Sequence[str]) -> NumberColumn:
+    if attribute.date_format:
+        from c45py.files.tables.dates import DateColumn
+
+        return DateColumn(attribute, place, date_formats)
+    column = NumberColumn(attribute.name, place)
+    column.origin = attribute.origin
+    return column
+
+
 class ColumnKinds(NamedTuple):
     """Which columns serve a schema's attributes. Tables have their own."""
 
-    number: Callable[[str, int], NumberColumn] = NumberColumn
+    number: Callable[[Attribute, int, Sequence[str]], NumberColumn] = _number_column
     nominal: type[NominalColumn] = NominalColumn
     collected: type[CollectedColumn] = CollectedColumn
 
 
-def columns_of(schema: Schema, purpose: Purpose, kinds: ColumnKinds) -> list[Column]:
-    """A column for each attribute, and last the class."""
+def columns_of(schema: Schema, purpose: Purpose, kinds: ColumnKinds, date_formats: Sequence[str]) -> list[Column]:
+    """A column for each attribute, and last the class. Dates may have these formats, besides the schema's."""
     columns: list[Column] = []
     for place, attribute in enumerate(schema.attributes):
         if attribute.kind is Kind.IGNORED:
             columns.append(Column(attribute.name, place))
         elif attribute.kind is Kind.CONTINUOUS:
-            columns.append(kinds.number(attribute.name, place))
+            columns.append(kinds.number(attribute, place, date_formats))
         elif attribute.collected and purpose is not Purpose.PREDICTION:
             columns.append(kinds.collected(attribute.name, place, attribute.values))
         else:
@@ -54,20 +73,29 @@ def columns_of(schema: Schema, purpose: Purpose, kinds: ColumnKinds) -> list[Col
     return [*columns, kinds.nominal(schema.class_name, LABEL, schema.classes, other)]
 
 
-def data_reading(reader: BlockReader, schema: Schema, purpose: Purpose, labelled: bool, run: Run) -> FileReading:
+def data_reading(
+    reader: BlockReader, schema: Schema, purpose: Purpose, labelled: bool, run: Run, date_formats: Sequence[str] = ()
+) -> FileReading:
     """Unless `labelled`, a class may be `?`, and the whole file may have no class column."""
-    *attributes, label = columns_of(schema, purpose, ColumnKinds())
+    *attributes, label = columns_of(schema, purpose, ColumnKinds(), date_formats)
     assert isinstance(label, NominalColumn)
     label.unknown_allowed = not labelled
     for column in attributes:
         if isinstance(column, NominalColumn):
             column.adds_not_applicable = purpose is Purpose.TRAINING
-    columns = list(attributes)
+    columns = list(with_unknown_words(attributes, schema.read_options.unknown))
     columns.insert(len(columns) if schema.class_column is None else schema.class_column, label)
     _skip_header(reader, columns, run.note)
     if not labelled and attributes and _misfit(reader, attributes) < _misfit(reader, columns):
         columns = attributes
-    return FileReading(reader, DataDialect(), columns, len(attributes), run)
+    reading = FileReading(reader, DataDialect(), columns, len(attributes), run)
+    timestamps = [number for number, column in enumerate(columns) if column.form and column.form.has_time]
+    if timestamps and purpose is Purpose.TRAINING:
+        from c45py.files.origins import LONG_TABLE, guess_origin
+
+        for number, texts in reading.first_texts(timestamps, LONG_TABLE).items():
+            guess_origin(columns[number], texts)
+    return reading
 
 
 def read_cases(reading: Reading, schema: Schema, purpose: Purpose, note: NoteObserver) -> Cases:
@@ -86,6 +114,8 @@ def read_cases(reading: Reading, schema: Schema, purpose: Purpose, note: NoteObs
             if purpose is Purpose.TRAINING:
                 _check_limit(attributes[column.place], column, reading.name)
             attributes[column.place] = replace(attributes[column.place], values=order)
+        elif column.origin:
+            attributes[column.place] = replace(attributes[column.place], origin=column.origin)
         elif isinstance(column, NominalColumn) and tallies[CellStatus.COLLECTED]:
             extended = (*column.values, NOT_APPLICABLE)
             attributes[column.place] = replace(attributes[column.place], values=extended, extended=True)

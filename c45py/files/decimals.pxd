@@ -8,6 +8,7 @@ cdef class Decimals:
     cdef Doubles powers
     cdef Int mark, point, length, count
     cdef Single value
+    cdef Double number, digits
 
     cdef Int read(self, Int start) noexcept nogil
     cdef inline Int _piece(self, Int at, Int mark) noexcept nogil

@@ -22,11 +22,14 @@ class Decimals:
         self.text: Text = memoryview(b"")
         self.mark = ord(mark)
         self.powers = view(POWERS_OF_TEN)
-        self.value = 0.0
+        self.value = self.number = self.digits = 0.0
         self.point = self.length = self.count = 0
 
     def read(self, start: Int) -> Int:
-        """Set `value` and return where the number ends, or return `start` if it is none that this can settle."""
+        """Return where the number ends, or `start` if it is none that this can settle.
+
+        Sets `value`, and `number` to what was rounded. If it takes over seven bytes, `digits` is it without its mark.
+        """
         negative: Int = self.text[start] == ord("-")
         first: Int = start + (negative | (self.text[start] == ord("+")))
         self.point = -1
@@ -35,7 +38,8 @@ class Decimals:
         if self.length == 7 or self.text[at] | 0x20 == ord("e") or not self.count:
             return self._finish(start, at, number, negative)
         # Both operands are exact, so the quotient is the nearest double.
-        self.value = f32((1 - 2 * negative) * number / self.powers[self._places(at)])
+        self.number = (1 - 2 * negative) * number / self.powers[self._places(at)]
+        self.value = f32(self.number)
         return at
 
     def _piece(self, at: Int, mark: Int) -> Int:
@@ -86,6 +90,7 @@ class Decimals:
         if lower != f32(near * (1 + slack)) or lower >= 2.0**128:
             return start
         self.value = f32((1 - 2 * minus) * lower + 0.0)  # adding 0 turns −0 into 0
+        self.number, self.digits = (1 - 2 * minus) * near, digits
         return at
 
 

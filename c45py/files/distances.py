@@ -32,7 +32,7 @@ def read_distances(table: Table) -> DistanceTable:
     matrix, _, lines = reading.whole()
     names, places = header.names, [f"{table.name}:{line}" for line in lines.tolist()]
     # A repeated name has gained a count.
-    first_row = [first.numbers.meaning(name.partition(" (")[0]) for name in names]
+    first_row = [first.numeric.meaning(name.partition(" (")[0]) for name in names]
     is_data = not header.certain and first_row[0][0] == 0 and all(each is not CellStatus.FAULT for _, each in first_row)
     if len(matrix) == width - 1 and not is_data:
         matrix, names = matrix[:, 1:], names[1:]

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from typing import TypeAlias
 
 import numpy as np
@@ -10,7 +10,7 @@ import numpy as np
 from c45py.core.arrays import with_room
 from c45py.core.errors import InputError
 from c45py.core.run import Progress, Run
-from c45py.core.text import counted
+from c45py.core.text import as_bytes, as_text, counted
 from c45py.core.workers import streamed_map
 from c45py.files.blocks import BlockReader
 from c45py.files.cells import LABEL, MOST_FAULTS, Column, Fault
@@ -102,6 +102,12 @@ class FileReading(Reading):
             count = stop
         return Rows(rows.values[:count], rows.labels[:count], rows.lines[:count])
 
+    def first_texts(self, columns: Sequence[int], count: int) -> dict[int, list[str]]:
+        head = as_bytes("".join(islice(self.reader.lines(), count))) + PADDING
+        block = next(self.dialect.plain_blocks(iter([head]), self.name, self.reader.first_line), PADDING)
+        rows = find_rows(block, self.dialect, self.columns, keep_spans=True).spans.tolist()
+        return {n: [self.dialect.text_of(as_text(block[row[2 * n] : row[2 * n + 1]])) for row in rows] for n in columns}
+
     def _rows_end(self, text: bytes, line_end: int) -> int:
         if self.dialect.is_sure_end(text, line_end):
             return line_end
@@ -122,6 +128,7 @@ class FileReading(Reading):
         return f"this row has {counts}{self.dialect.miscount_hint(fault.text, fault.cells, len(self.columns))}"
 
 
-def find_rows(block: bytes, dialect: Dialect, columns: Sequence[Column]) -> RowBatch:
+def find_rows(block: bytes, dialect: Dialect, columns: Sequence[Column], keep_spans: bool = False) -> RowBatch:
     """A block's rows, and the faults in their lengths, without reading any cell."""
-    return RowReader(dialect, [Column(c.name, LABEL if c.place == LABEL else 0) for c in columns]).read(block, 1)
+    skipped = [Column(column.name, LABEL if column.place == LABEL else 0) for column in columns]
+    return RowReader(dialect, skipped, keep_spans).read(block, 1)

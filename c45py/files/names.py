@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from c45py.core.dates import ISO_FORMATS
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.core.text import nearest, shown
@@ -13,7 +14,6 @@ from c45py.files.scanner import NOT_TEXT, SNIFFED, LineFault, Name, escaped, rea
 CLASS_NAME_COMMENT = "| class column: "
 ORDERED = "[ordered]"
 PLAIN_KINDS = {"continuous": Kind.CONTINUOUS, "ignore": Kind.IGNORED, "label": Kind.IGNORED}
-C50_KINDS = ("date", "time", "timestamp")
 C50_SELECTIONS = ("attributes included", "attributes excluded")
 FOREIGN_COMMENTS = (";", "//", "#", "%", "/*")
 MOST_LISTED = 1_000_000
@@ -38,7 +38,7 @@ def read_names(path: str, encoding: str | None = None) -> Schema:
 
 
 def names_text(schema: Schema) -> str:
-    """A names file that release 8 reads too, for a schema whose class is the last column."""
+    """A names file that release 8 reads too, unless it has dates, for a schema whose class is the last column."""
     one_line = schema.class_name.replace("\\", r"\\").replace("\n", r"\n")
     lines = [CLASS_NAME_COMMENT + one_line, _list_text(schema.classes), ""]
     lines += [f"{escaped(attribute.name)}: {_type_text(attribute)}" for attribute in schema.attributes]
@@ -51,7 +51,7 @@ def _list_text(names: tuple[str, ...]) -> str:
 
 def _type_text(attribute: Attribute) -> str:
     if attribute.kind is not Kind.NOMINAL:
-        return f"{attribute.kind.value}."
+        return f"{attribute.type_name}."
     if attribute.collected:
         return f"discrete {attribute.limit}." if attribute.limit else "discrete."
     return _list_text(attribute.values)
@@ -173,10 +173,8 @@ def _attribute(name: str, entry: _Entry) -> Attribute:
         if limit == 0:
             raise LineFault(entry.line, f"{shown(name)} is {shown(first)}, which allows no value; raise the number")
         return Attribute(name, Kind.NOMINAL, collected=True, limit=limit)
-    if first in C50_KINDS:
-        raise LineFault(
-            entry.line, f"C5.0's {shown(first)} attributes are not supported; make {shown(name)} a number, or `ignore`"
-        )
+    if first in ISO_FORMATS:
+        return Attribute(name, Kind.CONTINUOUS, date_format=ISO_FORMATS[first])
     if name.startswith(FOREIGN_COMMENTS):
         raise _stray_text(entry)
     raise LineFault(

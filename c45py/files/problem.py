@@ -142,6 +142,8 @@ def _new_reading(
     """Of a data file or a table, for a schema that is already there."""
     remembered = schema.read_options
     options = options._replace(decimal=options.decimal or remembered.decimal)
+    schema = _with_unknown_words(schema, options.unknown)
+    date_formats = [each for each in options.date_format if each not in remembered.date_format]
     with opened(path, options, run.note, live=purpose is Purpose.PREDICTION) as reader:
         from_table = remembered.target is not None
         if from_table or not path.removesuffix(GZIP_SUFFIX).endswith(DATA_SUFFIXES):
@@ -152,14 +154,18 @@ def _new_reading(
                 if options.no_header or remembered.no_header:
                     options = options._replace(no_header=not names_attributes(reader, schema, options, needed))
                 table = TableFile(reader, options, run, keep)
-                schema = replace(schema, read_options=remembered._replace(unknown=remembered.unknown + options.unknown))
-                columns = matched_columns(table.header, schema, purpose, labelled, needed)
+                columns = matched_columns(table.header, schema, purpose, labelled, needed, date_formats)
                 yield table.reading(columns, len(schema.attributes), every_row)
                 return
         _await_first_case(reader, len(schema.attributes) + 1)
-        reading = data_reading(reader, schema, purpose, labelled, run)
+        reading = data_reading(reader, schema, purpose, labelled, run, date_formats)
         reading.keep(keep)
         yield reading
+
+
+def _with_unknown_words(schema: Schema, words: Sequence[str]) -> Schema:
+    options = schema.read_options
+    return replace(schema, read_options=options._replace(unknown=tuple(dict.fromkeys([*options.unknown, *words]))))
 
 
 def _await_first_case(reader: BlockReader, width: int) -> None:
@@ -183,7 +189,8 @@ def _read_names(source: Source) -> Schema:
         elif os.path.isfile(stem):
             mend = f"; {TABLE_NAMING}"
         raise InputError(f"{source.names_file}: {error.strerror}{mend}") from None
-    return replace(schema, release8=source.keeps_quirks)
+    # Release 8 has no dates, so it has no run to match.
+    return replace(schema, release8=source.keeps_quirks and not any(each.date_format for each in schema.attributes))
 
 
 def _with_options(schema: Schema, source: Source, labelled: bool) -> Schema:
@@ -196,9 +203,19 @@ def _with_options(schema: Schema, source: Source, labelled: bool) -> Schema:
     for place in named_columns(options.nominal, [*names, schema.class_name], "nominal", source.names_file):
         if place < len(names) and schema.attributes[place].kind is Kind.CONTINUOUS:
             raise InputError(f"{fixed} makes {shown(names[place])} continuous, not {setting('nominal')}{mend}")
+    for place in named_columns(options.continuous, [*names, schema.class_name], "continuous", source.names_file):
+        if (kind := schema.attributes[place].kind if place < len(names) else Kind.NOMINAL) is not Kind.CONTINUOUS:
+            name, made = shown([*names, schema.class_name][place]), "ignored" if kind is Kind.IGNORED else "nominal"
+            remedy = mend or "; declare it `continuous` there"
+            raise InputError(f"{fixed} makes {name} {made}, not {setting('continuous')}{remedy}")
+    if set(options.date_format) - set(schema.read_options.date_format) and not any(
+        a.date_format for a in schema.attributes
+    ):
+        remedy = mend or "; declare them as `date`, `time` or `timestamp` there"
+        raise InputError(f"{fixed} has no dates for {setting('date_format')}{remedy}")
     ignored = named_columns(options.ignore, names, "ignore", source.names_file)
     attributes = [
         replace(attribute, kind=Kind.IGNORED, values=()) if place in ignored else attribute
         for place, attribute in enumerate(schema.attributes)
     ]
-    return replace(schema, attributes=tuple(attributes))
+    return _with_unknown_words(replace(schema, attributes=tuple(attributes)), options.unknown)

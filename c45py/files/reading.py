@@ -39,6 +39,13 @@ class Reading(ABC):
     @abstractmethod
     def whole(self) -> Rows: ...
 
+    @abstractmethod
+    def first_texts(self, columns: Sequence[int], count: int) -> dict[int, list[str]]:
+        """What these columns' cells say in up to so many rows, before any pass has been made."""
+
+    def has_long_numbers(self, column: int) -> bool:
+        return bool(self.tallies[column, CellStatus.LONG])
+
     def make_notes(self, note: NoteObserver, names: Container[str] | None = None) -> None:
         """What was read in a way that the user may not expect, with its first place. `names` limits the columns."""
         firsts = sorted(

@@ -1,6 +1,6 @@
 """The one pass over a block of text, which puts each cell's value straight into a matrix.
 
-It reads plain numbers itself. What any other spelling means, it asks the cell's column once, and remembers.
+It reads numbers, amounts and dates itself. What any other spelling means, it asks the cell's column just once.
 """
 
 from collections.abc import Sequence
@@ -28,6 +28,9 @@ from c45py.files.tokenizer import PADDING
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import (
+        Double,
+        Doubles,
+        DoubleTable,
         Flag,
         Int,
         Ints,
@@ -39,15 +42,20 @@ if cython.compiled:
         Text,
         Word,
         Words,
+        f32,
         get_word,
         trailing_zeros,
         trunc,
     )
     from cython.cimports.c45py.files.decimals import Decimals
+    from cython.cimports.c45py.files.forms import FormReader
     from cython.cimports.c45py.files.lexicon import Lexicon
     from cython.cimports.c45py.files.tokenizer import Tokenizer
 else:
     from c45py.core.machine import (
+        Double,
+        Doubles,
+        DoubleTable,
         Flag,
         Int,
         Ints,
@@ -59,18 +67,24 @@ else:
         Text,
         Word,
         Words,
+        f32,
         get_word,
         trailing_zeros,
         trunc,
     )
     from c45py.files.decimals import Decimals
+    from c45py.files.forms import FormReader
     from c45py.files.lexicon import Lexicon
     from c45py.files.tokenizer import Tokenizer
 
 # How a column's cells are read.
 SKIPPED = cython.declare(Int, 0)
 SPELLED = cython.declare(Int, 1)
-NUMERIC = cython.declare(Int, 2)
+FORMED = cython.declare(Int, 2)
+NUMERIC = cython.declare(Int, 3)
+ADJUSTED = cython.declare(Int, 4)  # numeric, with an origin or with numbers that mean unknown
+
+LONG = cython.declare(Int, CellStatus.LONG)
 
 SHORT_SLOTS = 1 << 13
 
@@ -82,7 +96,7 @@ class RowBatch(NamedTuple):
     labels: IntArray
     lines: IntArray
     tallies: LongArray
-    """For each column, how many cells were of each CellStatus. Plain numbers are not counted."""
+    """For each column, how many cells were of each CellStatus. Numbers are not counted, but LONG is not 0 if any is."""
     occurrences: list[Occurrence]
     faults: list[Fault]
     line_count: int
@@ -99,6 +113,10 @@ class RowReader:
 
     tokenizer: Tokenizer
     decimals: Decimals
+    forms: FormReader
+    origins: Doubles
+    unknown_numbers: DoubleTable
+    most_unknown_numbers: Int
     seeks_codes: Int
     lexicon: Lexicon
     text: Text
@@ -136,6 +154,14 @@ class RowReader:
         # A column whose type is still open must hear of leading zeros.
         self.seeks_codes = any(column.takes_numbers and isinstance(column, CollectedColumn) for column in columns)
         self.decimals, self.lexicon = Decimals(dialect.decimal_mark), Lexicon()
+        self.forms = FormReader([column.form for column in columns])
+        self.origins = view(np.array([column.origin for column in columns], np.float64))
+        self.most_unknown_numbers = max([len(column.unknown_numbers) for column in columns])
+        unknown_numbers = np.full((len(columns), self.most_unknown_numbers + 1), np.nan)
+        for number, column in enumerate(columns):
+            if column.unknown_numbers:
+                unknown_numbers[number, : len(column.unknown_numbers)] = column.unknown_numbers
+        self.unknown_numbers = view(unknown_numbers)
         self.modes = view(np.array([_mode(column) for column in columns], np.int32))
         self.places = view(np.array([column.place for column in columns], np.int32))
         self.separator, self.separators = ord(dialect.separator), int.from_bytes(8 * dialect.separator.encode())
@@ -156,7 +182,7 @@ class RowReader:
         spans = np.empty((room if self.keeps_spans else 1, 2 * width), np.int64)
         self.values, self.labels, self.lines, self.spans = view(values), view(labels), view(lines), view(spans)
         self.tallies = scratch(width * STATUS_COUNT, np.int64)
-        self.text = self.decimals.text = self.lexicon.text = memoryview(block)
+        self.text = self.decimals.text = self.forms.text = self.lexicon.text = memoryview(block)
         self.fault_count = 0
         self.block, self.faults, self.occurrences = block, [], []
         rows: Int = 0
@@ -227,7 +253,7 @@ class RowReader:
     @cython.exceptval(-1, check=False)
     def _read_cell(self, start: Int, column: Int) -> Int:
         """Set `value`, and return where the cell ends."""
-        stop: Int = self._read_number(start) if self.modes[column] == NUMERIC else 0
+        stop: Int = self._read_number(start, column) if self.modes[column] == NUMERIC else 0
         if stop:
             return stop
         # A short cell is known by its bytes up to a separator, which fit a word, and need not be cut first.
@@ -255,11 +281,16 @@ class RowReader:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def _read_spelling(self, start: Int, column: Int) -> Int:
-        """The same for any cell. Sets `tally` to the count that it adds to, or to -1 if it has no meaning."""
-        stop: Int = self.tokenizer.cell_end(start)
+        """The same for any cell. Sets `tally` to the count that it adds to, or to -1 if it adds to none."""
         self.tally = -1
+        stop: Int = self._read_number(start, column) if self.modes[column] == ADJUSTED else 0
+        if stop and self._hold(self.decimals.number, column):
+            return stop
+        stop = self.tokenizer.cell_end(start)
         self.value = self.unknown
         if self.modes[column] == SKIPPED or stop > self.tokenizer.size:
+            return stop
+        if self.modes[column] == FORMED and self._read_form(start, stop, column):
             return stop
         if self.lexicon.recall(column, start, stop) or (
             self.fault_count < self.most_faults and self._ask(column, start, stop)
@@ -273,7 +304,7 @@ class RowReader:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _read_number(self, start: Int) -> Int:
+    def _read_number(self, start: Int, column: Int) -> Int:
         """The same if the cell is a plain number, and otherwise 0."""
         first: Int = start
         if not ord("1") <= self.text[start] <= ord("9"):
@@ -285,11 +316,47 @@ class RowReader:
                 return 0
         stop: Int = self.decimals.read(first)
         self.value = self.decimals.value
-        if stop == first or self.value == self.remarkable:
+        if not first < stop <= first + 7:
+            if stop == first:
+                return 0
+            self.tallies[column << 3 | LONG] |= self.decimals.digits >= 1e7
+        if self.value == self.remarkable:
             return 0
         if first == start and self.text[stop] == self.separator:
             return stop
         return self.tokenizer.number_end(start, stop)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _read_form(self, start: Int, stop: Int, column: Int) -> Flag:
+        """Set `value`, if the cell has its column's form."""
+        first: Int = self.tokenizer.number_start(start)
+        while stop > first and self.text[stop - 1] == ord(" "):
+            stop -= 1
+        if first > start:
+            stop -= 1
+            if stop < first or self.text[stop] != self.text[start]:
+                return False
+            while stop > first and self.text[stop - 1] == ord(" "):
+                stop -= 1
+        if not self.forms.read(column, first, stop):
+            return False
+        self.tallies[column << 3 | LONG] |= self.forms.is_long
+        return self._hold(self.forms.number, column)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _hold(self, number: Double, column: Int) -> Flag:
+        """Set `value`, unless the column must be asked what the number means."""
+        i: Int
+        for i in range(self.most_unknown_numbers):
+            if number == self.unknown_numbers[column, i]:
+                return False
+        self.value = f32(f32(number - self.origins[column]) + 0.0)
+        return -(2.0**128) < self.value < 2.0**128
 
     @cython.cfunc
     @cython.with_gil
@@ -326,4 +393,6 @@ class RowReader:
 
 
 def _mode(column: Column) -> int:
-    return SKIPPED if column.skipped else NUMERIC if column.takes_numbers else SPELLED
+    if column.skipped or not column.takes_numbers:
+        return SKIPPED if column.skipped else FORMED if column.form else SPELLED
+    return ADJUSTED if column.origin or column.unknown_numbers else NUMERIC

@@ -1,5 +1,6 @@
 """Cases as baskets: each known value, and the class, is an item."""
 
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from c45py.core.arrays import AnyArray, IntArray, SingleArray, view
 from c45py.core.baskets import Baskets
 from c45py.core.cases import NO_LABEL, Cases
 from c45py.core.schema import Attribute, Kind
-from c45py.core.spelling import short
+from c45py.core.spelling import number_text
 from c45py.core.workers import parallel_map
 from c45py.itemsets import binning
 from c45py.itemsets.settings import UNBOUNDED
@@ -64,21 +65,23 @@ def _column(attribute: Attribute, values: SingleArray, labels: IntArray, method:
     else:
         cuts_of = binning.equal_width_cuts if method == "width" else binning.equal_frequency_cuts
         cuts = cuts_of(values[known], bins or DEFAULT_BINS)
+    if attribute.type_name == "date":
+        cuts = np.unique(np.floor(cuts))
     if len(cuts) < COMPARISONS_BEAT_SEARCH:
         codes = sum((values > cut for cut in cuts), np.zeros(len(values), np.int8))
     else:
         codes = np.searchsorted(cuts, values)
     codes[~known] = NO_ITEM
-    return _ItemColumn(_interval_names(attribute.name, cuts, values[known]), codes)
+    return _ItemColumn(_interval_names(attribute, cuts, values[known]), codes)
 
 
-def _interval_names(name: str, cuts: SingleArray, values: SingleArray) -> list[str]:
+def _interval_names(attribute: Attribute, cuts: SingleArray, values: SingleArray) -> list[str]:
     """`age<=30`, `30<age<=45` and `age>45`; or `age=30`, if every interval holds just one value."""
-    tops = np.append(cuts, values.max())
+    name, text, tops = attribute.name, partial(number_text, attribute=attribute), np.append(cuts, values.max())
     if np.isin(values[:100], tops).all() and np.isin(values, tops).all():
-        return [f"{name}={short(value)}" for value in tops]
-    texts = list(map(short, cuts))
+        return [f"{name}={text(value)}" for value in tops]
+    texts = list(map(text, cuts))
     if not texts:
-        return [f"{short(values.min())}<={name}<={short(values.max())}"]
+        return [f"{text(values.min())}<={name}<={text(values.max())}"]
     middles = [f"{low}<{name}<={high}" for low, high in pairwise(texts)]
     return [f"{name}<={texts[0]}", *middles, f"{name}>{texts[-1]}"]

@@ -1,6 +1,7 @@
 """The report of a clustering."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -18,9 +19,12 @@ from c45py.clusters.profiles import (
     named_component,
     named_point,
     named_shares,
+    scaled_attributes,
 )
 from c45py.clusters.scores import adjusted_rand, class_matrix
 from c45py.clusters.settings import METHODS, SCALES
+from c45py.core.schema import Attribute, Kind
+from c45py.core.spelling import mean_text
 from c45py.core.text import counted
 from c45py.report.dendrogram import dendrogram_text
 from c45py.report.layout import count_matrix, table
@@ -79,7 +83,10 @@ def trace(clustering: Clustering) -> Iterator[str]:
             for cluster in range(clustering.k):
                 members = np.flatnonzero(step.labels == cluster) + 1
                 yield f"\t({cluster + 1}): {' '.join(map(str, members))}\n"
-        centres = [named_point(point, clustering.space, clustering.training.cases.schema) for point in step.centres]
+        space, schema = clustering.space, clustering.training.cases.schema
+        centres = [
+            centre_texts(named_point(point, space, schema), scaled_attributes(space, schema)) for point in step.centres
+        ]
         yield _centres(centres, ["(cases)", *map(str, step.sizes)])
 
 
@@ -107,36 +114,46 @@ def _summary(clustering: Clustering) -> str:
     return text
 
 
-def _centre(clustering: Clustering, number: int) -> dict[str, Value]:
+def _centre(clustering: Clustering, number: int) -> dict[str, str]:
     schema = clustering.training.cases.schema
     centre, shares = named_centre(clustering.centres[number], schema), named_shares(clustering.shares[number], schema)
-    return centre | {name: f"{centre[name]} ({share:.0%})" for name, share in shares.items()}
+    return centre_texts(centre, schema.attributes) | {
+        name: f"{centre[name]} ({share:.0%})" for name, share in shares.items()
+    }
 
 
-def _centres(centres: Sequence[Mapping[str, Value]], *first_rows: Sequence[str]) -> str:
-    rows = [[name, *(_value(centre[name]) for centre in centres)] for name in centres[0]]
+def _centres(centres: Sequence[Mapping[str, str]], *first_rows: Sequence[str]) -> str:
+    rows = [[name, *(centre[name] for centre in centres)] for name in centres[0]]
     return _by_cluster([*first_rows, *rows], CLUSTERS_ACROSS)
 
 
-def _value(value: Value) -> str:
-    if isinstance(value, float):
-        return f"{value:.0f}" if 1e5 <= abs(value) < 1e12 else f"{value:.5g}"
-    return "?" if value is None else value
+def centre_texts(centre: Mapping[str, Value], attributes: Iterable[Attribute]) -> dict[str, str]:
+    values = ((each, centre[each.name]) for each in attributes if each.name in centre and each.kind is not Kind.IGNORED)
+    return {
+        each.name: mean_text(value, each) if isinstance(value, float) else "?" if value is None else value
+        for each, value in values
+    }
 
 
 def _components(clustering: Clustering, fit: MixtureFit) -> str:
     schema = clustering.training.cases.schema
     components = [named_component(fit.mixture, number, clustering.space, schema) for number in range(clustering.k)]
     rows = [["(weight)", *(f"{weight:.3f}" for weight in fit.mixture.weights)]]
-    rows += [[name, *(_distribution(component[name]) for component in components)] for name in components[0]]
+    attributes = {each.name: each for each in scaled_attributes(clustering.space, schema)}
+    rows += [
+        [name, *(_distribution(component[name], attributes[name]) for component in components)]
+        for name in components[0]
+    ]
     ranks = " of percentile ranks" * bool(clustering.space.ranks)
     title = f"\nMixture{ranks}, with log-likelihood {fit.log_likelihood:.2f} and BIC {fit.bic:.1f}:\n"
     return title + _by_cluster(rows, COMPONENTS_ACROSS)
 
 
-def _distribution(distribution: Distribution) -> str:
+def _distribution(distribution: Distribution, attribute: Attribute) -> str:
     if isinstance(distribution, Normal):
-        return f"{_value(distribution.mean)} +/- {_value(float(f'{distribution.deviation:.3g}'))}"
+        deviation = mean_text(float(f"{distribution.deviation:.3g}"), replace(attribute, date_format="", origin=0.0))
+        unit = "" if not attribute.date_format else " days" if attribute.type_name == "date" else " s"
+        return f"{mean_text(distribution.mean, attribute)} +/- {deviation}{unit}"
     likeliest = max(distribution, key=distribution.__getitem__)
     return f"{likeliest} ({distribution[likeliest]:.0%})"
 

@@ -30,7 +30,7 @@ def _row(attribute: Attribute, cells: AnyArray) -> tuple[str, str, str, str]:
         values = _commonest(attribute.values, known)
     else:
         values = " to ".join(number_text(end(known), attribute) for end in (np.min, np.max) if len(known))
-    return shown(attribute.name), attribute.kind.value, str(len(cells) - len(known)), values
+    return shown(attribute.name), attribute.type_name, str(len(cells) - len(known)), values
 
 
 def _commonest(values: Sequence[str], codes: AnyArray) -> str:

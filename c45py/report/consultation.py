@@ -2,6 +2,7 @@
 
 from c45py.core.machine import f32
 from c45py.core.schema import Attribute, Schema
+from c45py.core.spelling import number_text
 from c45py.model.answers import NEGLIGIBLE, Answer, Chances, Span
 from c45py.model.ruleset import Rule
 from c45py.model.weighing import AreaMeasured, BranchTaken, ClassWeights, LeafReached, Step, ThresholdWeighed
@@ -14,6 +15,8 @@ def question(attribute: Attribute, earlier: Answer) -> str:
 
 
 def _answer_text(attribute: Attribute, answer: Span | Chances) -> str:
+    if isinstance(answer, Span) and (attribute.has_form or attribute.origin):
+        return " - ".join(dict.fromkeys(number_text(end, attribute) for end in answer))
     if isinstance(answer, Span):
         return "%g - %g" % answer if answer.high > answer.low + NEGLIGIBLE else "%g" % answer.low
     return ", ".join(

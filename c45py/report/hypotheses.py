@@ -7,6 +7,7 @@ from c45py.concepts.scales import Constraint, Interval
 from c45py.core.arrays import SingleArray
 from c45py.core.cases import Cases
 from c45py.core.schema import Attribute, Kind, Schema
+from c45py.core.spelling import number_text, written_value
 
 FREE = "?"
 # With more attributes than this, a place in a tuple is too hard to match with its name.
@@ -17,26 +18,27 @@ def attributes_in_use(schema: Schema) -> dict[int, Attribute]:
     return {number: each for number, each in enumerate(schema.attributes) if each.kind is not Kind.IGNORED}
 
 
-def constraint_text(constraint: Constraint) -> str:
+def constraint_text(constraint: Constraint, attribute: Attribute) -> str:
     """`red`, `{red, blue}`, `[1, 2.5]`, `(1, 2.5]` or `< 3`."""
     if isinstance(constraint, str):
         return constraint
     if not isinstance(constraint, Interval):
         return "{" + ", ".join(constraint) + "}"
-    low, high, includes_low, includes_high = constraint
+    low, high = (None if end is None else number_text(end, attribute) for end in constraint[:2])
+    includes_low, includes_high = constraint[2:]
     if low is None:
-        return f"<{'=' * includes_high} {_number(high)}"
+        return f"<{'=' * includes_high} {high}"
     if high is None:
-        return f">{'=' * includes_low} {_number(low)}"
+        return f">{'=' * includes_low} {low}"
     if low == high:
-        return _number(low)
-    return f"{'[' if includes_low else '('}{_number(low)}, {_number(high)}{']' if includes_high else ')'}"
+        return low
+    return f"{'[' if includes_low else '('}{low}, {high}{']' if includes_high else ')'}"
 
 
 def case_values(values: SingleArray, schema: Schema) -> dict[int, str | float]:
     """The known ones, by attribute number."""
     return {
-        number: attribute.values[int(values[number])] if attribute.values else float(str(values[number]))
+        number: attribute.values[int(values[number])] if attribute.values else written_value(values[number], attribute)
         for number, attribute in attributes_in_use(schema).items()
         if not np.isnan(values[number])
     }
@@ -61,19 +63,24 @@ class Notation:
     def hypothesis(self, description: Description) -> str:
         if not self.in_tuples:
             return " and ".join(self._condition(*item) for item in description.items()) or "any case"
-        return "(" + ", ".join(constraint_text(description.get(number, FREE)) for number in self.attributes) + ")"
+        return (
+            "("
+            + ", ".join(constraint_text(description.get(n, FREE), each) for n, each in self.attributes.items())
+            + ")"
+        )
 
     def case(self, values: SingleArray) -> str:
         known = case_values(values, self.schema)
-        return self.hypothesis({n: value if isinstance(value, str) else _number(value) for n, value in known.items()})
+        return self.hypothesis(
+            {
+                n: value if isinstance(value, str) else number_text(values[n], self.attributes[n])
+                for n, value in known.items()
+            }
+        )
 
     def _condition(self, attribute: int, constraint: Constraint) -> str:
         if isinstance(constraint, Interval):
             verb = "" if None in constraint[:2] else "= " if constraint.low == constraint.high else "in "
         else:
             verb = "= " if isinstance(constraint, str) else "in "
-        return f"{self.attributes[attribute].name} {verb}{constraint_text(constraint)}"
-
-
-def _number(value: float | None) -> str:
-    return repr(value).removesuffix(".0")
+        return f"{self.attributes[attribute].name} {verb}{constraint_text(constraint, self.attributes[attribute])}"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from c45py.core.machine import f32
 from c45py.core.schema import Kind, Schema
+from c45py.core.spelling import number_text
 from c45py.core.text import as_bytes
 from c45py.tree import events, steps
 
@@ -11,6 +12,7 @@ from c45py.tree import events, steps
 class TreeTrace:
     def __init__(self, schema: Schema, verbosity: int) -> None:
         self.attributes, self.classes, self.verbosity = schema.attributes, schema.classes, verbosity
+        self.entered = 0  # the attribute whose thresholds are being tried
 
     def text(self, event: object) -> str:
         return self._rating(event) or self._choice(event) or self._pruning(event) or self._softening(event)
@@ -39,15 +41,22 @@ class TreeTrace:
                     "\t\tcombine %d, %d" % pair + self._table(table) if table else ""
                 )
             case steps.ThresholdsEntered(attribute):
+                self.entered = attribute
                 return f"\tAtt {self.attributes[attribute].name}" + "\n" * (self.verbosity >= 3)
             case steps.CutEvaluated(midpoint, table, gain, ratio):
-                line = "\t\tCut at %.3f  (gain %.3f, val %.3f):" % (midpoint, gain, ratio)
+                line = "\t\tCut at %s  (gain %.3f, val %.3f):" % (self._midpoint(midpoint, self.entered), gain, ratio)
                 return line + self._table(table, ("unknown", "below", "above"))
             case steps.ThresholdsEvaluated(enough_known=False):
                 return "\tinsufficient cases with known values\n"
             case steps.ThresholdsEvaluated(_, midpoint, split, gain):
-                return "\tno gain\n" if gain is None else "\tcut=%.3f, inf %.3f, gain %.3f\n" % (midpoint, split, gain)
+                if gain is None:
+                    return "\tno gain\n"
+                return "\tcut=%s, inf %.3f, gain %.3f\n" % (self._midpoint(midpoint, self.entered), split, gain)
         return ""
+
+    def _midpoint(self, midpoint: float, number: int) -> str:
+        attribute = self.attributes[number]
+        return number_text(midpoint, attribute) if attribute.has_form or attribute.origin else "%.3f" % midpoint
 
     def _choice(self, event: object) -> str:
         match event:
@@ -57,7 +66,11 @@ class TreeTrace:
                 return "\taverage gain %.3f\n" % event
             case steps.TestChosen(attribute, midpoint, split, gain, ratio, unknown_rate):
                 name = self.attributes[attribute].name
-                cut = " cut %.3f" % midpoint if self.attributes[attribute].kind is Kind.CONTINUOUS else ""
+                cut = (
+                    " cut " + self._midpoint(midpoint, attribute)
+                    if self.attributes[attribute].kind is Kind.CONTINUOUS
+                    else ""
+                )
                 line = "\tbest attribute %s%s inf %.3f gain %.3f val %.3f\n" % (name, cut, split, gain, ratio)
                 return line + ("\tunknown rate for %s = %.3f\n" % (name, unknown_rate) if unknown_rate > 0 else "")
             case steps.NoTestChosen():

@@ -70,8 +70,8 @@ def test_a_mostly_empty_last_column_is_doubted_as_the_class(c45py, write):
     assert "if the class is not `remark`, name it with --target" in c45py("tree", "-f", "t.csv").err
 
 
-def test_a_column_of_dates_is_pointed_out(c45py, write):
-    write(csv="day,sold\n" + "".join(f"2020-{i % 12 + 1}-{i % 7 + 1},{'yn'[i % 2]}\n" for i in range(100)))
+def test_dates_in_a_form_that_is_not_inferred_are_pointed_out(c45py, write):
+    write(csv="day,sold\n" + "".join(f"2020-W{i % 12 + 1}-{i % 7 + 1},{'yn'[i % 2]}\n" for i in range(100)))
     assert "`day` has 84 different values in 100 rows" in c45py("tree", "-f", "t.csv").err
     assert not c45py("tree", "-f", "t.csv", "--nominal", "day").err
 

@@ -75,9 +75,6 @@ def test_a_name_may_be_long(schema_of):
 @pytest.mark.parametrize(
     ("text", "line", "words"),
     [
-        ("y, n.\nv: a, b.\nborn: date.", 3, "C5.0's `date`"),
-        ("y, n.\nat: time.", 2, "C5.0's `time`"),
-        ("y, n.\nat: timestamp.", 2, "C5.0's `timestamp`"),
         ("y, n.\nx: continuous.\nz := x * 2.", 3, "`:=`"),
         ("y, n.\nx: continuous.\nattributes excluded: w.", 3, "`w` is not an attribute"),
         ("config\n  weight w\nendconfig\ny, n.\nv: a, b.", 1, "MLC++'s `config`"),

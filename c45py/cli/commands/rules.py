@@ -64,5 +64,5 @@ def _with_trees(source: Source, run: Run) -> tuple[Problem, Model]:
         grown = models.load_beside(source, "unpruned")
         options = source.options.otherwise(grown.schema.read_options._replace(nominal=(), ignore=()))
         return load_problem(source._replace(options=options), run, schema=grown.schema), grown
-    problem = load_problem(source, run)
+    problem = load_problem(models.remembered(source), run)
     return problem, models.load_beside(source, "unpruned", problem.training.schema)

@@ -3,15 +3,18 @@
 import math
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from c45py.core.machine import f32
 from c45py.core.schema import Attribute, Kind
+from c45py.core.spelling import number_text
 from c45py.files.scanner import Name, scan_names
 from c45py.model.answers import NEGLIGIBLE, Chances, Span
 
 NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 # In single precision 0.6 and 0.4 come to a little over 1, which release 8 refuses.
 ROUNDING = 1e-5
+MOST_DASHES = 10
 NO_SPAN = "Must be a continuous value or range\n"
 NO_CHANCES = "Probability values must sum to 1\n"
 
@@ -23,7 +26,7 @@ class Complaint(Exception):
 def parse_reply(line: str, attribute: Attribute, next_line: Callable[[], str], release8: bool) -> Span | Chances:
     """`next_line` supplies the rest of a list whose line ends in a comma."""
     if attribute.kind is Kind.CONTINUOUS:
-        return _span(line)
+        return _formed_span(line, attribute) if attribute.has_form or attribute.origin else _span(line)
     return _filled_up(_probabilities(_listed(line, next_line), attribute), 0 if release8 else ROUNDING)
 
 
@@ -34,6 +37,19 @@ def _span(line: str) -> Span:
         if math.isfinite(f32(span.high - span.low)):
             return span
     raise Complaint(NO_SPAN)
+
+
+def _formed_span(line: str, attribute: Attribute) -> Span:
+    """A value as a table would have it, or two with a dash between them. Dates have dashes of their own."""
+    from c45py.files.tables.matching import number_column
+
+    column = number_column(attribute, 0)
+    halves = [(line[: dash.start()], line[dash.end() :]) for dash in islice(re.finditer("-", line), MOST_DASHES)]
+    for ends in [*(each for each in halves if each[0].endswith(" ")), (line, line), *halves]:
+        span = Span(*(column.held(column.number(end.strip()))[0] for end in ends))
+        if math.isfinite(f32(span.high - span.low)):
+            return span
+    raise Complaint(f"{NO_SPAN.rstrip()}, such as {number_text(0, attribute)}\n")
 
 
 def _listed(line: str, next_line: Callable[[], str]) -> Iterator[Name]:

@@ -31,6 +31,7 @@ def training_cases(
     labelled: bool = True,
     continuous: Iterable[Any] = (),
     unknown: tuple[str, ...] = (),
+    date_format: tuple[str, ...] = (),
 ) -> Cases:
     """Columns are given by name, or by their position in `data`. `classes`, if given, has one for each row."""
     frame = frame_of(data)
@@ -51,7 +52,9 @@ def training_cases(
         nominal.append(target)
     elif target is not None and (labelled or target != NO_CLASS):
         target = _name(target, names)
-    options = ReadOptions(target, tuple(nominal), tuple(ignore), continuous=tuple(continuous), unknown=unknown)
+    options = ReadOptions(
+        target, tuple(nominal), tuple(ignore), continuous=tuple(continuous), unknown=unknown, date_format=date_format
+    )
     cases = infer_cases(frame, options.checked(), note, labelled, not labelled, exact_classes=True, seeks_ids=seeks_ids)
     if not cases.schema.classes and not labelled:
         return cases

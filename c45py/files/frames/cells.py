@@ -1,7 +1,7 @@
-"""A column in memory as numbers, or else as the texts that a file would hold."""
+"""A column in memory as numbers or timestamps, or else as the texts that a file would hold."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import date, datetime, time
 from decimal import Decimal
 from numbers import Real
 from typing import Any, NamedTuple, TypeAlias
@@ -14,6 +14,7 @@ from c45py.files.cells import Quoted
 
 NUMBER_KINDS = "iuf"
 NUMBER_TYPES = (Real, Decimal)
+TYPES_READ_AS_TEXT = (str, bytes, date, time, np.datetime64)
 MISSING_TYPES = ("NoneType", "NAType", "NaTType", "MaskedConstant")  # by name, since pandas may not be installed
 
 
@@ -44,8 +45,10 @@ def cells_of(column: Any) -> Cells:
         array = np.where(np.ma.getmaskarray(array), np.array(None), np.ma.getdata(array).astype(object))
     if array.dtype.kind in NUMBER_KINDS:
         return array
-    if array.dtype.kind in "bM":
-        return factors_of(array.astype("datetime64[us]") if array.dtype.kind == "M" else array)._replace(nominal=True)
+    if array.dtype.kind == "M":
+        return array if array.dtype == "datetime64[D]" else array.astype("datetime64[us]")
+    if array.dtype.kind == "b":
+        return factors_of(array)._replace(nominal=True)
     cells = array.tolist()
     all_types = set(map(type, cells))
     types = {kind for kind in all_types if kind.__name__ not in MISSING_TYPES}
@@ -59,7 +62,9 @@ def cells_of(column: Any) -> Cells:
     distinct = dict(zip(reversed(keys), reversed(cells), strict=True))
     code_of = dict(zip(distinct, range(len(distinct)), strict=True))
     codes = np.fromiter(map(code_of.__getitem__, keys), np.intp, len(keys))
-    nominal = not all(number or issubclass(kind, str | bytes) for number, kind in zip(are_numbers, types, strict=True))
+    nominal = not all(
+        number or issubclass(kind, TYPES_READ_AS_TEXT) for number, kind in zip(are_numbers, types, strict=True)
+    )
     return Factors(list(distinct.values()), codes, nominal)
 
 
@@ -69,6 +74,12 @@ def factors_of(cells: Cells) -> Factors:
     distinct, codes = np.unique(cells, return_inverse=True)
     # A float32 keeps its own shortest spelling.
     return Factors(list(distinct) if cells.dtype == np.float32 else distinct.tolist(), codes)
+
+
+def seconds_of(timestamps: AnyArray) -> AnyArray:
+    """From 1970, with the bits that their texts would give. NaN if missing."""
+    seconds, microseconds = np.divmod(timestamps.astype("datetime64[us]", copy=False).view(np.int64), 1_000_000)
+    return np.where(np.isnat(timestamps), np.nan, seconds + microseconds / 1e6)
 
 
 def text_of(cell: object) -> str:
@@ -102,5 +113,5 @@ def _series_cells(series: Any) -> Cells:
     if is_pandas and series.dtype == nw.String and native.dtype != object:
         codes, distinct = native.factorize()  # several times as fast as making each cell a string
         return Factors(distinct.tolist(), codes)
-    is_plain = series.dtype.is_numeric() or series.dtype in (nw.Datetime, nw.Object)
+    is_plain = series.dtype.is_numeric() or series.dtype in (nw.Datetime, nw.Date, nw.Object)
     return cells_of(series.to_numpy() if is_plain else series.to_list())

@@ -7,10 +7,12 @@ import numpy as np
 
 from c45py.core.arrays import AnyArray
 from c45py.core.cases import Cases
+from c45py.core.dates import DAY, ISO_FORMATS, date_text
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind
+from c45py.core.spelling import written_numbers
 from c45py.files.cells import UNKNOWN_MARKS, Column, Quoted
-from c45py.files.frames.cells import NUMBER_KINDS, Cells, Factors, cells_of
+from c45py.files.frames.cells import NUMBER_KINDS, Cells, Factors, cells_of, seconds_of
 from c45py.files.frames.reading import PLACE, FrameReading
 from c45py.files.tables.table import Header, Table, distinct_names
 
@@ -90,14 +92,23 @@ def frame_of_cases(cases: Cases) -> Frame:
     """Cases with their values spelled out, so that another schema can number them its own way."""
     schema = cases.schema
     columns: dict[str, Cells] = {
-        attribute.name: Factors(list(map(Quoted, attribute.values)), np.nan_to_num(column, nan=-1).astype(np.intp))
-        if attribute.kind is Kind.NOMINAL
-        else column
+        attribute.name: _spelled_out(column, attribute)
         for attribute, column in zip(schema.attributes, cases.values.T, strict=True)
         if attribute.kind is not Kind.IGNORED
     }
     classes = Factors(list(map(Quoted, schema.classes)), cases.labels)
     return Frame([*columns, schema.class_name], [*columns.values(), classes])
+
+
+def _spelled_out(column: AnyArray, attribute: Attribute) -> Cells:
+    if attribute.kind is Kind.NOMINAL:
+        return Factors(list(map(Quoted, attribute.values)), np.nan_to_num(column, nan=-1).astype(np.intp))
+    numbers = written_numbers(column, attribute) if attribute.origin or attribute.date_format else column
+    if not attribute.date_format:
+        return numbers
+    distinct, codes = np.unique(numbers, return_inverse=True)
+    iso = ISO_FORMATS[attribute.type_name]
+    return Factors([date_text(number, iso) if number == number else "" for number in distinct.tolist()], codes)
 
 
 def _frame_of_rows(rows: Sequence[Any]) -> Frame:
@@ -114,6 +125,9 @@ def _frame_of_rows(rows: Sequence[Any]) -> Frame:
 
 
 def _declared(name: str, cells: Cells) -> Attribute | None:
+    if not isinstance(cells, Factors) and cells.dtype.kind == "M":
+        has_times = (seconds_of(cells) % DAY > 0).any()
+        return Attribute(name, Kind.CONTINUOUS, date_format=ISO_FORMATS["timestamp" if has_times else "date"])
     if not isinstance(cells, Factors):
         return Attribute(name, Kind.CONTINUOUS)
     if cells.declared:

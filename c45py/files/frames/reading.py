@@ -6,14 +6,42 @@ import numpy as np
 
 from c45py.core.arrays import AnyArray, SingleArray
 from c45py.core.cases import NO_LABEL
+from c45py.core.dates import DAY
 from c45py.core.errors import InputError
 from c45py.core.text import shown
-from c45py.files.cells import LABEL, ONCE_UNKNOWN, STATUS_COUNT, UNKNOWN, CellStatus, Column, NumberColumn, Occurrence
-from c45py.files.frames.cells import Cells, Factors, factors_of
+from c45py.files.cells import (
+    LABEL,
+    ONCE_UNKNOWN,
+    SINGLE_DIGITS,
+    STATUS_COUNT,
+    UNKNOWN,
+    CellStatus,
+    Column,
+    NumberColumn,
+    Occurrence,
+)
+from c45py.files.forms import numbers_in
+from c45py.files.frames.cells import Cells, Factors, factors_of, seconds_of, text_of
 from c45py.files.reading import Reading, Rows
 
 PLACE = "data"
 """What messages call the table, whose rows they count from 1."""
+
+
+def _numbers(cells: Cells, column: Column) -> AnyArray | None:
+    """The cells, if they are what the column holds, so that they need not be read as texts."""
+    if isinstance(cells, Factors):
+        return None
+    if column.form and (column.form.fields or column.form.has_time):
+        if cells.dtype.kind != "M" or not column.form.fields:
+            return None
+        return seconds_of(cells) if column.form.has_time else np.floor(seconds_of(cells) / DAY)
+    return cells if cells.dtype.kind != "M" and (column.takes_numbers or isinstance(column, NumberColumn)) else None
+
+
+def _held(numbers: AnyArray, column: Column) -> AnyArray:
+    unknown = np.array(column.unknown_numbers, np.float32 if numbers.dtype == np.float32 else np.float64)
+    return np.where(np.isin(numbers, unknown), np.nan, numbers.astype(np.float64) - column.origin)
 
 
 class FrameReading(Reading):
@@ -40,13 +68,33 @@ class FrameReading(Reading):
                     continue
                 elif column.skipped:
                     values[:, column.place] = np.nan
-                elif isinstance(cells, Factors) or not (column.takes_numbers or isinstance(column, NumberColumn)):
+                elif (numbers := _numbers(cells, column)) is None:
                     values[:, column.place] = self._meanings(number, factors_of(cells))
+                elif column.origin or column.unknown_numbers:
+                    values[:, column.place] = _held(numbers, column)
                 elif self.matrix is None:
-                    values[:, column.place] = cells
+                    values[:, column.place] = numbers
         values += 0  # −0 becomes 0
         self._check_numbers(values)
         return Rows(values, labels, np.arange(1, self.row_count + 1, dtype=np.int32))
+
+    def first_texts(self, columns: Sequence[int], count: int) -> dict[int, list[str]]:
+        return {
+            number: [text_of(cells.distinct[code]) if code >= 0 else "" for code in cells.codes[:count].tolist()]
+            if isinstance(cells := self.cells[number], Factors)
+            else list(map(text_of, cells[:count].tolist()))
+            for number in columns
+        }
+
+    def has_long_numbers(self, column: int) -> bool:
+        cells = self.cells[column]
+        if isinstance(cells, Factors) or cells.dtype.kind == "M":
+            return super().has_long_numbers(column) or not isinstance(cells, Factors)
+        if cells.dtype.kind == "f" and cells.itemsize <= 4:
+            return False
+        numbers = cells[~np.isnan(cells)].astype(np.float64)
+        places = SINGLE_DIGITS - 1 - np.floor(np.log10(np.abs(numbers).max(initial=1e-38)))
+        return bool((numbers.round(int(places)) != numbers).any())
 
     def _meanings(self, number: int, factors: Factors) -> SingleArray:
         column, texts = self.columns[number], [*factors.texts, ""]
@@ -54,7 +102,10 @@ class FrameReading(Reading):
         counts, first_rows = np.bincount(codes, minlength=len(texts)), np.zeros(len(texts), np.intp)
         first_rows[codes[::-1]] = np.arange(len(codes) - 1, -1, -1)
         meanings, statuses = np.full(len(texts), np.nan, np.float32), np.zeros(len(texts), np.intp)
-        used = np.flatnonzero(counts)
+        if column.form:
+            meanings[:] = _held(numbers_in(texts, column.form), column)
+            statuses[np.isfinite(meanings)] = CellStatus.LONG
+        used = np.flatnonzero(counts * ~np.isfinite(meanings))
         for code in used[first_rows[used].argsort()].tolist():
             meanings[code], status = UNKNOWN if column.skipped else column.meaning(texts[code])
             statuses[code], row = status, int(first_rows[code])
@@ -75,5 +126,7 @@ class FrameReading(Reading):
             raise InputError(f"{PLACE}:{row + 1}: {name} is infinite or too large; numbers must be within ±3.4e38")
         found = values == ONCE_UNKNOWN if least <= ONCE_UNKNOWN else values[:0] == 0
         for place in np.flatnonzero(found.any(axis=0)).tolist():
+            if self.columns[numbers[place]].origin or self.columns[numbers[place]].form:
+                continue
             self.tallies[numbers[place], CellStatus.ONCE_UNKNOWN] = found[:, place].sum()
             self._record([Occurrence(int(found[:, place].argmax()), numbers[place], CellStatus.ONCE_UNKNOWN, "")], 1)

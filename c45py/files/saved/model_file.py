@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from dataclasses import replace
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from c45py.core.cases import MOST_COST
+from c45py.core.dates import is_date_format
 from c45py.core.errors import InputError
 from c45py.core.read_options import ReadOptions
 from c45py.core.schema import Attribute, Kind, Schema
@@ -16,7 +18,7 @@ from c45py.core.text import as_bytes
 from c45py.model.base import KINDS, Model, imported, require
 
 FORMAT = "c45py model"
-VERSION = 3
+VERSION = 4
 CONTENTS = "model.json"
 ARRAY_TYPES = ("<f4", "<f8", "<i4", "<i8")
 # What a library or a model's own check may raise on bytes that are not what they claim to be.
@@ -109,13 +111,25 @@ def _schema(record: dict[str, Any]) -> Schema:
     schema = Schema(**record)
     require(len(schema.class_values) in (0, len(schema.classes)) and type(schema.release8) is bool)
     require(schema.class_column is None or range(len(attributes))[schema.class_column] == schema.class_column)
-    require(all(_text(each.unit).count("#") == bool(each.unit) and each.mark in (".", ",") for each in attributes))
     require(all(each.kind is Kind.NOMINAL or not each.values for each in attributes))
     require(options == options.checked() and type(options.nominal) is type(options.ignore) is tuple)
     require(type(options.continuous) is type(options.unknown) is tuple and type(schema.decimal_comma) is bool)
-    require(type(options.no_header) is bool)
+    require(type(options.no_header) is bool and type(options.date_format) is tuple)
+    require(all(map(_is_sound, attributes)))
     _text(options.target or "")
     return schema
+
+
+def _is_sound(attribute: Attribute) -> bool:
+    """Whether it says how its numbers are written in a way that reading them can take."""
+    return (
+        bool(re.fullmatch(r"#?|[$€£¥]\s?#|#\s?[$€£¥%]", attribute.unit))
+        and attribute.mark in (".", ",")
+        and (attribute.date_format == "" or (is_date_format(attribute.date_format) and not attribute.unit))
+        and type(attribute.origin) is float
+        and abs(attribute.origin) < 2.0**128
+        and (attribute.kind is not Kind.NOMINAL or not (attribute.has_form or attribute.origin))
+    )
 
 
 def _option(value: Any) -> Any:

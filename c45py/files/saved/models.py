@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import replace
 
+from c45py.core.dates import ISO_FORMATS
 from c45py.core.errors import InputError, setting
 from c45py.core.read_options import ReadOptions
 from c45py.core.run import NoteObserver, ignore
@@ -62,7 +63,7 @@ def save_with_names(stem: str, model: Model, note: NoteObserver = ignore) -> Non
     names_file, schema = f"{stem}.names", model.schema
     check_savable_beside(Source(stem), schema)
     exists = os.path.exists(names_file)
-    if exists and _declares(read_names(names_file), schema):
+    if exists and _declares(read_names(names_file), _as_declared(schema)):
         write_files(_files_beside(stem, model, outdating=False))
     elif exists and (os.path.exists(f"{stem}.data") or not _is_unedited(names_file)):
         raise InputError(f"{names_file}: it declares other attributes or classes than the model's; use another stem")
@@ -100,9 +101,16 @@ def load_beside(source: Source, suffix: str, schema: Schema | None = None) -> Mo
 
 
 def remembered(source: Source) -> Source:
-    """A table with the options that its latest saved model was learned with, but for those that are given anew."""
+    """With the options that its latest saved model was learned with, but for those that are given anew.
+
+    A names file settles all but the words for an unknown value.
+    """
     paths = filter(os.path.isfile, (source.stem + suffix for suffix in (".tree", ".rules", MODEL_SUFFIX)))
-    saved = _saved_options(max(paths, key=os.path.getmtime, default="")) if source.is_table else None
+    latest = max(paths, key=os.path.getmtime, default="")
+    if not source.is_table:
+        saved = _saved_options(latest) if file_content(latest, len(ZIP_START)) == ZIP_START else None
+        return source._replace(options=source.options.otherwise(ReadOptions(unknown=saved.unknown if saved else ())))
+    saved = _saved_options(latest)
     if saved is None or source.options.target not in (None, saved.target):
         return source
     return source._replace(options=source.options.otherwise(saved))
@@ -123,9 +131,9 @@ def _saved_options(path: str) -> ReadOptions | None:
         schema = load_model(path).schema if os.path.isfile(path) else None
     except InputError:
         return None  # it is about to be replaced
-    if schema is None or schema.release8:
+    if schema is None or (schema.release8 and not schema.read_options.unknown):
         return None
-    if schema.read_options.target is not None:
+    if schema.read_options.target is not None or schema.read_options.unknown:
         return schema.read_options
     # Release 8's format keeps no options, but the names show what they were.
     nominal, ignored = ([schema.attributes[n].name for n in schema.numbers_of(k)] for k in (Kind.NOMINAL, Kind.IGNORED))
@@ -145,8 +153,9 @@ def _files_beside(stem: str, model: Model, outdating: bool) -> dict[str, Chunks]
 
 
 def _takes_release8_format(stem: str, schema: Schema) -> bool:
-    """A table's names change from run to run. No names file tells of `N/A`, or that the classes were numbers."""
-    return not (is_table(stem) or schema.class_values or any(attribute.extended for attribute in schema.attributes))
+    """A table's names change from run to run. No names file tells of `N/A`, of origins, or of the rest here."""
+    is_told = (not (each.extended or each.origin or each.date_format) for each in schema.attributes)
+    return not (is_table(stem) or schema.class_values or schema.read_options.unknown) and all(is_told)
 
 
 def _model_file(model: Model) -> Chunks:
@@ -174,6 +183,12 @@ def _is_unedited(path: str) -> bool:
     content = file_content(path)
     names = content[: -len(CHECKSUM_LINE % 0)]
     return names.startswith(as_bytes(CLASS_NAME_COMMENT)) and content == names + CHECKSUM_LINE % zlib.crc32(names)
+
+
+def _as_declared(schema: Schema) -> Schema:
+    """Without what a names file cannot say: origins, and the formats of dates."""
+    attributes = (replace(a, origin=0.0, date_format=ISO_FORMATS.get(a.type_name, "")) for a in schema.attributes)
+    return replace(schema, attributes=tuple(attributes))
 
 
 def _declares(declared: Schema, schema: Schema, numbers: Iterable[int] | None = None) -> bool:

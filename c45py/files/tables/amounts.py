@@ -2,50 +2,42 @@
 
 import math
 import re
-from functools import lru_cache
+from collections.abc import Sequence
+
+import numpy as np
 
 from c45py.core.schema import Attribute, Kind
-from c45py.files.cells import NumberColumn
-from c45py.files.tables.columns import NumberFormat, TableNumberColumn
-from c45py.files.tables.spellings import NO_NUMBER_WORDS
+from c45py.files.cells import Form, NumberColumn
+from c45py.files.forms import numbers_in
+from c45py.files.tables.columns import FormedColumn
 
 SYMBOLS = "$€£¥%"
-SPACERS = " \u00a0\u202f'’"
+SPACES = " \u00a0\u202f"
+SPACERS = SPACES + "'’"
 """What may group digits, whatever the decimal mark is."""
 SIGNS = {"(": "-", ")": "", "−": "-"}
+UNIT = rf"[-+−(]?([{SYMBOLS}][{SPACES}]?)?[-−(]?[0-9][0-9.,{SPACERS}]*?([{SPACES}]?[{SYMBOLS}])?\)?"
 
 
-@lru_cache
-def _pattern(mark: str) -> re.Pattern[str]:
-    other = re.escape("," if mark == "." else ".")
-    grouped = rf"[1-9]\d{{0,2}}(?:(?:{other}\d\d\d?)*{other}\d{{3}}|(?:[{SPACERS}]\d{{3}})+)"
-    return re.compile(
-        rf"(\()?(?(1)|([-+−])?)(?P<before>[$€£¥][{SPACERS[:3]}]?)?(?(1)|(?(2)|[-−]?))"
-        rf"(?:{grouped}|\d+)(?:[{mark}]\d+)?(?(before)|(?P<after>[{SPACERS[:3]}]?[{SYMBOLS}])?)(?(1)\))",
-        re.ASCII,
-    )
+def _symbol(unit: str) -> str:
+    return unit.strip("#" + SPACES)
 
 
 def replacements(attribute: Attribute) -> dict[str, str]:
     """What leaves a number with only its sign, its digits and, if that is a comma, its marks."""
-    dropped = (
-        SPACERS + "".join(symbol for symbol in SYMBOLS if symbol in attribute.unit) + "," * (attribute.mark == ".")
-    )
-    return dict.fromkeys(dropped, "") | SIGNS
+    return dict.fromkeys(SPACERS + _symbol(attribute.unit) + "," * (attribute.mark == "."), "") | SIGNS
 
 
-def amount_attribute(name: str, words: list[str], marks: str, has_plain: bool) -> Attribute | None:
+def amount_attribute(name: str, words: Sequence[str], marks: str, has_plain: bool) -> Attribute | None:
     """The attribute, if the words all have one unit, and can be read in just one way with one of the `marks`."""
-    words = [word for word in words if word.lower() not in NO_NUMBER_WORDS]
-    fitting = [mark for mark in marks if all(map(_pattern(mark).fullmatch, words))]
-    if not words or not fitting:
+    if not (match := re.fullmatch(UNIT, words[0])):
         return None
-    matches = filter(None, map(_pattern(fitting[0]).fullmatch, words))
-    units = list(dict.fromkeys(f"{match['before'] or ''}#{match['after'] or ''}" for match in matches))
-    unit = units[0]
-    if len({"".join(each.split()) for each in units}) > 1 or (has_plain and unit != "#"):
+    unit = f"{match[1]}#" if match[1] else f"#{match[2] or ''}"
+    forms = (Form(mark, _symbol(unit), is_strict=True) for mark in marks)
+    fitting = [form.mark for form in forms if not np.isnan(numbers_in(words, form)).any()]
+    if not fitting or (has_plain and unit != "#"):
         return None
-    if fitting[1:] and re.search("[.,]", "".join(words)):
+    if fitting[1:] and shows_marks(words):
         # Of `1,234` and `1.234`, only dollars and pounds with commas are in no doubt.
         if unit[0] not in "$£" or "." in "".join(words):
             return None
@@ -53,23 +45,31 @@ def amount_attribute(name: str, words: list[str], marks: str, has_plain: bool) -
     return Attribute(name, Kind.CONTINUOUS, unit=unit, mark=fitting[0])
 
 
-class AmountColumn(TableNumberColumn):
-    takes_numbers = False  # its decimal mark need not be the file's
+def shows_marks(words: Sequence[str]) -> bool:
+    return bool(re.search("[.,]", "".join(words)))
+
+
+class AmountColumn(FormedColumn):
+    """Unless its form is strict, it takes plain numbers too. Its decimal mark need not be the file's."""
 
     def __init__(self, attribute: Attribute, place: int) -> None:
-        super().__init__(attribute.name, place, NumberFormat())
-        self.attribute, self.pattern = attribute, _pattern(attribute.mark)
+        super().__init__(attribute, place, Form(attribute.mark, _symbol(attribute.unit)))
         marks = {".": "", ",": "."} if attribute.mark == "," else {}
         self.table = str.maketrans(replacements(attribute) | marks)
 
-    def plain(self, text: str) -> str:
-        return text.translate(self.table) if self.pattern.fullmatch(text) else text
+    def plain_texts(self, texts: Sequence[str]) -> list[str]:
+        fits = ~np.isnan(numbers_in(texts, self.form))
+        return [text.translate(self.table) if fit else text for text, fit in zip(texts, fits.tolist(), strict=True)]
 
     def number(self, text: str) -> float:
-        return NumberColumn.number(self, self.plain(text))
+        number = super().number(text)
+        return NumberColumn.number(self, text) if math.isnan(number) and not self.form.is_strict else number
+
+    def take_as_unknown(self, words: Sequence[str]) -> None:
+        form, self.form = self.form, Form(self.attribute.mark, self.form.symbol)  # `-999` stands for `-$999` too
+        super().take_as_unknown(words)
+        self.form = form
 
     def complaint(self, text: str) -> str:
-        if math.isinf(self.number(text)):
-            return NumberColumn.complaint(self, text)
         example = self.attribute.unit.replace("#", f"1234{self.attribute.mark}5")
-        return NumberColumn.complaint(self, text).replace("a number", f"a number like `{example}`", 1)
+        return NumberColumn.complaint(self, text).replace("is not a number", f"is not a number like `{example}`", 1)

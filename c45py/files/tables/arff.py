@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from c45py.core.dates import is_date_format
 from c45py.core.errors import InputError
 from c45py.core.run import NoteObserver
 from c45py.core.schema import Attribute, Kind
@@ -11,9 +12,11 @@ from c45py.files.blocks import BlockReader
 from c45py.files.cells import is_unknown
 from c45py.files.dialect import Dialect
 from c45py.files.tables.arff_rows import QUOTED, ArffDialect, value_of
+from c45py.files.tables.dates import from_java
 from c45py.files.tables.table import Header
 
 ATTRIBUTE = rf"(?i)@attribute\s+({QUOTED}|[^\s{{]+)\s*(.*)"
+DEFAULT_DATE_PATTERN = "yyyy-MM-dd'T'HH:mm:ss"
 NUMERIC_TYPES = ("numeric", "real", "integer")
 
 
@@ -71,6 +74,9 @@ def _attribute(name: str, kind: str, place: str, note: NoteObserver) -> Attribut
     if word == "string":
         return Attribute(name, Kind.NOMINAL, collected=True)
     if word == "date":
-        note(f"{place}: {shown(name)} holds dates, and is ignored")
+        date_format = from_java(value_of(kind[len(word) :]) or DEFAULT_DATE_PATTERN)
+        if is_date_format(date_format):
+            return Attribute(name, Kind.CONTINUOUS, date_format=date_format)
+        note(f"{place}: {shown(name)} is ignored, since its pattern is not a date, a time, or both in that order")
         return Attribute(name, Kind.IGNORED)
     raise InputError(f"{place}: {shown(name)} has the type {shown(kind)}, which is not supported")

@@ -8,7 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from c45py.core.cases import Cases
+from c45py.core.dates import date_text
 from c45py.core.errors import InputError
+from c45py.core.machine import f32
 from c45py.core.schema import Attribute, Kind
 from c45py.core.text import as_bytes, as_text, shown
 from c45py.files.blocks import BLOCK_SIZE
@@ -115,11 +117,13 @@ def _omitted_value(attribute: Attribute) -> str:
     """What a sparse row means by leaving it out, as a plain row spells that."""
     if attribute.values:
         return "'" + re.sub(r"['\\]", r"\\\g<0>", attribute.values[0]).replace("\n", r"\n").replace("\r", r"\015") + "'"
+    if attribute.date_format:
+        return f"'{date_text(0, attribute.date_format)}'"
     return "0" if attribute.kind is Kind.CONTINUOUS else "?"
 
 
 def _weight(text: str) -> float:
-    weight = NumberColumn("", NOWHERE).number(value_of(text))
+    weight = f32(NumberColumn("", NOWHERE).number(value_of(text)))
     if not 0 <= weight < math.inf:
         raise InputError(f"{shown(text)} cannot be a row's weight, which must be a number from 0 up")
     return weight

@@ -2,36 +2,29 @@
 
 import math
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from c45py.core.errors import setting
+from c45py.core.schema import Attribute
 from c45py.files.cells import (
     DECIMAL,
     UNKNOWN,
     CellStatus,
     CollectedColumn,
-    Column,
+    Form,
     NominalColumn,
     NumberColumn,
     Quoted,
-    is_unknown,
 )
+from c45py.files.forms import numbers_in
 from c45py.files.tables.spellings import NO_NUMBER_WORDS, NO_VALUE_MARKS, TRUTH_NUMBERS, aliases, match_key, recoded
 
 MOST_VALUES = 1 << 15
 """A column with more is free text, or names its rows."""
 SWAPPED_MARKS = str.maketrans(".,", ",.")
 GROUPED = r"[+-]?[0-9]{1,3}(,[0-9]{3})+(\.[0-9]*)?"
-
-
-def with_unknown_words(columns: list[Column], words: Iterable[str]) -> list[Column]:
-    lowered = frozenset(word.lower() for word in words)
-    for column in columns:
-        if isinstance(column, TableColumn):
-            column.unknown_words = lowered
-    return columns
 
 
 def all_numbers(values: Iterable[str]) -> bool:
@@ -59,21 +52,16 @@ class NumberFormat(NamedTuple):
         return text.replace(",", "") if self.stated and re.fullmatch(GROUPED, text) else text
 
 
-class TableColumn(Column):
-    unknown_words: Container[str] = ()
-    """What the user has said means unknown, in lower case."""
-
-    def is_unknown(self, text: str) -> bool:
-        return is_unknown(text) or text.lower() in self.unknown_words
+PLAIN_NUMBERS = NumberFormat()
 
 
-class TableNumberColumn(NumberColumn, TableColumn):
+class TableNumberColumn(NumberColumn):
     takes_bounds = False
     """Whether `3+` is unknown, as in new cases, and not a fault."""
 
-    def __init__(self, name: str, place: int, form: NumberFormat) -> None:
+    def __init__(self, name: str, place: int, numbers: NumberFormat) -> None:
         super().__init__(name, place)
-        self.form = form
+        self.numbers = numbers
 
     def meaning(self, text: str) -> tuple[float, CellStatus]:
         if self.is_unknown(text):
@@ -84,20 +72,52 @@ class TableNumberColumn(NumberColumn, TableColumn):
             return math.nan, CellStatus.UNDECLARED
         return super().meaning(text)
 
-    def plain(self, text: str) -> str:
-        """A number as a data file has it."""
-        return self.form.plain(text)
+    def plain_texts(self, texts: Sequence[str]) -> list[str]:
+        """Known cells as a data file has them."""
+        return list(map(self.numbers.plain, texts))
 
     def number(self, text: str) -> float:
-        return TRUTH_NUMBERS.get(text.lower(), super().number(self.form.plain(text)))
+        return TRUTH_NUMBERS.get(text.lower(), super().number(self.numbers.plain(text)))
 
     def complaint(self, text: str) -> str:
-        if not self.form.stated and re.fullmatch(r"[+-]?[0-9]*([.,][0-9]+)+", text) and math.isnan(self.number(text)):
+        if (
+            not self.numbers.stated
+            and re.fullmatch(r"[+-]?[0-9]*([.,][0-9]+)+", text)
+            and math.isnan(self.number(text))
+        ):
             return f"{super().complaint(text).partition(';')[0]}; name the decimal mark with {setting('decimal')}"
         return super().complaint(text)
 
 
-class KnownColumn(NominalColumn, TableColumn):
+class Misfit(Exception):
+    """A cell that shows a column not to have the form that was guessed."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self.name, self.text = name, text
+
+
+class FormedColumn(TableNumberColumn):
+    """A column of amounts, dates or times."""
+
+    takes_numbers = False
+    form: Form
+    is_guess = False
+
+    def __init__(self, attribute: Attribute, place: int, form: Form) -> None:
+        super().__init__(attribute.name, place, PLAIN_NUMBERS)
+        self.attribute, self.form, self.origin = attribute, form, attribute.origin
+
+    def meaning(self, text: str) -> tuple[float, CellStatus]:
+        value, status = super().meaning(text)
+        if status is CellStatus.FAULT and self.is_guess:
+            raise Misfit(self.name, text)
+        return value, status
+
+    def number(self, text: str) -> float:
+        return float(numbers_in([text], self.form)[0])
+
+
+class KnownColumn(NominalColumn):
     """A column whose values a schema lists."""
 
     encoding: str | None = None
@@ -116,7 +136,7 @@ class KnownColumn(NominalColumn, TableColumn):
         return super().meaning(text if text in self.codes else self.aliases.get(match_key(text.strip()), text))
 
 
-class TextColumn(CollectedColumn, TableColumn):
+class TextColumn(CollectedColumn):
     """A column whose values are collected, until there are too many."""
 
     marks = NO_VALUE_MARKS
@@ -136,15 +156,19 @@ class UndecidedColumn(TextColumn):
     takes_numbers = True
     has_leading_zeros = False
 
-    def __init__(self, name: str, place: int, form: NumberFormat) -> None:
+    def __init__(self, name: str, place: int, numbers: NumberFormat) -> None:
         super().__init__(name, place)
-        self.numbers = TableNumberColumn(name, place, form)
+        self.numeric = TableNumberColumn(name, place, numbers)
+
+    def number(self, text: str) -> float:
+        is_possible = text[:1] in "+-.,0123456789" and "x" not in text.lower()  # a table's 0x1F is a code
+        return self.numeric.number(text) if is_possible else math.nan
 
     def meaning(self, text: str) -> tuple[float, CellStatus]:
-        if text[:1] in "+-.,0123456789" and "x" not in text.lower():  # a table's 0x1F is a code
-            value, status = self.numbers.meaning(text)
-            if status is not CellStatus.FAULT:
-                if re.fullmatch("0[0-9]+", text):
-                    self.has_leading_zeros = True
-                return value, status
-        return super().meaning(text)
+        if text.lower() in ("-nan", "+nan"):
+            return math.nan, CellStatus.TAKEN_AS_UNKNOWN
+        if math.isnan(number := self.number(text)) or (meaning := self.held(number))[1] is CellStatus.FAULT:
+            return super().meaning(text)
+        if meaning != UNKNOWN and re.fullmatch("0[0-9]+", text):
+            self.has_leading_zeros = True
+        return meaning

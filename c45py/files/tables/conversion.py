@@ -1,11 +1,9 @@
 """A table as release 8's files, with its numbers and its ignored columns as they were written."""
 
-import math
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
 from itertools import accumulate, filterfalse
 
 import numpy as np
@@ -15,7 +13,7 @@ from c45py.core.cases import NO_LABEL
 from c45py.core.errors import InputError
 from c45py.core.run import Run
 from c45py.core.schema import Schema
-from c45py.core.text import as_bytes, as_text
+from c45py.core.text import as_bytes, as_text, shown
 from c45py.core.text_buffer import TextBuffer
 from c45py.files.atomic import write_files
 from c45py.files.blocks import opened
@@ -54,6 +52,8 @@ def convert(source: Source, stem: str, run: Run) -> dict[str, int]:
             raise InputError(f"{source.stem}: its rows have weights, which would be lost; learn from the table itself")
         source.note_class(schema.read_options, run.note)
         del cases
+        for name in (each.name for each in schema.attributes if each.origin and not each.date_format):
+            run.note(f"{stem}.data: {shown(name)} has more digits than the seven that are read from a data file")
         if source.test:
             tables[f"{stem}.test"] = table_at(source.test)
             counts.append(len(table_cases(tables[f"{stem}.test"], schema, Purpose.TEST, run.note)))
@@ -103,8 +103,8 @@ class _DataWriter:
         present = [(i, column) for i, column in enumerate(reading.columns) if column.place not in (LABEL, NOWHERE)]
         self.number_cells = np.array([i for i, column in present if column.takes_numbers], int)
         self.number_places = np.array([column.place for _, column in present if column.takes_numbers], int)
-        self.rewritten: list[tuple[int, int, Callable[[str], str]]] = [
-            (i, column.place, partial(_plain_number, column) if isinstance(column, TableNumberColumn) else _one_line)
+        self.rewritten: list[tuple[int, int, Callable[[list[str]], list[str]]]] = [
+            (i, column.place, column.plain_texts if isinstance(column, TableNumberColumn) else _on_one_line)
             for i, column in present
             if column.skipped
             or (isinstance(column, TableNumberColumn) and (numbers.stated or not column.takes_numbers))
@@ -123,10 +123,13 @@ class _DataWriter:
         stops[:, places] = np.where(first < last, last + len(self.names), 1)
         text = bytearray(self.names + numbers)
         for cell, place, rewrite in self.rewritten:
-            spellings = (as_text(block[a:b]) for a, b in spans[:, 2 * cell : 2 * cell + 2].tolist())
-            pieces = [as_bytes(rewrite(self.dialect.text_of(spelling)) or "?") for spelling in spellings]
+            rows = known[:, place] | (rewrite is _on_one_line)
+            texts = [
+                self.dialect.text_of(as_text(block[a:b])) for a, b in spans[rows, 2 * cell : 2 * cell + 2].tolist()
+            ]
+            pieces = [as_bytes(piece or "?") for piece in rewrite(texts)]
             bounds = np.cumsum([len(text), *map(len, pieces)])
-            starts[:, place], stops[:, place] = bounds[:-1], bounds[1:]
+            starts[rows, place], stops[rows, place] = bounds[:-1], bounds[1:]
             text += b"".join(pieces)
         lines = TextBuffer(int((stops - starts).sum()) + starts.size)
         lines.put_rows(
@@ -145,9 +148,5 @@ def _trimmed(text: bytes, starts: LongArray, stops: LongArray) -> tuple[LongArra
     return starts, stops
 
 
-def _plain_number(column: TableNumberColumn, text: str) -> str:
-    return "" if math.isnan(column.meaning(text)[0]) else column.plain(text)
-
-
-def _one_line(text: str) -> str:
-    return escaped(" ".join(text.splitlines()))
+def _on_one_line(texts: list[str]) -> list[str]:
+    return [escaped(" ".join(text.splitlines())) for text in texts]

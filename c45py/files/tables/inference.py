@@ -1,11 +1,13 @@
 """A table's training cases, with the schema that its contents imply.
 
-One pass reads each cell as a number if it is one, and otherwise as a word. Only a column that proves to mix them, or
-to be a class that nobody named, needs a second.
+The first rows suggest which columns hold amounts or dates, and which need an origin. One pass then reads those as such,
+and any other cell as a number if it is one and otherwise as a word. Only a wrong guess, a column that proves to mix
+numbers and words, or a class that nobody named, needs another.
 """
 
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 
@@ -15,25 +17,33 @@ from c45py.core.read_options import NO_CLASS, ReadOptions
 from c45py.core.run import NoteObserver
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.core.text import nearest, shown
-from c45py.files.cells import LABEL, NOWHERE, CellStatus, CollectedColumn, Column
+from c45py.files.cells import LABEL, NOWHERE, CellStatus, CollectedColumn, Column, NumberColumn, with_unknown_words
 from c45py.files.data import labelled_only
+from c45py.files.origins import FIRST_ROWS, guess_origin, read_with_origins
+from c45py.files.reading import Reading
 from c45py.files.renumber import renumber
 from c45py.files.source import class_remark, named_columns
-from c45py.files.tables import types
-from c45py.files.tables.amounts import AmountColumn, amount_attribute
+from c45py.files.tables import guesses, types
 from c45py.files.tables.columns import (
     MOST_VALUES,
+    FormedColumn,
     KnownColumn,
+    Misfit,
     TableNumberColumn,
     TextColumn,
     UndecidedColumn,
     all_numbers,
     in_order,
-    with_unknown_words,
 )
+from c45py.files.tables.dates import DateColumn
+from c45py.files.tables.guesses import Guess
 from c45py.files.tables.spellings import NO_NUMBER_WORDS, NO_VALUE_MARKS, plainest
 from c45py.files.tables.table import Header, Table
 from c45py.files.tables.types import ColumnStatistics
+
+# The first rows that are looked at: fewer of a wide table, and none of a very wide one.
+SAMPLE_ROWS, SAMPLE_CELLS = 20, 2000
+MOST_WRONG_GUESSES = 5
 
 
 def infer_cases(
@@ -60,14 +70,19 @@ def infer_cases(
     mixed = inference.mixed_columns(numeric)
     target = inference.likely_class(numeric) if options.target is None and not labelled else None
     if mixed or numeric or target:
+        numeric |= inference.numeric
+        origins = {number: column.origin for number, column in enumerate(inference.columns) if _is_numeric(column)}
         del inference
         options = options._replace(target=target or options.target)
-        inference = _TypeInference(table, options, note, labelled, every_row, mixed, numeric)
+        inference = _TypeInference(table, options, note, labelled, every_row, mixed, numeric, origins)
     return inference.cases(exact_classes, seeks_ids)
 
 
 class _TypeInference:
-    """One pass over a table. The columns named in `textual` hold only words, and those in `numeric` only numbers."""
+    """One pass over a table. The columns named in `textual` hold only words, and those in `numeric` only numbers.
+
+    `numeric` has a guess for each of those that is not written plainly.
+    """
 
     def __init__(
         self,
@@ -77,7 +92,8 @@ class _TypeInference:
         labelled: bool,
         every_row: bool,
         textual: Sequence[str] = (),
-        numeric: Mapping[str, Attribute] | None = None,
+        numeric: Mapping[str, Guess | None] | None = None,
+        origins: dict[int, float] | None = None,
     ) -> None:
         self.path, self.options, self.labelled, self.note, self.textual = table.name, options, labelled, note, textual
         self.header = header = table.header
@@ -87,7 +103,7 @@ class _TypeInference:
 
         self.nominal, self.ignored = named(options.nominal, "nominal"), named(options.ignore, "ignore")
         self.continuous = named(options.continuous, "continuous")
-        self.numeric = numeric or {}
+        self.numeric, self.is_first = dict(numeric or {}), numeric is None
         self.target = self._target(options.target, header)
         if both := self.continuous & (self.nominal | {self.target}):
             raise InputError(
@@ -99,9 +115,52 @@ class _TypeInference:
             hint = "" if header.certain else f"; if there are more, give their {setting('separator')}"
             raise InputError(f"{header.place}: there is only one column{hint}")
         places = {name: place for place, name in enumerate(names)} | {self.target: LABEL, "": NOWHERE}
-        self.columns = with_unknown_words([self._column(name, places[name]) for name in header.names], options.unknown)
-        self.reading = table.reading(self.columns, len(names), every_row)
-        self.rows = self.reading.whole()
+
+        def new_reading(origins: Mapping[int, float]) -> Reading:
+            self.columns = with_unknown_words(
+                [self._column(name, places[name]) for name in header.names], options.unknown
+            )
+            for number, origin in origins.items():
+                self.columns[number].origin = origin
+            return table.reading(self.columns, len(names), every_row)
+
+        if self.is_first and len(header.names) * FIRST_ROWS <= SAMPLE_CELLS:
+            origins = self._guess(new_reading)
+        for wrong_guesses in count():
+            try:
+                self.reading, self.rows = read_with_origins(new_reading, origins or {}, _is_numeric)
+                break
+            except Misfit as misfit:
+                self._revise(misfit, wrong_guesses < MOST_WRONG_GUESSES)
+
+    def _guess(self, new_reading: Callable[[Mapping[int, float]], Reading]) -> dict[int, float]:
+        """Make the guesses that the first rows suggest, and return the origins that they do."""
+        reading, stated = new_reading({}), self.options.date_format
+        numbers = [
+            number
+            for number, column in enumerate(self.columns)
+            if isinstance(column, UndecidedColumn | DateColumn) or (stated and column.takes_numbers)
+        ]
+        sample = reading.first_texts(numbers, min(SAMPLE_ROWS, SAMPLE_CELLS // len(self.columns)))
+        origins = {}
+        for number, texts in sample.items():
+            column, formats = self.columns[number], () if self.columns[number].name in self.continuous else stated
+            if column.takes_numbers and (guess := guesses.first_guess(column, texts, self.header.numbers, formats)):
+                self.numeric[column.name], column = guess, guess.column(column.place)
+                column.take_as_unknown(self.options.unknown)
+            guess_origin(column, texts[: FIRST_ROWS if column.takes_numbers else None])
+            origins[number] = column.origin
+        return origins
+
+    def _revise(self, misfit: Misfit, tries_again: bool) -> None:
+        """A first pass can go on without a guess. A later one knows enough to blame the cell."""
+        guess = self.numeric.pop(misfit.name)
+        if guess and tries_again and (revised := guess.revised(misfit.text)):
+            self.numeric[misfit.name] = revised
+        elif guess and not self.is_first:
+            self.numeric[misfit.name] = guess._replace(is_final=True)
+        elif not tries_again:
+            self.numeric.clear()
 
     def _target(self, given: str | None, header: Header) -> str:
         if given:
@@ -126,9 +185,11 @@ class _TypeInference:
         declared = self.header.declared.get(name)
         if not name or name in self.ignored or (declared and declared.kind is Kind.IGNORED):
             return Column(name, place)
-        if name in self.numeric and self.numeric[name].unit:
-            return AmountColumn(self.numeric[name], place)
-        if name in self.continuous and not declared and not self.numeric:
+        if guess := self.numeric.get(name):
+            return guess.column(place)
+        if declared and declared.date_format and place != LABEL and name not in self.nominal:
+            return DateColumn(declared, place, self.options.date_format)
+        if name in self.continuous and not declared and self.is_first:
             return UndecidedColumn(name, place, self.header.numbers)
         if name in self.numeric or name in self.continuous:
             return TableNumberColumn(name, place, self.header.numbers)
@@ -184,6 +245,7 @@ class _TypeInference:
                 mixed.append(column.name)
             elif statistics.words:
                 types.refuse_dressed_numbers(statistics)
+                guesses.refuse_stray_words(statistics, self.options.date_format)
                 if statistics.numbers and len(column.codes) <= MOST_VALUES:
                     types.judge_mixture(statistics, self.rows.values[:, column.place], self.note)
                     mixed.append(column.name)
@@ -192,36 +254,32 @@ class _TypeInference:
     def _holds_codes(self, column: UndecidedColumn) -> bool:
         return column.has_leading_zeros and types.are_whole(self.rows.values[:, column.place])
 
-    def numeric_columns(self) -> dict[str, Attribute]:
+    def numeric_columns(self) -> dict[str, Guess | None]:
         """The columns that hold numbers, though they seemed to have words or codes."""
-        numeric = {}
+        numeric: dict[str, Guess | None] = {}
         for _, column, numbers, words in self._statistics():
             if not isinstance(column, UndecidedColumn):
                 continue
             name, insisted = column.name, column.name in self.continuous
             if column.skipped:  # the cells after too many words were not read, and are not numbers
                 numbers = int(np.count_nonzero(~np.isnan(self.rows.values[:, column.place]))) - words
-            if words and (
-                amount := amount_attribute(name, list(column.codes), self._marks(column, numbers), numbers > 0)
-            ):
-                numeric[name] = amount
+            if words and (guess := guesses.guess(name, self._evidence(column, numbers))):
+                numeric[name] = guess
             elif (
                 (words or self._holds_codes(column))
                 if insisted
                 else (numbers and words and self._has_only_blanks(column))
             ):
-                numeric[name] = Attribute(name, Kind.CONTINUOUS)
+                numeric[name] = None
         return numeric
 
     def _has_only_blanks(self, column: UndecidedColumn) -> bool:
         """Whether its only words mean that there is no number."""
         return all(word.lower() in NO_NUMBER_WORDS for word in column.codes) and not self._holds_codes(column)
 
-    def _marks(self, column: UndecidedColumn, numbers: int) -> str:
-        """The decimal marks that it may have, the table's own first."""
-        mark, stated = self.header.numbers
-        settled = stated or (numbers and not types.are_whole(self.rows.values[:, column.place]))
-        return mark if settled else ".," if mark == "." else ",."
+    def _evidence(self, column: UndecidedColumn, numbers: int) -> guesses.Evidence:
+        cells = self.rows.values[: None if numbers > 0 else 0, column.place]
+        return guesses.evidence_of(list(column.first_lines), cells, self.header.numbers, self.options.date_format)
 
     def likely_class(self, numeric: Container[str]) -> str | None:
         """The last column, if it has the look of a class and is not the only one."""
@@ -236,7 +294,7 @@ class _TypeInference:
         for statistics in self._statistics():
             if statistics.column is last and statistics.words:
                 return None if types.why_useless(statistics) or len(statistics.column.codes) < 2 else last.name
-            if statistics.column is last and types.codes_classes(self.rows.values[:, last.place]):
+            if statistics.column is last and not last.origin and types.codes_classes(self.rows.values[:, last.place]):
                 self.note(class_remark(self.path, last.name, labelled=False))
                 return last.name
         return None
@@ -254,7 +312,7 @@ class _TypeInference:
                 attributes[column.name], positions = self._inferred(all_statistics[column.name], cases, key)
                 orders += [(column, positions)] if attributes[column.name].kind is Kind.NOMINAL else []
             elif isinstance(column, TableNumberColumn):
-                attributes[column.name] = self.numeric.get(column.name, Attribute(column.name, Kind.CONTINUOUS))
+                attributes[column.name] = self._continuous(column)
             elif column.name:
                 reason = "as asked" if column.name in self.ignored else "by its declared type"
                 ignored = Attribute(column.name, Kind.IGNORED, why_ignored=reason)
@@ -263,6 +321,8 @@ class _TypeInference:
             attributes |= {
                 name: Attribute(name, Kind.IGNORED, why_ignored="is an id") for name in self._ids(attributes)
             }
+        if self.options.date_format and not any(attribute.date_format for attribute in attributes.values()):
+            self.note(f"{self.path}: no column that is used has the {setting('date_format')} that was given")
         renumber(cases.values, cases.labels, orders)
         classes = attributes.pop(self.target).values if self.target else ()
         schema = Schema(tuple(map(_as_declarable, attributes.values())), classes, self.target or "class")
@@ -273,6 +333,12 @@ class _TypeInference:
         self.reading.make_notes(self.note, used | {self.target})
         cases = Cases(schema, cases.values, cases.labels, cases.lines)
         return labelled_only(cases, self.path, self.note) if self.labelled else cases
+
+    def _continuous(self, column: Column) -> Attribute:
+        if guess := self.numeric.get(column.name):
+            guesses.refuse_ambiguous(self.path, guess, self.rows.values[:, column.place], column.origin)
+        attribute = column.attribute if isinstance(column, FormedColumn) else Attribute(column.name, Kind.CONTINUOUS)
+        return replace(attribute, origin=column.origin)
 
     def _ids(self, attributes: dict[str, Attribute]) -> list[str]:
         """The columns of numbers that only name the rows, unless there is nothing else to learn from."""
@@ -285,7 +351,9 @@ class _TypeInference:
             if attributes[column.name].kind is Kind.CONTINUOUS
             and column.name not in self.continuous
             and column.takes_numbers
-            if types.is_id(column.name, self.rows.values[:, column.place], column is self.columns[0])
+            if types.is_id(
+                column.name, self.rows.values[:, column.place], column is self.columns[0] and not column.origin
+            )
         ]
         if len(ids) == len(used):
             return []
@@ -305,7 +373,7 @@ class _TypeInference:
             if not insisted:
                 types.check_classes(statistics)
         elif statistics.numbers and not statistics.words:
-            return Attribute(name, Kind.CONTINUOUS), {}
+            return self._continuous(column), {}
         elif not insisted and (reason := types.why_useless(statistics) if statistics.words else "has no values"):
             self.note(f"{self.path}: {shown(name)} {reason}, and is ignored")
             return Attribute(name, Kind.IGNORED, why_ignored=reason), {}
@@ -321,6 +389,10 @@ class _TypeInference:
         values = in_order(spellings.values())
         positions = {key(value): position for position, value in enumerate(values)}
         return Attribute(name, Kind.NOMINAL, values), {word: positions[key(word)] for word in words}
+
+
+def _is_numeric(column: Column) -> bool:
+    return isinstance(column, NumberColumn) or (isinstance(column, UndecidedColumn) and not column.codes)
 
 
 def _as_declarable(attribute: Attribute) -> Attribute:

@@ -4,12 +4,13 @@ from collections.abc import Container, Sequence
 from functools import partial
 
 from c45py.core.errors import InputError, setting
-from c45py.core.schema import Kind, Schema
+from c45py.core.schema import Attribute, Schema
 from c45py.core.text import counted, nearest, shown
-from c45py.files.cells import LABEL, NOWHERE, CellStatus, Column, NominalColumn, has_stray_bytes
+from c45py.files.cells import LABEL, NOWHERE, CellStatus, Column, NominalColumn, has_stray_bytes, with_unknown_words
 from c45py.files.data import ColumnKinds, Purpose, columns_of
 from c45py.files.tables.amounts import AmountColumn
-from c45py.files.tables.columns import KnownColumn, TableNumberColumn, TextColumn, with_unknown_words
+from c45py.files.tables.columns import PLAIN_NUMBERS, KnownColumn, NumberFormat, TableNumberColumn, TextColumn
+from c45py.files.tables.dates import DateColumn
 from c45py.files.tables.spellings import recoded
 from c45py.files.tables.table import Header
 
@@ -26,16 +27,27 @@ def matched_names(wanted: Sequence[str], names: Sequence[str]) -> dict[int, int]
     return matches
 
 
+def number_column(
+    attribute: Attribute, place: int, date_formats: Sequence[str] = (), numbers: NumberFormat = PLAIN_NUMBERS
+) -> TableNumberColumn:
+    if attribute.has_form:
+        return AmountColumn(attribute, place) if attribute.unit else DateColumn(attribute, place, date_formats)
+    column = TableNumberColumn(attribute.name, place, numbers)
+    column.origin = attribute.origin
+    return column
+
+
 def matched_columns(
-    header: Header, schema: Schema, purpose: Purpose, labelled: bool, needed: Container[int] | None = None
+    header: Header,
+    schema: Schema,
+    purpose: Purpose,
+    labelled: bool,
+    needed: Container[int] | None = None,
+    date_formats: Sequence[str] = (),
 ) -> list[Column]:
     """How to read each of a table's columns. Attributes that are not `needed` may be missing; by default all are."""
-    kinds = ColumnKinds(partial(TableNumberColumn, form=header.numbers), KnownColumn, TextColumn)
-    wanted = columns_of(schema, purpose, kinds)
-    for place in schema.numbers_of(Kind.CONTINUOUS):
-        if schema.attributes[place].unit:
-            wanted[place] = AmountColumn(schema.attributes[place], place)
-    with_unknown_words(wanted, schema.read_options.unknown)
+    kinds = ColumnKinds(partial(number_column, numbers=header.numbers), KnownColumn, TextColumn)
+    wanted = with_unknown_words(columns_of(schema, purpose, kinds, date_formats), schema.read_options.unknown)
     encoding = schema.read_options.encoding
     for column in wanted:
         if isinstance(column, KnownColumn):

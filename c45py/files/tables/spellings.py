@@ -11,7 +11,7 @@ from c45py.files.cells import UNKNOWN_MARKS, has_stray_bytes
 
 NO_VALUE_MARKS = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>"})
 """What other programs write for an unknown value. Among words the case matters: `Na` is sodium."""
-NO_NUMBER_WORDS = ("none", "<na>")
+NO_NUMBER_WORDS = ("none", "<na>", "nat")
 """Unknown among a table's numbers, in any case. Among words, `None` is a value."""
 NUMBER_SIGNS = ".+-"
 # Keys of the words that readers of CSV turn into booleans, and of what those booleans are then written as.

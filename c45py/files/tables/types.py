@@ -138,7 +138,8 @@ def doubt_variety(statistics: ColumnStatistics, note: NoteObserver) -> None:
         note(
             f"{statistics.path}: {shown(statistics.column.name)} has {distinct:,} different values "
             f"in {statistics.words:,} rows, "
-            f"and is read as nominal; if it holds dates or names, give it to {setting('ignore')}"
+            f"and is read as nominal; if it holds names, give it to {setting('ignore')}, "
+            f"and if dates, give their {setting('date_format')}"
         )
 
 

@@ -9,6 +9,7 @@ from c45py.core.arrays import IntArray
 from c45py.core.cases import Cases
 from c45py.core.quicksort import sorted_by
 from c45py.core.schema import Attribute, Kind
+from c45py.core.spelling import number_text
 from c45py.model.rule_index import RuleIndex, rule_labels
 from c45py.model.ruleset import Ruleset
 from c45py.report.rules.text import accuracy
@@ -43,6 +44,8 @@ def _value_text(attribute: Attribute, value: float) -> str:
         text = "0"
     elif math.isnan(value):
         text = "?"
+    elif attribute.has_form or attribute.origin:
+        text = number_text(value, attribute)
     else:
         text = attribute.values[int(value)] if attribute.values else "%g" % value
     return f"\t{attribute.name}: {text}\n"

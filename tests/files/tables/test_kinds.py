@@ -1,52 +1,11 @@
 """What a column is taken to hold, and what a model remembers of that."""
 
-import csv
-import io
-import sqlite3
-from contextlib import closing
-
-import duckdb
 import pandas as pd
 import pytest
 
 from c45py import api
 from c45py.estimators import C45Classifier
-
-
-@pytest.fixture
-def learn(c45py, write):
-    def learned(text, *options):
-        write(csv=text)
-        return c45py("learn", "tree", "-f", "t.csv", "--folds", 0, "-o", "m", *options)
-
-    return learned
-
-
-@pytest.fixture
-def predict(c45py, write):
-    """The classes that the model `m` gives to a table, and the notes."""
-
-    def predicted(text):
-        write("new", csv=text)
-        outcome = c45py("predict", "--model", "m", "new.csv")
-        assert outcome.status == 0, outcome.err
-        return [row[0] for row in csv.reader(io.StringIO(outcome.out))][1:], outcome.err
-
-    return predicted
-
-
-def exported_classes(cells):
-    """What the model `m` says of a column `x`, in exported Python, in SQLite and in DuckDB."""
-    model, namespace = api.load_model("m"), {}
-    exec(model.export("python"), namespace)
-    query, frame = model.export("sql"), pd.DataFrame({"x": cells}, dtype=object)
-    with closing(sqlite3.connect(":memory:")) as database:
-        frame.to_sql("cases", database)
-        return [
-            [namespace["predict"]({"x": cell})[0] for cell in cells],
-            [name for name, *_ in database.execute(query)],
-            [name for name, *_ in duckdb.connect().register("cases", frame).execute(query).fetchall()],
-        ]
+from tests.files.tables.one_column import attribute, exported_classes, labelled
 
 
 def test_a_decimal_comma_that_was_found_reaches_exports_and_is_not_forced_on_files(learn, predict):
@@ -67,10 +26,6 @@ def test_classes_in_memory_keep_their_letter_case():
 def test_new_cases_may_have_the_encoding_of_the_models_table(learn, predict, encoding):
     learn(("café,c\n" + "crème,a\nthé,b\nthé,b\n" * 3).encode("cp1252"), "--encoding", "cp1252")
     assert predict("café,z\ncrème,0\nthé,0\n".encode(encoding)) == (["a", "b"], "")
-
-
-def attribute(name="x"):
-    return next(each for each in api.load_model("m").model.schema.attributes if each.name == name)
 
 
 def with_column(name, cells):
@@ -119,7 +74,6 @@ def test_unknown_words_and_open_bounds(learn, predict):
     assert classes == list("abbbbb")
     assert "`0+`" in notes
     assert exported_classes(cells) == [classes] * 3
-    assert learn(text, "--unknown", "0").status == 2
 
 
 def test_a_class_that_is_named_but_not_last_is_asked_for(learn):
@@ -128,18 +82,13 @@ def test_a_class_that_is_named_but_not_last_is_asked_for(learn):
     assert learn(text, "--target", "c").status == 0
 
 
-def labelled(cells):
-    """The first half are `a`, and the others `b`."""
-    return "x,c\n" + "".join(f'"{cell}",{"ab"[2 * i // len(cells)]}\n' for i, cell in enumerate(cells)) * 3
-
-
 @pytest.mark.parametrize(
     ("cells", "numbers", "cut"),
     [
         (["-2%", "83.7%", "90%", "100%"], [-2, 83.7, 90, 100], "83.7%"),
         (["-$5", "$2,905.73", "$3,000", "$1,000,000"], [-5, 2905.73, 3000, 1e6], "$2905.73"),
         (["$5", "$2,905", "$3,000", "$4,000"], [5, 2905, 3000, 4000], "$2905"),
-        (["7 €", "1 234,50 €", "1.300 €", "2.000,25 €"], [7, 1234.5, 1300, 2000.25], "1234,5 €"),
+        (["7 €", "1 234,50 €", "1.300 €", "2.000,25 €"], [7, 1234.5, 1300, 2000.25], "1234,50 €"),
         (["(30)", "(3)", "0", "4"], [-30, -3, 0, 4], "-3"),
         (["1", "1,5", "2,25", "3"], [1, 1.5, 2.25, 3], "1,5"),
     ],
@@ -171,7 +120,7 @@ def test_convert_describes_each_column(c45py, write, folder):
     assert {
         "5 cases",
         "`id` ignored is an id",
-        "`price` continuous 1 $5 to $7.5",
+        "`price` continuous 1 $5 to $7.50",
         "`v` nominal 0 `b` (2), `a` (1), `c` (1), and 1 more",
         "`z` ignored as asked",
         "`c` class 0 `n` (3), `y` (2)",

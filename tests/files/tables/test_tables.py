@@ -185,9 +185,9 @@ def test_whether_an_unlabelled_table_has_a_class(load, last, options, classes):
 
 def test_arff_keeps_its_declarations(load, spelled, notes):
     cases = load(ARFF, "arff")
-    assert spelled(cases) == [["b", 1.5, None, "so so", "y"], ["a, 'quoted'", None, None, "fine", "n"]]
+    assert spelled(cases) == [["b", 1.5, 18262, "so so", "y"], ["a, 'quoted'", None, 18263, "fine", "n"]]
     assert (cases.schema.attributes[0].values, cases.schema.classes) == (("b", "a, 'quoted'", "c"), ("y", "n"))
-    assert notes == ["t.arff:5: `day` holds dates, and is ignored"]
+    assert not notes
 
 
 @pytest.mark.parametrize(
