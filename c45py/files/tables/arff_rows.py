@@ -57,13 +57,20 @@ class ArffDialect(Dialect):
 
     def plain_blocks(self, blocks: Iterator[bytes], path: str, line: int) -> Iterator[bytes]:
         for block in blocks:
-            # Only blanks could lead to another reading, and only if commas do not give each row its length.
-            batch = find_rows(block, self, self._columns) if b" " in block or b"\t" in block else None
-            if b"{" in block or (batch and batch.faults):
+            line_count = _line_count(block)
+            if b"{" in block or ((b" " in block or b"\t" in block) and self._lacks_commas(block, line_count)):
                 yield from self._rewritten(block, path, line)
             else:
                 yield block
-            line += batch.line_count if batch else _line_count(block)
+            line += line_count
+
+    def _lacks_commas(self, block: bytes, line_count: int) -> bool:
+        """Counting them all is much quicker than finding the rows. But each row may have as many within quotes."""
+        wanted = len(self._columns) - 1
+        first_row = re.search(rb"(?m)^[ \t]*[^%\s][^\r\n]*", block)
+        if first_row and TOKEN.findall(as_text(first_row[0])).count(",") < wanted:
+            return True
+        return _count(block, ",") != wanted * line_count and bool(find_rows(block, self, self._columns).faults)
 
     def _rewritten(self, block: bytes, path: str, first_line: int) -> Iterator[bytes]:
         """In several blocks, since sparse rows grow."""
@@ -131,4 +138,8 @@ def _weight(text: str) -> float:
 
 def _line_count(block: bytes) -> int:
     returns = block.count(b"\r") - block.count(b"\r\n", 0, -len(PADDING)) if b"\r" in block else 0
-    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))) - len(PADDING) + returns
+    return _count(block, "\n") - len(PADDING) + returns
+
+
+def _count(block: bytes, character: str) -> int:
+    return int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord(character)))  # faster than `bytes.count`

@@ -41,6 +41,7 @@ def test_a_weight_counts_as_so_many_copies(load):
 def test_commas_allow_blanks_and_braces_in_a_bare_value(load, spelled):
     header = "@relation r\n@attribute s string\n@attribute c string\n@data\n"
     assert spelled(load("so so,{a}\nb c\n", header)) == [["so so", "{a}"], ["b", "c"]]
+    assert spelled(load("'Lee, A' y\n'Kim, B' n\n", header)) == [["Lee, A", "y"], ["Kim, B", "n"]]
 
 
 @pytest.mark.parametrize(

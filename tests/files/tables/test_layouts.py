@@ -1,7 +1,7 @@
 """Headers, suffixes and binary formats: each must give the cases of the plain CSV file."""
 
 import gzip
-from datetime import date
+from datetime import date, datetime
 
 import openpyxl
 import pandas as pd
@@ -224,6 +224,15 @@ def test_parquet_with_bytes_and_an_index_beside_only_words(folder, spelled):
 def test_the_separator_of_a_table_is_not_forced_on_a_data_file(c45py, write):
     write(csv=text([NAMES, *ROWS], ";"), test=text(ROWS))
     assert "test data (8 items)" in c45py("tree", "-f", "t.csv", "--separator", ";", "--test", "t.test").out
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "parquet"])
+def test_stored_dates_are_dates(folder, suffix):
+    rows = [[datetime(2024, 1, 1 + n), datetime(2024, 3, 9, n, 30 * (n > 0)), c] for n, (_, _, c) in enumerate(ROWS)]
+    workbook("t.xlsx", [NAMES, *rows])
+    pd.DataFrame(rows, columns=NAMES).to_parquet("t.parquet")
+    for ignored, cut in (("v", "x <= 2024-01-04"), ("x", "v <= 2024-03-09 03:30")):
+        assert cut in str(api.fit(f"t.{suffix}", ignore=ignored))
 
 
 def test_parquet_with_an_index_categories_lists_and_nulls(folder, spelled):
