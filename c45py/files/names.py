@@ -60,7 +60,7 @@ def _type_text(attribute: Attribute) -> str:
 def _schema(text: str) -> Schema:
     if "\0" in text[:SNIFFED]:
         raise LineFault(1, NOT_TEXT)
-    entries = _entries(scan_names(text))
+    entries = _entries(text)
     classes = next(entries, None)
     if classes is None:
         raise LineFault(1, "there are no names; the file must list the classes, and then the attributes")
@@ -113,10 +113,11 @@ def _class_name(text: str) -> str:
     return re.sub(r"\\(.)", lambda match: "\n" if match[1] == "n" else match[1], one_line)
 
 
-def _entries(names: Iterator[Name]) -> Iterator[_Entry]:
+def _entries(text: str) -> Iterator[_Entry]:
+    names, lines = scan_names(text), text.split("\n")
     for first in names:
         if first.text.split()[:1] == ["config"] and first.end != "," and first.end != ":":
-            raise LineFault(first.line, "MLC++'s `config` blocks are not supported; remove this one")
+            raise _config_block(lines, first.line)
         if not first.text and first.end == ".":
             continue
         name, item = (first.text, next(names, None)) if first.end == ":" else (None, first)
@@ -124,6 +125,8 @@ def _entries(names: Iterator[Name]) -> Iterator[_Entry]:
             raise LineFault(
                 first.line, f"{shown(f'{name}:')} has no type; give it `continuous`, `ignore` or a list of values"
             )
+        if name is not None and _is_formula(item, lines[first.line - 1]):
+            raise LineFault(first.line, f"C5.0's `:=` definitions are not supported; compute {shown(name)} in the data")
         items = [item.text]
         while item.end == "," and (following := next(names, None)):
             item = following
@@ -134,6 +137,18 @@ def _entries(names: Iterator[Name]) -> Iterator[_Entry]:
         if item.end == ":":
             raise _misplaced_colon(entry, item)
         yield entry
+
+
+def _is_formula(item: Name, line: str) -> bool:
+    """A list of values may start with `=` too, as in `op: =, <, >.`"""
+    return item.text.startswith("=") and (item.end != "," or (":=" in line and bool(re.search(r'[\s(\["]', item.text))))
+
+
+def _config_block(lines: list[str], start: int) -> LineFault:
+    block = re.split(r"endconfig|\}", "\n".join(lines[start - 1 :]), maxsplit=1)[0]
+    label = re.search(r'(?i)\b(?:label|class)[ \t:=]+"?([^\n";|]+)', block)
+    mend = f", and name the class by starting the file with {shown(label[1].rstrip(' .') + '.')}" if label else ""
+    return LineFault(start, f"MLC++'s `config` blocks are not supported; remove this one{mend}")
 
 
 def _misplaced_colon(entry: _Entry, item: Name) -> LineFault:
@@ -159,8 +174,6 @@ def _stray_text(entry: _Entry) -> LineFault:
 
 def _attribute(name: str, entry: _Entry) -> Attribute:
     first, *others = entry.items
-    if first.startswith("=") and not others:
-        raise LineFault(entry.line, f"C5.0's `:=` definitions are not supported; compute {shown(name)} in the data")
     if name.startswith((";", "//")):
         raise _stray_text(entry)
     if others:

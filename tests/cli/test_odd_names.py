@@ -17,15 +17,13 @@ WITH_FORMATS = [
 
 
 @pytest.fixture
-def run(c45py, write, folder):
+def run(c45py, write):
     """Runs a line on files in which `ending` ends every name. Each @ in the line stands for that too."""
 
     def run_line(line, ending, *options, typed=None):
         rows = "".join(f"{n % 7}.5,{'ab'[n % 2]}@,{'yn'[n % 2]}@\n" for n in range(30))
         files = {"csv": "x@,v@,c@\n" + rows, "txt": "a@,b\n" * 5}
         write(**{suffix: text.replace("@", ending).encode(errors="surrogateescape") for suffix, text in files.items()})
-        for saved in folder.glob("t.csv.*"):
-            saved.unlink()
         assert c45py("tree", "-f", "t.csv", *options).status == 0
         return c45py(*line.replace("@", typed or ending).split(), *(() if line.startswith("export") else options))
 
@@ -33,7 +31,15 @@ def run(c45py, write, folder):
 
 
 @pytest.mark.parametrize(
-    "line", [*WITH_FORMATS, "tree -f t.csv", "export -f t.csv", "predict -f t.csv t.csv -o out", "learn knn -f t.csv"]
+    "line",
+    [
+        *WITH_FORMATS,
+        "tree -f t.csv",
+        "rules -f t.csv",
+        "export -f t.csv",
+        "predict -f t.csv t.csv -o out",
+        "learn knn -f t.csv",
+    ],
 )
 def test_a_report_cannot_steer_the_terminal(run, line):
     status, out, err = run(line, ESCAPE)

@@ -75,7 +75,10 @@ def test_a_name_may_be_long(schema_of):
 @pytest.mark.parametrize(
     ("text", "line", "words"),
     [
-        ("y, n.\nx: continuous.\nz := x * 2.", 3, "`:=`"),
+        *(
+            (f"y, n.\nx: continuous.\nz {definition}.", 3, "`:=`")
+            for definition in (":= x * 2", ":= x in [1, 2]", ":=max(x,2)", ':= v = "a,b"', ":= t > 10:30:00", ":=\nx")
+        ),
         ("y, n.\nx: continuous.\nattributes excluded: w.", 3, "`w` is not an attribute"),
         ("config\n  weight w\nendconfig\ny, n.\nv: a, b.", 1, "MLC++'s `config`"),
         ("y, n.\n; a remark\nv: a, b.", 2, "comments start with `|`"),
@@ -110,3 +113,16 @@ def test_a_written_schema_is_read_back(tmp_path_factory, name, class_name, value
     path = tmp_path_factory.getbasetemp() / "written.names"
     path.write_bytes(names_text(schema).encode())
     assert read_names(str(path)) == schema
+
+
+def test_a_list_of_values_may_start_with_an_equals_sign(write):
+    schema = read_names(write(names="y, n.\nop:=,<.\nage: =< 30, > 30.") + ".names")
+    assert [each.values for each in schema.attributes] == [("=", "<"), ("=< 30", "> 30")]
+
+
+@pytest.mark.parametrize("block", ["config\n  label risk\nendconfig\n", 'config {\n  label: "risk";\n}\n'])
+def test_the_advice_about_a_config_block_that_names_the_class_works(write, block):
+    attributes = "risk: y, n.\nv: a, b.\n"
+    with pytest.raises(InputError, match=r"remove this one, and name the class by starting the file with `risk\.`"):
+        read_names(write(names=block + attributes) + ".names")
+    assert read_names(write(names="risk.\n" + attributes) + ".names").class_name == "risk"

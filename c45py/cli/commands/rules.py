@@ -1,6 +1,5 @@
 """`c45py rules`: release 8's `c4.5rules`."""
 
-import sys
 from typing import Any
 
 import click
@@ -9,6 +8,7 @@ from c45py.cli.console import running
 from c45py.cli.options import example, flags, jobs_option
 from c45py.cli.release8.options import COMMON_ECHOES, Given, Release8Command, echoed_options, verbosity_option
 from c45py.cli.release8.rules import TREE_ONLY, rule_options, rules_learner, rules_run
+from c45py.cli.results import report_writer
 from c45py.cli.source import source_options
 from c45py.core.errors import InputError
 from c45py.core.run import Run
@@ -38,7 +38,7 @@ def command(source: Source, given: list[Given], verbosity: int, jobs: int, **_: 
     Reads STEM.names, STEM.data and the STEM.unpruned that `c45py tree` saved, prints the report, and saves STEM.rules.
     With --method, the rules are learned straight from the cases, and no tree is needed.
     """
-    write = sys.stdout.buffer.writelines
+    write = report_writer(source)
     with running(jobs, verbosity=verbosity) as run:
         if isinstance(rules_learner(given), C45Rules):
             problem, grown = _with_trees(source, run)

@@ -119,9 +119,13 @@ def remembered(source: Source) -> Source:
 def check_same_class(source: Source, schema: Schema, path: str) -> None:
     """A table's last column changes when one is added, and that must not silently change what a model predicts."""
     saved = _saved_options(path) if source.is_table and source.options.target is None else None
-    if saved and saved.target not in (None, schema.class_name):
+    if not (saved and saved.target):
+        return
+    from c45py.files.tables.spellings import recoded  # release 8's runs are spared the tables' imports
+
+    if schema.class_name not in (saved.target, recoded(saved.target, source.options.encoding)):
         raise InputError(
-            f"{path}: it predicts {shown(str(saved.target))}, and would now predict the last column, "
+            f"{path}: it predicts {shown(saved.target)}, and would now predict the last column, "
             f"{shown(schema.class_name)}; name the class with {setting('target')}"
         )
 
