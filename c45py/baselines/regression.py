@@ -9,6 +9,7 @@ import numpy as np
 from c45py.baselines.encoding import CONTINUOUS, Encoding, fit_encoding
 from c45py.core.arrays import DoubleArray, FlagArray, SingleArray
 from c45py.core.cases import Cases
+from c45py.core.errors import refuse_weights
 from c45py.core.run import Progress, ProgressObserver, ignore
 from c45py.core.workers import spans, streamed_map
 
@@ -61,6 +62,7 @@ def regress(
     training: Cases, target: int, test: Cases | None = None, jobs: int = 1, progress: ProgressObserver = ignore
 ) -> Regression:
     """Solve the normal equations of the centred columns. Every case must have its target."""
+    refuse_weights(training.weights, "regression")
     encoding = fit_encoding(training, [target])
     count, level = len(training), float(training.values[:, target].mean(dtype=np.float64))
     rows = _EncodedRows(encoding, target, level, jobs, progress)

@@ -19,7 +19,7 @@ from c45py.clusters.settings import HIERARCHIES, ClusterSettings
 from c45py.clusters.space import Space, matrix_space, space_of, value_counts
 from c45py.core.arrays import DoubleArray, IntArray, LongArray, SingleArray
 from c45py.core.cases import NO_LABEL, Cases
-from c45py.core.errors import InputError, setting
+from c45py.core.errors import InputError, refuse_weights, setting
 from c45py.core.run import ProgressObserver, Run, ignore
 from c45py.core.schema import Schema
 from c45py.core.text import counted
@@ -113,6 +113,7 @@ def learn_clusters(
     kept: Sequence[Mapping[str, Sequence[str]]] = (),
 ) -> Clustering:
     """`kept` may have columns of text for the training cases, and then for the test cases."""
+    refuse_weights(cases.weights, "clustering")
     space = space_of(cases, settings.manhattan, settings.scale, jobs, around_modes=settings.method not in HIERARCHIES)
     clustering = _clustering(cases, space, settings, jobs, progress)
     clustering = clustering._replace(training=clustering.training._replace(kept=kept[0] if kept else {}))

@@ -17,6 +17,7 @@ from c45py.concepts.heuristic import BeamSearch
 from c45py.concepts.language import Examples, Groups, Hypotheses, Hypothesis, Language
 from c45py.core.arrays import IntArray, SingleArray
 from c45py.core.cases import Cases
+from c45py.core.errors import refuse_weights
 from c45py.core.run import ProgressObserver, ignore
 
 BOTH = "candidate-elimination"
@@ -80,6 +81,7 @@ class VersionSpace:
 def learn_concept(
     cases: Cases, settings: ConceptSettings, trace: Tracer | None = None, progress: ProgressObserver = ignore
 ) -> VersionSpace:
+    refuse_weights(cases.weights, "a version space")
     language = Language(cases, settings.groups, settings.disjunctions)
     examples = Examples(language, language.points(cases.values), cases.labels == settings.positive)
     nothing = language.top[None][:0]

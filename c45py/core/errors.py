@@ -35,3 +35,9 @@ class InputError(ValueError):
     def message(self) -> str:
         """With its settings not yet spelled."""
         return super().__str__()
+
+
+def refuse_weights(weights: object, job: str) -> None:
+    """For a job that counts every case once, and would silently give the result for other data."""
+    if weights is not None:
+        raise InputError(f"the cases have weights, and {job} cannot use them; remove them, or repeat the rows instead")

@@ -9,6 +9,7 @@ import numpy as np
 from c45py.core.arrays import AnyArray, IntArray, SingleArray, view
 from c45py.core.baskets import Baskets
 from c45py.core.cases import NO_LABEL, Cases
+from c45py.core.errors import refuse_weights
 from c45py.core.schema import Attribute, Kind
 from c45py.core.spelling import number_text
 from c45py.core.workers import parallel_map
@@ -29,6 +30,7 @@ class _ItemColumn(NamedTuple):
 
 def baskets_of(cases: Cases, method: str, bins: int | None, jobs: int = 1) -> tuple[Baskets, dict[str, range], range]:
     """The baskets, and the items of each attribute (the class among them), and the class's items."""
+    refuse_weights(cases.weights, "the search for itemsets")
     schema = cases.schema
 
     def column(number: int) -> _ItemColumn:

@@ -68,3 +68,12 @@ def test_convert_spells_out_sparse_rows_and_loses_no_weights(c45py, write, folde
     assert (folder / "t.data").read_text() == "2,it's,y\n0,d,n\n"
     write("u", arff=HEADER + "{0 2}, {3}\n")
     assert "weights" in c45py("convert", "u.arff").err
+
+
+@pytest.mark.parametrize(
+    "line", ["cluster -k 2", "apriori", "regress --target x", "version-space --positive y", "learn knn"]
+)
+def test_weights_are_never_passed_over(c45py, write, line):
+    write(arff=HEADER + "1,d,y,{3}\n2,d,n\n3,'b, c',n\n")
+    outcome = c45py(*line.split(), "-f", "t.arff")
+    assert outcome.status == 1 and "the cases have weights" in outcome.err
