@@ -44,7 +44,7 @@ class Attribute:
     @property
     def type_name(self) -> str:
         """Its kind, or C5.0's `date`, `time` or `timestamp`."""
-        return parts_of(self.date_format).kind if self.date_format else self.kind.value
+        return parts_of(self.date_format).kind if self.date_format and self.kind is Kind.CONTINUOUS else self.kind.value
 
 
 @dataclass(frozen=True)

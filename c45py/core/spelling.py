@@ -64,20 +64,26 @@ def own_form(number: float, attribute: Attribute) -> str:
     if attribute.date_format and math.isfinite(number):
         return date_text(number, attribute.date_format)
     digits = repr(abs(number)).removesuffix(".0")
-    if attribute.unit.strip("#% \u00a0\u202f") and digits[-2:-1] == ".":
+    if _is_money(attribute) and digits[-2:-1] == ".":
         digits += "0"
     return "-" * (number < 0) + (attribute.unit or "#").replace("#", digits.replace(".", attribute.mark))
 
 
 def mean_text(number: float, attribute: Attribute, digits: int = 5) -> str:
-    """A mean, with so many digits of its distance from the origin, or to the day or the second."""
+    """A mean, with so many digits of its distance from the origin, or to the cent, the day or the second."""
     if attribute.date_format:
         return own_form(round(number), attribute)
+    if _is_money(attribute) and abs(number) >= 1:
+        return own_form(round(number, 2), attribute)
     distance = abs(number - attribute.origin)
     if attribute.origin:
         number = round(number, max(0, digits - 1 - math.floor(math.log10(distance or 1))))
     text = f"{number:.0f}" if 1e5 <= distance < 1e12 else f"{number:.{DOUBLE_DIGITS if attribute.origin else digits}g}"
     return own_form(float(text), attribute) if attribute.unit else text
+
+
+def _is_money(attribute: Attribute) -> bool:
+    return attribute.unit not in ("", "#") and "%" not in attribute.unit
 
 
 def cut_text(cut: float, attribute: int, schema: Schema) -> str:

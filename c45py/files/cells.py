@@ -86,6 +86,10 @@ class Form(NamedTuple):
     fields: str = ""
     has_time: bool = False
     is_compact: bool = False
+    is_hourly: bool = False
+    """Whether a time may be a bare hour."""
+    is_ascii: bool = True
+    """If not, any other character may stand between a date's fields, as in `2024年3月15日`."""
     is_strict: bool = False
     """Whether each cell must have the symbol, and a date may not have a time that the form lacks."""
     takes_iso: bool = True

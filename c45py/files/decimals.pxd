@@ -1,14 +1,13 @@
 cimport cython
 
-from c45py.core.machine cimport Double, Doubles, Int, Single, Text
+from c45py.core.machine cimport Double, Doubles, Int, Text
 
 @cython.final
 cdef class Decimals:
     cdef Text text
     cdef Doubles powers
     cdef Int mark, point, length, count
-    cdef Single value
-    cdef Double number, digits
+    cdef Double number
 
     cdef Int read(self, Int start) noexcept nogil
     cdef inline Int _piece(self, Int at, Int mark) noexcept nogil

@@ -6,9 +6,9 @@ import numpy as np
 from c45py.core.arrays import view
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Double, Int, Single, Text, Word, f32, get_word, trailing_zeros
+    from cython.cimports.c45py.core.machine import Double, Flag, Int, Single, Text, Word, f32, get_word, trailing_zeros
 else:
-    from c45py.core.machine import Double, Int, Single, Text, Word, f32, get_word, trailing_zeros
+    from c45py.core.machine import Double, Flag, Int, Single, Text, Word, f32, get_word, trailing_zeros
 
 POWERS_OF_TEN = np.array([float(10**power) for power in range(65)])
 
@@ -22,13 +22,13 @@ class Decimals:
         self.text: Text = memoryview(b"")
         self.mark = ord(mark)
         self.powers = view(POWERS_OF_TEN)
-        self.value = self.number = self.digits = 0.0
+        self.number = 0.0
         self.point = self.length = self.count = 0
 
     def read(self, start: Int) -> Int:
         """Return where the number ends, or `start` if it is none that this can settle.
 
-        Sets `value`, and `number` to what was rounded. If it takes over seven bytes, `digits` is it without its mark.
+        Sets `number`, which rounds to the right float32. If it has over seven digits, the end is negated.
         """
         negative: Int = self.text[start] == ord("-")
         first: Int = start + (negative | (self.text[start] == ord("+")))
@@ -39,7 +39,6 @@ class Decimals:
             return self._finish(start, at, number, negative)
         # Both operands are exact, so the quotient is the nearest double.
         self.number = (1 - 2 * negative) * number / self.powers[self._places(at)]
-        self.value = f32(self.number)
         return at
 
     def _piece(self, at: Int, mark: Int) -> Int:
@@ -71,6 +70,7 @@ class Decimals:
             number: Int = self._piece(at, self.mark if self.point < 0 else -1)
             digits = digits * self.powers[self.count] + number
             at += self.length
+        is_long: Flag = at - start - minus - (self.point >= 0) > 7
         power: Int = -self._places(at)
         if self.text[at] | 0x20 == ord("e"):
             negative: Int = self.text[at + 1] == ord("-")
@@ -89,9 +89,8 @@ class Decimals:
         lower: Single = f32(near * (1 - slack))
         if lower != f32(near * (1 + slack)) or lower >= 2.0**128:
             return start
-        self.value = f32((1 - 2 * minus) * lower + 0.0)  # adding 0 turns −0 into 0
-        self.number, self.digits = (1 - 2 * minus) * near, digits
-        return at
+        self.number = (1 - 2 * minus) * near if lower else 0.0  # never −0, even once rounded
+        return -at if is_long else at
 
 
 @cython.cfunc

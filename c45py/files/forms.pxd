@@ -20,9 +20,9 @@ cdef class FormReader:
     cdef inline Int _digits(self, Int most) noexcept nogil
     cdef Flag _moment(self, Int column) noexcept nogil
     cdef Flag _date(self, Int column) noexcept nogil
-    cdef inline Flag _skip_separators(self) noexcept nogil
+    cdef inline Flag _skip_separators(self, Int column) noexcept nogil
     cdef Int _letters(self) noexcept nogil
     cdef Int _month(self) noexcept nogil
-    cdef Flag _time(self, Flag is_compact) noexcept nogil
+    cdef Flag _time(self, Int column) noexcept nogil
     cdef Int _zone(self) noexcept nogil
     cdef Flag _take_word(self, Int letters, Int count) noexcept nogil

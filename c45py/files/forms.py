@@ -22,7 +22,9 @@ IS_STRICT = cython.declare(Int, 2)
 MARK = cython.declare(Int, 3)
 SYMBOL = cython.declare(Int, 4)
 TAKES_ISO = cython.declare(Int, 5)
-FIELDS = cython.declare(Int, 6)
+IS_HOURLY = cython.declare(Int, 6)
+IS_ASCII = cython.declare(Int, 7)
+FIELDS = cython.declare(Int, 8)
 
 SECONDS_A_DAY = cython.declare(Int, DAY)
 PIVOT = cython.declare(Int, CENTURY_PIVOT)
@@ -47,6 +49,8 @@ def _row(form: Form) -> list[int]:
         *(form.mark or "\0").encode(),
         symbol,
         form.takes_iso,
+        form.is_hourly,
+        form.is_ascii,
         *form.fields.ljust(5, "\0").encode(),
     ]
 
@@ -184,14 +188,14 @@ class FormReader:
         self.is_long = self.forms[column, HAS_TIME] > 0
         if not self.forms[column, FIELDS]:
             self.number = 0
-            return self._time(self.forms[column, IS_COMPACT] > 0)
+            return self._time(column)
         if not self._date(column):
             return False
         midnight: Double = self.number
-        self._skip_separators()
+        is_apart: Flag = self._skip_separators(column)
         if self.at < self.stop:
-            self.at += self.text[self.at] == ord("T") or self.text[self.at] == ord(":")
-            if not self._time(self.forms[column, IS_COMPACT] > 0):
+            is_apart = self._take(ord("T")) or self._take(ord(":")) or is_apart or self.forms[column, IS_COMPACT] > 0
+            if not is_apart or not self._time(column):
                 return False
         if self.forms[column, HAS_TIME]:
             return True
@@ -209,13 +213,15 @@ class FormReader:
         if self.forms[column, TAKES_ISO] and self.count == 4 and has_dashes:
             month = self._digits(2)
             day = self._digits(2) if self._take(ord("-")) else 0
+            if self.at != start + 10:
+                return False
         else:
             self.at = start
             is_compact: Flag = self.forms[column, IS_COMPACT] > 0
             place: Int = FIELDS
             while self.forms[column, place]:
                 field: Int = self.forms[column, place]
-                is_apart: Flag = place == FIELDS or is_compact or self._skip_separators()
+                is_apart: Flag = place == FIELDS or is_compact or self._skip_separators(column)
                 if not is_apart and field != ord("b") and self.forms[column, place - 1] != ord("b"):
                     return False
                 place += 1
@@ -239,12 +245,14 @@ class FormReader:
         self.number = _days_from_1970(year, month, day) * SECONDS_A_DAY
         return True
 
-    def _skip_separators(self) -> Flag:
+    def _skip_separators(self, column: Int) -> Flag:
         start: Int = self.at
-        while self.at < self.stop and (
-            ord(",") <= self.text[self.at] <= ord("/") or self.text[self.at] == ord(" ") or self.text[self.at] >= 0x80
-        ):
-            self.at += 1
+        while self.at < self.stop:
+            character: Int = self.text[self.at]
+            if ord(",") <= character <= ord("/") or (character >= 0x80 and not self.forms[column, IS_ASCII]):
+                self.at += 1
+            elif not self._take_space():
+                break
         return self.at > start
 
     def _letters(self) -> Int:
@@ -267,7 +275,7 @@ class FormReader:
                 return month + 1
         return 0
 
-    def _time(self, is_compact: Flag) -> Flag:
+    def _time(self, column: Int) -> Flag:
         """Add its seconds to `number`, to the microsecond."""
         hour: Int = self._digits(2)
         if not self.count:
@@ -276,7 +284,9 @@ class FormReader:
         second: Int = 0
         microseconds: Int = 0
         mark: Int = ord(":") if self._take(ord(":")) else ord(".") if self._take(ord(".")) else 0
-        if mark or (is_compact and self.count == 2):
+        is_packed: Flag = self.forms[column, IS_COMPACT] > 0 and not self.forms[column, IS_HOURLY] and self.count == 2
+        is_whole: Flag = mark > 0 or is_packed or self.forms[column, IS_HOURLY] > 0
+        if mark or is_packed:
             minute = self._digits(2)
             if self.count != 2:
                 return False
@@ -289,8 +299,6 @@ class FormReader:
                     for _ in range(self.count, 6):
                         microseconds *= 10
                     self._digits(MOST_DIGITS)
-        elif not self.number and self.at == self.stop:
-            return False  # a bare number is no time of day
         offset: Int = 0
         if self.at < self.stop:
             self._take_space()
@@ -298,12 +306,12 @@ class FormReader:
             if is_morning or self._take_word(ord("p") << 8 | ord("m"), 2):
                 if not 1 <= hour <= 12:
                     return False
-                hour = hour % 12 + (0 if is_morning else 12)
+                hour, is_whole = hour % 12 + (0 if is_morning else 12), True
                 self._take_space()
             offset = self._zone()
         self.number += 3600 * hour + 60 * minute + second - offset
         self.number += microseconds / 1e6
-        return hour < 24 and minute < 60 and second <= 60 and offset != NO_ZONE
+        return is_whole and hour < 24 and minute < 60 and second <= 60 and offset != NO_ZONE
 
     def _zone(self) -> Int:
         """Its seconds ahead of UTC, or NO_ZONE if it is not well formed."""

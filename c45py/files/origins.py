@@ -56,7 +56,7 @@ def _moved_origins(reading: Reading, values: AnyArray, is_numeric: Callable[[Col
             continue
         origin = 0.0
         if reading.has_long_numbers(number):
-            cells, is_long = values[:, column.place], len(values) > LONG_TABLE
+            cells, is_long = values[:, column.place].copy(), len(values) > LONG_TABLE
             ends = np.array([np.fmin.reduce(cells), np.fmax.reduce(cells)], np.float64) + column.origin
             if _is_far(ends, NEAR if is_long and column.origin else FAR):
                 origin = _roundest(cells[: FIRST_ROWS * is_long].astype(np.float64) + column.origin, ends)

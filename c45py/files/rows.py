@@ -315,11 +315,11 @@ class RowReader:
             if self.text[first] == ord("0") and ord("0") <= self.text[first + 1] <= ord("9") and self.seeks_codes:
                 return 0
         stop: Int = self.decimals.read(first)
-        self.value = self.decimals.value
-        if not first < stop <= first + 7:
+        self.value = f32(self.decimals.number)
+        if stop <= first:
             if stop == first:
                 return 0
-            self.tallies[column << 3 | LONG] |= self.decimals.digits >= 1e7
+            stop, self.tallies[column << 3 | LONG] = -stop, 1
         if self.value == self.remarkable:
             return 0
         if first == start and self.text[stop] == self.separator:

@@ -39,6 +39,17 @@ def _numbers(cells: Cells, column: Column) -> AnyArray | None:
     return cells if cells.dtype.kind != "M" and (column.takes_numbers or isinstance(column, NumberColumn)) else None
 
 
+def _are_long(numbers: AnyArray, column: Column) -> bool:
+    """Whether any has more digits than float32 is sure to hold, or they have times."""
+    if column.form and column.form.has_time:
+        return True
+    if numbers.dtype.kind == "f" and numbers.itemsize <= 4:
+        return False
+    known = numbers[~np.isnan(numbers)].astype(np.float64)
+    places = SINGLE_DIGITS - 1 - np.floor(np.log10(np.abs(known).max(initial=1e-38)))
+    return bool((known.round(int(places)) != known).any())
+
+
 def _held(numbers: AnyArray, column: Column) -> AnyArray:
     unknown = np.array(column.unknown_numbers, np.float32 if numbers.dtype == np.float32 else np.float64)
     return np.where(np.isin(numbers, unknown), np.nan, numbers.astype(np.float64) - column.origin)
@@ -87,14 +98,8 @@ class FrameReading(Reading):
         }
 
     def has_long_numbers(self, column: int) -> bool:
-        cells = self.cells[column]
-        if isinstance(cells, Factors) or cells.dtype.kind == "M":
-            return super().has_long_numbers(column) or not isinstance(cells, Factors)
-        if cells.dtype.kind == "f" and cells.itemsize <= 4:
-            return False
-        numbers = cells[~np.isnan(cells)].astype(np.float64)
-        places = SINGLE_DIGITS - 1 - np.floor(np.log10(np.abs(numbers).max(initial=1e-38)))
-        return bool((numbers.round(int(places)) != numbers).any())
+        numbers = _numbers(self.cells[column], self.columns[column])
+        return super().has_long_numbers(column) if numbers is None else _are_long(numbers, self.columns[column])
 
     def _meanings(self, number: int, factors: Factors) -> SingleArray:
         column, texts = self.columns[number], [*factors.texts, ""]
@@ -103,8 +108,9 @@ class FrameReading(Reading):
         first_rows[codes[::-1]] = np.arange(len(codes) - 1, -1, -1)
         meanings, statuses = np.full(len(texts), np.nan, np.float32), np.zeros(len(texts), np.intp)
         if column.form:
-            meanings[:] = _held(numbers_in(texts, column.form), column)
-            statuses[np.isfinite(meanings)] = CellStatus.LONG
+            numbers = numbers_in(texts, column.form)
+            meanings[:] = _held(numbers, column)
+            statuses[np.isfinite(meanings)] = CellStatus.LONG if _are_long(numbers, column) else CellStatus.PLAIN
         used = np.flatnonzero(counts * ~np.isfinite(meanings))
         for code in used[first_rows[used].argsort()].tolist():
             meanings[code], status = UNKNOWN if column.skipped else column.meaning(texts[code])

@@ -41,7 +41,8 @@ JAVA_LETTERS = dict(zip("yMdHhmsSaEzZX", "YmdHIMSfpaZzz", strict=True))
 
 def form_of(date_format: str) -> Form:
     parts = parts_of(date_format)
-    return Form(fields=parts.fields, has_time=bool(parts.time), is_compact=parts.is_compact)
+    form = Form(fields=parts.fields, has_time=bool(parts.time), is_compact=parts.is_compact)
+    return form._replace(is_hourly=form.has_time and "%M" not in parts.time, is_ascii=parts.date.isascii())
 
 
 def strict_form(date_format: str, stated: Sequence[str]) -> Form:
@@ -103,14 +104,15 @@ def candidates(words: Sequence[str], stated: Sequence[str]) -> Iterator[str]:
             yield f"{date_format} {ISO_FORMATS['time']}"
 
 
+def other_orders(date_format: str) -> list[str]:
+    """The formats whose dates have the same look as this one's."""
+    parts = parts_of(date_format)
+    return [each for each in formats_of(date_text(0, parts.date)) if parts_of(each).fields != parts.fields]
+
+
 def rival_formats(date_format: str, days: DoubleArray) -> list[str]:
     """The formats with other orders of the fields, which fit all these days too and make other days of them."""
-    date = parts_of(date_format).date
-    rivals = (
-        [each for each in formats_of(date_text(0, date)) if parts_of(each).fields != parts_of(date).fields]
-        if date
-        else []
-    )
+    date, rivals = parts_of(date_format).date, other_orders(date_format)
     words = [date_text(day, date) for day in days.tolist()] if rivals else []
     readings = ((rival, numbers_in(words, form_of(rival))) for rival in rivals)
     return [rival for rival, others in readings if not np.isnan(others).any() and (others != days).any()]

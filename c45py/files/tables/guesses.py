@@ -90,7 +90,8 @@ def _date_guess(name: str, evidence: Evidence) -> Guess | None:
     for date_format in dates.candidates(words, stated):
         # A few values such as `12:30` are as likely to be labels, such as those of sittings.
         is_label = date_format == "%H:%M" and date_format not in stated and len(words) <= MOST_CATEGORIES
-        if not is_label and all(dates.fit(some, date_format, stated).all() for some in (words[:1], words)):
+        # A stated format takes ISO's dates too, but a column of nothing else keeps its own.
+        if not is_label and dates.fit(words, date_format, ()).any() and dates.fit(words, date_format, stated).all():
             return Guess(Attribute(name, Kind.CONTINUOUS, date_format=date_format), evidence)
     return None
 
@@ -115,7 +116,7 @@ def refuse_stray_words(statistics: ColumnStatistics, stated: Sequence[str]) -> N
 
 
 def refuse_ambiguous(path: str, found: Guess, cells: AnyArray, origin: float) -> None:
-    """Dates whose day and month could be swapped, unless the user has said which comes first."""
+    """Dates whose day and month could be swapped, or are in the other order than the user has said."""
     date_format = found.attribute.date_format
     if (
         not date_format
@@ -123,12 +124,20 @@ def refuse_ambiguous(path: str, found: Guess, cells: AnyArray, origin: float) ->
         or not (parts := parts_of(date_format)).date
     ):
         return
+    name, example = shown(found.attribute.name), shown(found.evidence.words[0])
+    if {parts_of(each).fields for each in dates.other_orders(date_format)} & {
+        parts_of(each).fields for each in found.evidence.stated
+    }:
+        raise InputError(
+            f"{path}: the dates in {name} do not all have the {setting('date_format')} that was given; "
+            f"correct them, or add {setting('date_format', parts.date)}, which they do have"
+        )
     for sample in (cells[:: len(cells) // FIRST_DAYS + 1], cells):  # a sample usually settles it
         numbers = sample[~np.isnan(sample)].astype(np.float64) + origin
         if not (rivals := dates.rival_formats(date_format, np.unique(np.floor(numbers * parts.seconds / DAY)))):
             return
     choices = " or ".join(setting("date_format", each) for each in sorted([parts.date, *rivals]))
     raise InputError(
-        f"{path}: the dates in {shown(found.attribute.name)}, such as {shown(found.evidence.words[0])}, "
+        f"{path}: the dates in {name}, such as {example}, "
         f"can be read in more ways than one; give {choices}, or name it in {setting('nominal')} or {setting('ignore')}"
     )

@@ -13,10 +13,10 @@ import numpy as np
 
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError, setting
-from c45py.core.read_options import NO_CLASS, ReadOptions
+from c45py.core.read_options import ReadOptions
 from c45py.core.run import NoteObserver
 from c45py.core.schema import Attribute, Kind, Schema
-from c45py.core.text import nearest, shown
+from c45py.core.text import shown
 from c45py.files.cells import LABEL, NOWHERE, CellStatus, CollectedColumn, Column, NumberColumn, with_unknown_words
 from c45py.files.data import labelled_only
 from c45py.files.origins import FIRST_ROWS, guess_origin, read_with_origins
@@ -38,11 +38,12 @@ from c45py.files.tables.columns import (
 from c45py.files.tables.dates import DateColumn
 from c45py.files.tables.guesses import Guess
 from c45py.files.tables.spellings import NO_NUMBER_WORDS, NO_VALUE_MARKS, plainest
-from c45py.files.tables.table import Header, Table
+from c45py.files.tables.table import Table
 from c45py.files.tables.types import ColumnStatistics
 
-# The first rows that are looked at: fewer of a wide table, and none of a very wide one.
-SAMPLE_ROWS, SAMPLE_CELLS = 20, 2000
+SAMPLE_ROWS = 20
+# Looking at the first rows of a wider table would cost more than it is likely to save.
+MOST_SAMPLED_COLUMNS = 100
 MOST_WRONG_GUESSES = 5
 
 
@@ -104,7 +105,7 @@ class _TypeInference:
         self.nominal, self.ignored = named(options.nominal, "nominal"), named(options.ignore, "ignore")
         self.continuous = named(options.continuous, "continuous")
         self.numeric, self.is_first = dict(numeric or {}), numeric is None
-        self.target = self._target(options.target, header)
+        self.target = types.class_column(self.path, header, options.target, self.ignored, labelled)
         if both := self.continuous & (self.nominal | {self.target}):
             raise InputError(
                 f"{self.path}: {shown(min(both))} is the class or is given as nominal; "
@@ -124,7 +125,7 @@ class _TypeInference:
                 self.columns[number].origin = origin
             return table.reading(self.columns, len(names), every_row)
 
-        if self.is_first and len(header.names) * FIRST_ROWS <= SAMPLE_CELLS:
+        if self.is_first and (options.date_format or len(header.names) <= MOST_SAMPLED_COLUMNS):
             origins = self._guess(new_reading)
         for wrong_guesses in count():
             try:
@@ -141,7 +142,7 @@ class _TypeInference:
             for number, column in enumerate(self.columns)
             if isinstance(column, UndecidedColumn | DateColumn) or (stated and column.takes_numbers)
         ]
-        sample = reading.first_texts(numbers, min(SAMPLE_ROWS, SAMPLE_CELLS // len(self.columns)))
+        sample = reading.first_texts(numbers, SAMPLE_ROWS)
         origins = {}
         for number, texts in sample.items():
             column, formats = self.columns[number], () if self.columns[number].name in self.continuous else stated
@@ -162,25 +163,6 @@ class _TypeInference:
         elif not tries_again:
             self.numeric.clear()
 
-    def _target(self, given: str | None, header: Header) -> str:
-        if given:
-            if given.strip() not in header.names:
-                raise InputError(
-                    f"{self.path}: {setting('target')} {shown(given)} is not a column{nearest(given, header.names)}"
-                )
-            target = given.strip()
-        elif self.labelled:
-            target = next((name for name in reversed(header.names) if name and name not in self.ignored), NO_CLASS)
-            types.refuse_other_class(self.path, target, (name for name in header.names if name not in self.ignored))
-        else:
-            return NO_CLASS
-        declared = header.declared.get(target)
-        if not target or given == NO_CLASS or target in self.ignored or (declared and declared.kind is Kind.IGNORED):
-            raise InputError(
-                f"{self.path}: this command needs a class; name a column that is not ignored in {setting('target')}"
-            )
-        return target
-
     def _column(self, name: str, place: int) -> Column:
         declared = self.header.declared.get(name)
         if not name or name in self.ignored or (declared and declared.kind is Kind.IGNORED):
@@ -189,8 +171,10 @@ class _TypeInference:
             return guess.column(place)
         if declared and declared.date_format and place != LABEL and name not in self.nominal:
             return DateColumn(declared, place, self.options.date_format)
+        # Until a column is decided, grouped digits count as words, which make it one of amounts.
+        ungrouped = self.header.numbers._replace(stated=False)
         if name in self.continuous and not declared and self.is_first:
-            return UndecidedColumn(name, place, self.header.numbers)
+            return UndecidedColumn(name, place, ungrouped)
         if name in self.numeric or name in self.continuous:
             return TableNumberColumn(name, place, self.header.numbers)
         if declared and declared.kind is Kind.NOMINAL and not declared.collected:
@@ -199,7 +183,9 @@ class _TypeInference:
             column = TextColumn(name, place)
             column.marks = frozenset() if name in self.nominal else NO_VALUE_MARKS
             return column
-        return (TableNumberColumn if declared else UndecidedColumn)(name, place, self.header.numbers)
+        return (
+            TableNumberColumn(name, place, self.header.numbers) if declared else UndecidedColumn(name, place, ungrouped)
+        )
 
     def _statistics(self) -> list[ColumnStatistics]:
         """One for each column whose type was open."""

@@ -1,7 +1,7 @@
 """Inferring a column's type, from what it was found to hold."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,10 +9,13 @@ import numpy as np
 
 from c45py.core.arrays import SingleArray
 from c45py.core.errors import InputError, setting
+from c45py.core.read_options import NO_CLASS
 from c45py.core.run import NoteObserver
-from c45py.core.text import shown
+from c45py.core.schema import Kind
+from c45py.core.text import nearest, shown
 from c45py.files.cells import CollectedColumn
 from c45py.files.tables.columns import MOST_VALUES, all_numbers
+from c45py.files.tables.table import Header
 
 # With fewer rows than this, it is no wonder if every value differs.
 FEWEST_IDS = 5
@@ -121,7 +124,28 @@ def _counts_rows(cells: SingleArray) -> bool:
     )
 
 
-def refuse_other_class(path: str, last: str, names: Iterable[str]) -> None:
+def class_column(path: str, header: Header, given: str | None, ignored: Container[str], labelled: bool) -> str:
+    """The one that is given, or else the last. Unless `labelled`, there is none until one is given."""
+    if given:
+        if given.strip() not in header.names:
+            raise InputError(
+                f"{path}: {setting('target')} {shown(given)} is not a column{nearest(given, header.names)}"
+            )
+        target = given.strip()
+    elif labelled:
+        target = next((name for name in reversed(header.names) if name and name not in ignored), NO_CLASS)
+        _refuse_other_class(path, target, (name for name in header.names if name not in ignored))
+    else:
+        return NO_CLASS
+    declared = header.declared.get(target)
+    if not target or given == NO_CLASS or target in ignored or (declared and declared.kind is Kind.IGNORED):
+        raise InputError(
+            f"{path}: this command needs a class; name a column that is not ignored in {setting('target')}"
+        )
+    return target
+
+
+def _refuse_other_class(path: str, last: str, names: Iterable[str]) -> None:
     """The last column is not taken for the class if another has the better name for it."""
     named = [name for name in names if name.lower() in CLASS_NAMES]
     if named and last not in named:

@@ -46,6 +46,15 @@ def with_contents(name, **changes):
     return zipped(files | {"model.json": json.dumps(json.loads(files["model.json"]) | changes)})
 
 
+def test_a_file_of_version_3_has_no_origins_or_dates():
+    schema = json.loads(members(model_bytes(model("tree")))["model.json"])["schema"]
+    for record in schema["read_options"], *schema["attributes"]:
+        del record["date_format"]
+        record.pop("origin", None)
+    old = decoded_model(with_contents("tree", version=3, schema=schema), "m")
+    assert model_bytes(old) == model_bytes(model("tree"))
+
+
 def is_refused_or_works(content):
     try:
         loaded = decoded_model(content, "m")

@@ -132,7 +132,7 @@ def test_the_whole_column_decides_its_form(write, small_blocks, first, last, exp
     assert [number_text(each, cases.schema.attributes[0]) for each in held[~np.isnan(held)]] == expected
 
 
-@pytest.mark.parametrize("stray", ["tba", "2024-02-30", "25/01/2024"])
+@pytest.mark.parametrize("stray", ["tba", "2024-02-30", "25/01/2024", "2024-01-100", "2024-01-10-00"])
 @pytest.mark.parametrize("before", [12, 300])
 def test_a_stray_word_among_dates_is_named(learn, stray, before):
     text = (
@@ -150,6 +150,19 @@ def test_isos_dates_may_stand_among_those_of_a_stated_format(learn):
     assert "`01/02/2024` is not a date" in learn(text).err
     assert learn(text, "--date-format", "%d/%m/%Y").status == 0
     assert "x <= 20/01/2024 " in str(api.load_model("m"))
+
+
+@pytest.mark.parametrize(("cell", "stated"), [("25/03/2024", []), ("20240325", ["%Y%m%d"])])
+def test_a_wide_table_has_dates_too(write, cell, stated):
+    write(csv="x," + ",".join(f"z{i}" for i in range(300)) + f"\n{cell}{',1' * 300}" * 2)
+    assert api.load("t.csv", date_format=stated).values[0, 0] == (date(2024, 3, 25) - date(1970, 1, 1)).days
+
+
+def test_a_stated_format_is_neither_overruled_nor_forced_on_other_columns(learn):
+    text = "x,iso,c\n" + "01/02/2024,2024-01-02,a\n" * 3
+    assert learn(text, "--date-format", "%d/%m/%Y").status == 0
+    assert (attribute().date_format, attribute("iso").date_format) == ("%d/%m/%Y", "%Y-%m-%d")
+    assert "add --date-format %m/%d/%Y" in learn(text + "01/13/2024,,b\n", "--date-format", "%d/%m/%Y").err
 
 
 def test_a_date_may_mean_unknown(learn, predict):
@@ -215,6 +228,8 @@ def test_the_date_columns_of_frames(frame, has_times):
     cells = [day and datetime(2024, 3, 15, 8, 30, day.day) for day in DAYS] if has_times else DAYS
     data = frame(cells, list("aabba") * 3)
     model = api.fit(data)
+    assert model.schema == api.load(frame([cell and str(cell) for cell in cells], list("aabba") * 3)).schema
+    assert bool(model.schema.attributes[0].origin) == has_times
     assert model.explain(data)[0] == "x <= 2024-03-15" + " 08:30:15" * has_times
     assert list(model.predict(data)) == list(model.predict(api.load(frame(cells[::-1], list("abbaa") * 3))))[::-1]
     assert list(model.predict(data))[:4] == list("aabb")
@@ -253,3 +268,18 @@ def test_dates_and_amounts_keep_their_form_in_every_result(c45py, write):
     assert "x<=2024-03-15" in items
     assert "price>$2.50" in items
     assert "([2024-03-13, 2024-03-15], [$1.50, $2.50])" in c45py("version-space", "-f", "t.csv", "--positive", "a").out
+
+
+@pytest.mark.parametrize(
+    ("cells", "reply"),
+    [
+        (["2024-03-15", "2024-03-16"], "2024-03-17 - 2024-04-01"),
+        (["$5", "$2,000"], "$3,000-$4,000"),
+        (["1710000001", "1710000002"], "1710000002"),
+    ],
+)
+def test_a_consultation_takes_replies_in_the_columns_form(c45py, write, cells, reply):
+    c45py("tree", "-f", write(csv=labelled(cells)) + ".csv")
+    dialogue = c45py("consult", "-f", "t.csv", stdin=f"soon\n{reply}\nq\n").out
+    assert dialogue.count("Must be a continuous value or range") == 1
+    assert "Decision:\n\tb" in dialogue

@@ -89,6 +89,7 @@ def test_a_class_that_is_named_but_not_last_is_asked_for(learn):
         (["-$5", "$2,905.73", "$3,000", "$1,000,000"], [-5, 2905.73, 3000, 1e6], "$2905.73"),
         (["$5", "$2,905", "$3,000", "$4,000"], [5, 2905, 3000, 4000], "$2905"),
         (["7 €", "1 234,50 €", "1.300 €", "2.000,25 €"], [7, 1234.5, 1300, 2000.25], "1234,50 €"),
+        (["$(30.00)", "($3.00)", "$0.00", "$4.00"], [-30, -3, 0, 4], "-$3"),
         (["(30)", "(3)", "0", "4"], [-30, -3, 0, 4], "-3"),
         (["1", "1,5", "2,25", "3"], [1, 1.5, 2.25, 3], "1,5"),
     ],
@@ -110,6 +111,14 @@ def test_amounts_that_are_in_doubt_are_refused(learn, cells):
     outcome = learn(labelled(cells))
     assert outcome.status == 1
     assert "--decimal" in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("cells", "mark"), [(["950", "1,200", "3,400", "5,000"], "."), (["950", "1.200", "3.400", "5.000"], ",")]
+)
+def test_grouped_digits_with_a_stated_mark_reach_exports(learn, cells, mark):
+    learn(labelled(cells), "--decimal", mark)
+    assert exported_classes(cells) == exported_classes([950, 1200, 3400, 5000]) == [list("aabb")] * 3
 
 
 def test_convert_describes_each_column(c45py, write, folder):
