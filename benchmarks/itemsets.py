@@ -1,7 +1,9 @@
 """`c45py apriori`, file to CSV, beside pyfim and mlxtend. The peers write fewer columns, which flatters them."""
 
 from collections.abc import Iterator
+from itertools import cycle, islice
 from pathlib import Path
+from random import Random
 
 from benchmarks.harness import C45PY, PYTHON, Bench, Measure, print_table
 
@@ -13,6 +15,7 @@ FILES = [
     ("T10I4D100K.dat", 100, {"all": 5, "rules": 10, "closed": 5, "maximal": 5}),
 ]
 PYFIM_TARGET, MLXTEND_TARGET, CHESS_RULES_MEGABYTES = 2, 20, 150
+LONG_ROWS = 1_000_000
 
 READ = """
 import sys
@@ -52,6 +55,25 @@ def run(bench: Bench) -> None:
     print_table("Itemsets and rules, beside pyfim", headings, _rows(bench, jobs, "pyfim"))
     usual_jobs = [(path, "all", usual) for path, usual, _ in files]
     print_table("Itemsets, beside mlxtend", headings, _rows(bench, usual_jobs, "mlxtend"))
+    if groceries := bench.find("groceries.csv"):
+        print_table("Baskets in tables", ["job", "c45py", "target"], _table_rows(bench, groceries))
+
+
+def _table_rows(bench: Bench, groceries: Path) -> Iterator[list[object]]:
+    baskets = [line.split(",") for line in groceries.read_text().splitlines()]
+    items = sorted({item for basket in baskets for item in basket})
+    pairs = list(islice(((n, item) for n, basket in enumerate(cycle(baskets)) for item in basket), LONG_ROWS))
+    Random(bench.seed).shuffle(pairs)
+    long = ("--basket", "receipt", "--item", "item")
+    tables = {
+        "one-hot": ([",".join(items), *(",".join("01"[item in each] for item in items) for each in baskets)], (), 0.5),
+        "long, numbers as ids": (["receipt,item", *(f"{n},{item}" for n, item in pairs)], long, 1.5),
+        "long, text as ids": (["receipt,item", *(f"R{n},{item}" for n, item in pairs)], long, 1.5),
+    }
+    for shape, (lines, options, seconds) in tables.items():
+        if bench.wants(job := f"groceries, {shape}, {len(lines) - 1:,} rows"):
+            (bench.folder / "baskets.csv").write_text("\n".join(lines))
+            yield [job, bench.measure(C45PY, "apriori", "-f", "baskets.csv", *options), f"under {seconds} s"]
 
 
 def _rows(bench: Bench, jobs: list[tuple[Path, str, int]], peer: str) -> Iterator[list[object]]:

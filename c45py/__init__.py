@@ -4,6 +4,7 @@ TYPE_CHECKING = False  # importing `typing` would take much of a warm run's time
 if TYPE_CHECKING:
     from c45py.api import FittedModel as Model
     from c45py.api import fit, fit_rules, load, load_model
+    from c45py.apriori_api import apriori
     from c45py.cluster_api import cluster
     from c45py.concept_api import version_space
     from c45py.core.errors import InputError
@@ -11,9 +12,10 @@ if TYPE_CHECKING:
     from c45py.estimators import C45RulesClassifier as C45RulesClassifier
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Model", "cluster", "fit", "fit_rules", "load", "load_model", "version_space"]
+__all__ = ["InputError", "Model", "apriori", "cluster", "fit", "fit_rules", "load", "load_model", "version_space"]
 _ESTIMATORS = ("C45Classifier", "C45RulesClassifier")  # not in __all__, since scikit-learn is optional
-_MODULES = {"cluster": "cluster_api", "version_space": "concept_api", **dict.fromkeys(_ESTIMATORS, "estimators")}
+_MODULES = {"apriori": "apriori_api", "cluster": "cluster_api", "version_space": "concept_api"}
+_MODULES |= dict.fromkeys(_ESTIMATORS, "estimators")
 
 
 def __getattr__(name: str) -> object:

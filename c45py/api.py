@@ -33,6 +33,8 @@ Path: TypeAlias = str | os.PathLike[str]
 ColumnNames: TypeAlias = str | int | Iterable[str | int] | None
 Unknowns: TypeAlias = str | float | Iterable[str | float]
 
+FOR_FILES_ONLY = "encoding=, separator=, decimal= and no_header= are for files; in memory, convert the columns first"
+
 
 class FittedModel:
     """A model of any learner, with the names of its attributes and classes. It is `c45py.Model`.
@@ -144,9 +146,7 @@ def load(
     nominal, ignore = _columns(nominal), _columns(ignore)
     if not isinstance(data, str | os.PathLike):
         if encoding or separator or decimal or no_header:
-            raise InputError(
-                "encoding=, separator=, decimal= and no_header= are for files; in memory, convert the columns first"
-            )
+            raise InputError(FOR_FILES_ONLY)
         return training_cases(
             data,
             classes,

@@ -1,12 +1,14 @@
 """Options and help text that several commands share."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeAlias
 
 import click
 from click.core import ParameterSource
 
+from c45py.core.errors import InputError, with_flags
 from c45py.core.options import JOBS, Option
 from c45py.core.workers import available_cores
 
@@ -24,6 +26,28 @@ class NumberRange(click.FloatRange):
         if not math.isfinite(number):
             self.fail(f"{value!r} is not a number.", param, ctx)
         return number
+
+
+class Parsed(click.ParamType):  # type: ignore[type-arg, unused-ignore]  # generic only in later clicks
+    name = "value"
+
+    def __init__(self, parse: Callable[[Any], Any]) -> None:
+        self.parse = parse
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self.parse(value)
+        except ValueError as error:
+            self.fail(f"{error}.", param, ctx)
+
+
+@contextmanager
+def as_usage() -> Iterator[None]:
+    """A refusal within is of the options, and not of the input."""
+    try:
+        yield
+    except InputError as error:
+        raise click.UsageError(with_flags(error.message) + ".") from None
 
 
 def example(*lines: str) -> str:
@@ -51,6 +75,11 @@ def given_options(context: click.Context) -> dict[str | None, str]:
     }
 
 
+def given_names(context: click.Context) -> set[str]:
+    """The options that the user typed, as Python's keywords name them."""
+    return {flag.removeprefix("--").replace("-", "_") for flag in given_options(context).values()}
+
+
 def flags(options: Iterable[Option]) -> Decorator:
     """Declared options, such as a learner's, on a command."""
     return together(*(click.option(*_spellings(each), **_details(each)) for each in options))
@@ -67,11 +96,16 @@ def _spellings(option: Option) -> list[str]:
 def _details(option: Option) -> dict[str, Any]:
     is_shown = isinstance(option.default, float | int | str)
     details = {"default": option.default, "help": option.help, "show_default": is_shown}
+    if option.default == ():
+        return {"multiple": True, "metavar": option.metavar, "help": option.help}
+    if option.parse:
+        return details | {"type": Parsed(option.parse), "metavar": option.metavar}
     if option.choices:
         return details | {"type": click.Choice(option.choices)}
     if option.range:
         kind: Any = click.IntRange if option.is_whole else NumberRange
-        return details | {"type": kind(*option.range), "metavar": option.metavar}
+        least, most = option.range
+        return details | {"type": kind(least, None if most == math.inf else most), "metavar": option.metavar}
     return {"is_flag": True, "help": option.help}
 
 

@@ -1,5 +1,6 @@
 """Baskets in memory, as the search for itemsets takes them."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from c45py.core.buffers import Buffer
@@ -16,3 +17,10 @@ class Baskets(NamedTuple):
     @property
     def total(self) -> int:
         return len(self.starts) - 1
+
+
+def in_item_order(names: Iterable[str]) -> list[str]:
+    """The different names: whole numbers by their size, and then the rest alphabetically."""
+    distinct = set(names) - {""}
+    numbers = sorted(filter(str.isdecimal, distinct))
+    return sorted(numbers, key=len) + sorted(sorted(distinct.difference(numbers)), key=str.casefold)

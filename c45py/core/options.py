@@ -1,7 +1,8 @@
 """Options, each declared once as a field. Flags, keywords and estimators' parameters all follow from that."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import field, fields
+from math import inf
 from numbers import Integral, Real
 from typing import Any, NamedTuple
 
@@ -17,18 +18,25 @@ class Option(NamedTuple):
     flag: str = ""
     """The short one. The long one is the name."""
     range: tuple[float, float] | None = None
-    """Whole-number limits mark an option that takes whole numbers."""
+    """A whole number as the least marks an option that takes whole numbers. The most may be `inf`."""
     choices: tuple[str, ...] = ()
     metavar: str = "N"
+    parse: Callable[[Any], Any] | None = None
+    """For any other kind of value: its plain form, from that or from what was typed, or a ValueError with the cause."""
 
     @property
     def is_whole(self) -> bool:
         return self.range is not None and isinstance(self.range[0], int)
 
     def checked(self, value: Any) -> Any:
-        """The value as a plain Python one. An option with neither range nor choices is on or off."""
+        """The value as a plain Python one. An option with no range, choices or parser is on or off."""
         if value is None and self.default is None:
             return None
+        if self.parse:
+            try:
+                return self.parse(value)
+            except ValueError as error:
+                raise InputError(f"{self.name}: {error}") from None
         if self.choices:
             if value in self.choices:
                 return str(value)
@@ -36,9 +44,10 @@ class Option(NamedTuple):
         elif self.range:
             least, most = self.range
             is_number = issubclass(type(value), Integral if self.is_whole else Real)
-            if is_number and least <= value <= most:
+            if is_number and least <= value <= most and value != inf:
                 return int(value) if self.is_whole else float(value)
-            wanted = f"{'a whole number' if self.is_whole else 'a number'} from {least:,} to {most:,}"
+            end = "up" if most == inf else f"to {most:,}"
+            wanted = f"{'a whole number' if self.is_whole else 'a number'} from {least:,} {end}"
         elif value in (True, False):
             return bool(value)
         else:
@@ -53,6 +62,16 @@ JOBS = Option("jobs", None, "Threads to use; the result is the same for any numb
 def option(default: Any, flag: str = "", *, help: str, **details: Any) -> Any:
     """A field of `Settings`. The details are those of `Option`."""
     return field(default=default, metadata={"option": Option("", default, help, flag, **details)})
+
+
+def names_option(*, metavar: str, help: str) -> Any:
+    """A field that holds any number of names. On the command line it may be repeated."""
+    return option((), help=help, metavar=metavar, parse=_names)
+
+
+def _names(given: Any) -> tuple[str, ...]:
+    is_one = isinstance(given, str) or not isinstance(given, Iterable)
+    return () if given is None else tuple(map(str, [given] if is_one else given))
 
 
 def seed_option() -> Any:

@@ -12,7 +12,7 @@ from c45py.report.itemsets.lines import LineLayout, OutputColumn, delimited, lin
 def csv_chunks(result: MiningResult) -> Iterator[bytes | Buffer]:
     """A set of items is one cell, `{a,b}`. The braces keep a spreadsheet from taking it for a number or a formula."""
     sides = [OutputColumn('"{', "lhs"), OutputColumn('}","{', "rhs")] if result.rules else [OutputColumn('"{', "lhs")]
-    measures = _measures(result)
+    measures = measure_names(result)
     figures = [_figure('}",' if name == measures[0] else ",", name) for name in measures]
     yield ",".join(["lhs,rhs" if result.rules else "items", *measures]).encode() + b"\n"
     yield from lines(result, LineLayout([*sides, *figures], "\n", _csv_spelling, ",", "inf"))
@@ -35,7 +35,7 @@ def json_chunks(result: MiningResult) -> Iterator[bytes | Buffer]:
         about["kind"] = search.listing.value
         sides = [OutputColumn(',\n{"items": [', "lhs")]
     about |= {"sort": result.sort, "top": result.top, "rules" if rules else "itemsets": []}
-    measures = _measures(result)
+    measures = measure_names(result)
     figures = [_figure(f'{"]" * (name == measures[0])}, "{name}": ', name) for name in measures]
     yield json.dumps(about).removesuffix("]}").encode()
     for number, chunk in enumerate(lines(result, LineLayout([*sides, *figures], "}", json.dumps, ", ", "null"))):
@@ -43,7 +43,7 @@ def json_chunks(result: MiningResult) -> Iterator[bytes | Buffer]:
     yield b"\n]}\n"
 
 
-def _measures(result: MiningResult) -> tuple[str, ...]:
+def measure_names(result: MiningResult) -> tuple[str, ...]:
     return MEASURES if result.rules else ("count", "support")
 
 

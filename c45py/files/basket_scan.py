@@ -1,13 +1,15 @@
 """Cutting the lines of a basket file into items, and numbering each different spelling."""
 
+from itertools import pairwise
+
 import cython
 
 from c45py.core.buffers import Buffer, grown, zeros
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Bytes, Int, Ints, Text, Word
+    from cython.cimports.c45py.core.machine import Bytes, Flag, Int, Ints, Text, Word
 else:
-    from c45py.core.machine import Bytes, Int, Ints, Text, Word
+    from c45py.core.machine import Bytes, Flag, Int, Ints, Text, Word
 
 # What a byte means. Those from SEPARATOR on end an item.
 BLANK = cython.declare(Int, 1)
@@ -30,6 +32,8 @@ class BasketScanner:
 
     text: Text
     roles: Bytes
+    skipped: Int  # cells at the start of each line
+    by_blanks: Flag  # whether a run of separators is one
     items: Ints
     starts: Ints
     basket_count: Int
@@ -38,8 +42,8 @@ class BasketScanner:
     slots: Ints  # a hash table of the spellings' numbers plus 1
     slot_bits: Int
 
-    def __init__(self, text: bytes, separators: bytes) -> None:
-        self.text = memoryview(text)
+    def __init__(self, text: bytes, separators: bytes, skipped: int = 0) -> None:
+        self.text, self.skipped, self.by_blanks = memoryview(text), skipped, b" " in separators
         self.roles = zeros(256, "B")
         for role, members in (BLANK, b" \t"), (SEPARATOR, separators), (LINE_END, b"\r\n"):
             for byte in members:
@@ -58,6 +62,11 @@ class BasketScanner:
         text = memoryview(self.text)
         spans = memoryview(self.spans)[: 2 * self.spelling_count].tolist()
         return [bytes(text[start : start + size]) for start, size in zip(spans[::2], spans[1::2], strict=True)]
+
+    def lines(self) -> list[list[int]]:
+        """The spellings' numbers on each line that has any, with their repeats."""
+        starts = memoryview(self.starts)[: self.basket_count + 1].tolist()
+        return [memoryview(self.items)[start:stop].tolist() for start, stop in pairwise(starts)]
 
     def baskets(self, numbers: Ints) -> tuple[Buffer, Buffer]:
         """The items and starts, with `numbers[spelling]` for each item: once in a basket, and not if -1."""
@@ -85,7 +94,7 @@ class BasketScanner:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def _scan(self) -> Int:
-        at: Int = 0
+        at: Int = self._past_skipped(0)
         count: Int = 0
         while at < len(self.text):
             role: Int = self.roles[self.text[at]]
@@ -98,11 +107,29 @@ class BasketScanner:
                 self.items[count] = self._number(start, at - start)
                 count += 1
                 role = self.roles[self.text[at]]
-            if role == LINE_END and count > self.starts[self.basket_count]:
-                self.basket_count += 1
-                self.starts[self.basket_count] = count
             at += 1
+            if role == LINE_END:
+                if count > self.starts[self.basket_count]:
+                    self.basket_count += 1
+                    self.starts[self.basket_count] = count
+                if self.skipped and at < len(self.text):
+                    at = self._past_skipped(at)
         return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _past_skipped(self, at: Int) -> Int:
+        left: Int = self.skipped
+        while left and self.roles[self.text[at]] != LINE_END:
+            while self.roles[self.text[at]] == (SEPARATOR if self.by_blanks else BLANK):
+                at += 1
+            at = self._past_quotes(at)
+            while self.roles[self.text[at]] < SEPARATOR:
+                at += 1
+            at += self.roles[self.text[at]] == SEPARATOR
+            left -= 1
+        return at
 
     @cython.cfunc
     @cython.nogil

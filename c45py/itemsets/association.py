@@ -35,14 +35,16 @@ class Rules:
 
     def batches(self) -> Iterator[ItemsetBatch]:
         def split(batch: ItemsetBatch) -> ItemsetBatch:
-            return RuleGenerator(self.counts, self.sides, self.total, self.settings).rules(batch.cells)
+            return RuleGenerator(self.counts, self.sides, self.total, self.settings, self.itemsets.found).rules(
+                batch.cells
+            )
 
         itemsets = self.itemsets.batches(RULES_PER_BATCH // self.most_per_itemset or 1)
         return (batch for batch in streamed_map(split, itemsets, self.itemsets.search.jobs) if batch.rows)
 
-    def check_limit(self, progress: ProgressObserver = ignore) -> None:
+    def check_limit(self, limit: int, progress: ProgressObserver = ignore) -> None:
         """Refuse now, rather than after part of the rules has been written."""
-        limit, found = self.itemsets.search.limit, 0
+        found = 0
         if self.itemsets.found * self.most_per_itemset <= limit:
             return
         for batch in self.batches():

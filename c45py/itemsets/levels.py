@@ -45,7 +45,7 @@ def apriori_levels(baskets: Baskets, search: ItemsetSearch) -> Iterator[Level]:
     endings = _frequent_endings(baskets, search)
     for size in range(1, search.max_length + 1):
         if size == 1:
-            before: Endings = defaultdict(set, {(): set(range(len(baskets.names)))})
+            before: Endings = defaultdict(set, {(): set(range(len(baskets.names))) - search.excluded})
         else:
             before = endings[size - 1]
         taken = min(size, 2)  # endings that a candidate takes from one beginning

@@ -47,6 +47,7 @@ def prepare(
         support = _tagged_counts(baskets, tags)
     candidates = range(len(counts)) if allowed is None else sorted(allowed)
     numbers = [number for number in candidates if support[number] >= search.min_count]
+    numbers = [number for number in numbers if number not in search.excluded]
     numbers.sort(key=counts.__getitem__, reverse=True)
     starts = [0, *accumulate(map(counts.__getitem__, numbers))]
     cells, holders = _lay_out(baskets, tags, numbers, starts)

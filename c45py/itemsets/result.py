@@ -6,9 +6,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from c45py.core.baskets import Baskets
-from c45py.core.run import ProgressObserver, ignore
+from c45py.core.run import QUIET, Run
 from c45py.itemsets.association import Rules
-from c45py.itemsets.frequent import find_itemsets
+from c45py.itemsets.frequent import Itemsets, find_itemsets
 from c45py.itemsets.page import fill_page
 from c45py.itemsets.ranking import ranked
 from c45py.itemsets.rows import ItemsetBatch
@@ -46,30 +46,31 @@ class MiningResult(NamedTuple):
     batches: Iterator[ItemsetBatch]
 
 
-def mine(baskets: Baskets, request: Request, progress: ProgressObserver = ignore) -> MiningResult:
+def mine(baskets: Baskets, request: Request, run: Run = QUIET) -> MiningResult:
     """If the job is too big, it is refused here and not while the batches are read."""
     search, rules, support, confidence, sort, top = request
     if rules:
         rules = rules._replace(confidence=DEFAULT_CONFIDENCE if confidence is None else confidence)
     automatic = support is None and not search.min_count
+    usual_sort, found, progress = "confidence" if rules else "support", None, run.progress
     if automatic:
-        top = top or PAGE
-        support, rules = fill_page(baskets, search, rules, top, confidence is None, progress)
+        top, sort = top or PAGE, sort or usual_sort
+        support, search, rules, found = fill_page(baskets, search, rules, top, sort, confidence is not None, run)
     if support is not None:
         search = search._replace(min_count=count_for(support, baskets.total))
 
     if rules:
-        found = Rules(baskets, search, rules, progress)
+        found = found if isinstance(found, Rules) else Rules(baskets, search, rules, progress)
         if not top or rules.max_rhs > 1:  # a few rules an itemset, of which only the best are kept, are safe
-            found.check_limit(progress)
+            found.check_limit(search.limit, progress)
         items, batches = found.itemsets.numbers, found.batches()
     else:
-        itemsets = find_itemsets(baskets, search, progress=progress)
+        itemsets = found if isinstance(found, Itemsets) else find_itemsets(baskets, search, progress=progress)
         items, batches = itemsets.numbers, itemsets.batches()
 
     if not sort:
         is_short, batches = _peek(batches)
-        sort = ("confidence" if rules else "support") if is_short or top else None
+        sort = usual_sort if is_short or top else None
     if sort:
         batches = ranked(batches, sort, baskets.total, top or UNBOUNDED, progress)
     return MiningResult(baskets, search, rules, support, automatic, sort, top, items, batches)

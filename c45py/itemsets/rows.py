@@ -25,6 +25,31 @@ class ItemsetBatch(NamedTuple):
     rows: int
 
 
+class Row(NamedTuple):
+    left: list[int]
+    right: list[int]
+    """Empty for an itemset."""
+    measures: list[float]
+    """In the order of MEASURES."""
+
+
+def rows_of(batches: Iterable[ItemsetBatch], total: int, step: int = 1) -> Iterator[Row]:
+    """Each row, or one in every `step`."""
+    number = 0
+    for batch in batches:
+        cells, row = batch.cells.tolist(), 0
+        while row < len(cells):
+            right, end = row + ITEMS + cells[row + LEFT_SIZE], row + ITEMS + cells[row + SIZE]
+            if number % step == 0:
+                measures = _measures(cells[row + COUNT], cells[row + LEFT_COUNT], cells[row + RIGHT_COUNT], total)
+                yield Row(cells[row + ITEMS : right], cells[right:end], measures)
+            row, number = end, number + 1
+
+
+def _measures(count: Int, left_count: Int, right_count: Int, total: Int) -> list[float]:
+    return [measure(which, count, left_count, right_count, total) for which in range(len(MEASURES))]
+
+
 def unpacked(batches: Iterable[ItemsetBatch]) -> Iterator[tuple[tuple[int, ...], int]]:
     """The items and the count of each row."""
     for batch in batches:

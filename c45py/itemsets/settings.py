@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import ceil
 from typing import NamedTuple
 
-from c45py.core.errors import InputError
+from c45py.core.errors import InputError, setting
 
 DEFAULT_LIMIT = 50_000_000
 HELD_LIMIT = 20_000_000
@@ -28,6 +28,8 @@ class ItemsetSearch(NamedTuple):
     limit: int = DEFAULT_LIMIT
     """More itemsets than this, or more rules, are refused."""
     jobs: int = 1
+    excluded: frozenset[int] = frozenset()
+    """Items that no itemset may hold, as positions in `Baskets.names`."""
 
 
 class AssociationSettings(NamedTuple):
@@ -38,6 +40,10 @@ class AssociationSettings(NamedTuple):
     """The only items that may stand on the left, as positions in `Baskets.names`."""
     rhs: frozenset[int] | None = None
     keep_redundant: bool = True
+    best_by: str | None = None
+    """With a measure, an itemset gives only its best rule by that, and each item on the left must raise confidence."""
+    significant: bool = False
+    """Whether that rise, and the rule as a whole, must also be more than chance would give."""
 
 
 def count_for(support: Fraction, total: int) -> int:
@@ -47,17 +53,19 @@ def count_for(support: Fraction, total: int) -> int:
 
 class TooManyItemsetsError(InputError):
     def __init__(self, search: ItemsetSearch) -> None:
-        fewer = {Listing.ALL: ", --itemsets closed or maximal,", Listing.CLOSED: ", --itemsets maximal,"}
+        kinds = {Listing.ALL: "closed|maximal", Listing.CLOSED: "maximal"}.get(search.listing)
+        fewer = f", {setting('itemsets', kinds)}," if kinds else ""
         super().__init__(
-            f"more than {search.limit:,} itemsets are frequent; bound them with a higher --support or --min-count"
-            f"{fewer.get(search.listing, '')} or a lower --max-length, or else raise --limit"
+            f"more than {search.limit:,} itemsets are frequent; bound them with a higher {setting('support')} or "
+            f"{setting('min_count')}{fewer} or a lower {setting('max_length')}, or else raise {setting('limit')}"
         )
 
 
 class TooManyRulesError(InputError):
     def __init__(self, limit: int) -> None:
+        higher = ", ".join(map(setting, ("support", "min_count", "confidence")))
         super().__init__(
-            f"more than {limit:,} rules hold; bound them with a higher --support, --min-count, --confidence "
-            "or --min-lift, a lower --max-length or --max-rhs, --lhs, --rhs or --no-redundant, "
-            "or else raise --limit"
+            f"more than {limit:,} rules hold; bound them with a higher {higher} or {setting('min_lift')}, "
+            f"a lower {setting('max_length')} or {setting('max_rhs')}, {setting('lhs')}, {setting('rhs')} or "
+            f"{setting('no_redundant')}, or else raise {setting('limit')}"
         )

@@ -3,23 +3,24 @@
 import cython
 
 from c45py.core.buffers import Buffer, grown, zeros
-from c45py.itemsets.rows import ItemsetBatch
+from c45py.itemsets.rows import MEASURES, ItemsetBatch
 from c45py.itemsets.settings import AssociationSettings
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Bytes, Double, Flag, Int, Ints, Word, trailing_zeros
+    from cython.cimports.c45py.core.machine import Bytes, Double, Flag, Int, Ints, Word, log, trailing_zeros
     from cython.cimports.c45py.itemsets.counts import Counts
-    from cython.cimports.c45py.itemsets.rows import COUNT, ITEMS, LEFT_COUNT, LEFT_SIZE, RIGHT_COUNT, SIZE
+    from cython.cimports.c45py.itemsets.rows import COUNT, ITEMS, LEFT_COUNT, LEFT_SIZE, RIGHT_COUNT, SIZE, measure
 else:
-    from c45py.core.machine import Bytes, Double, Flag, Int, Ints, Word, trailing_zeros
+    from c45py.core.machine import Bytes, Double, Flag, Int, Ints, Word, log, trailing_zeros
     from c45py.itemsets.counts import Counts
-    from c45py.itemsets.rows import COUNT, ITEMS, LEFT_COUNT, LEFT_SIZE, RIGHT_COUNT, SIZE
+    from c45py.itemsets.rows import COUNT, ITEMS, LEFT_COUNT, LEFT_SIZE, RIGHT_COUNT, SIZE, measure
 
 MAY_BE_LEFT = cython.declare(Int, 1)
 MAY_BE_RIGHT = cython.declare(Int, 2)
 ONE = cython.declare(Word, 1)
 # A set's subsets are all in the table of counts, whose size keeps it well short of this.
 MOST_ITEMS = cython.declare(Int, 64)
+CRITICAL_G = cython.declare(Double, 3.84)  # at the 5% level, with one degree of freedom
 
 
 def sides_allowed(settings: AssociationSettings, item_count: int) -> Buffer:
@@ -49,6 +50,25 @@ def _at_least(above: Int, below: Int, least_above: Int, least_below: Int) -> Fla
     return above // below > least_above // least_below
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _n_log_n(n: Double) -> Double:
+    return n * log(n) if n else 0.0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _g_statistic(both: Int, left: Int, right: Int, total: Int) -> Double:
+    """The likelihood ratio against the independence of two events, from their counts."""
+    cells: Double = _n_log_n(both) + _n_log_n(left - both) + _n_log_n(right - both)
+    cells += _n_log_n(total - left - right + both)
+    margins: Double = _n_log_n(left) + _n_log_n(total - left) + _n_log_n(right) + _n_log_n(total - right)
+    return 2 * (cells - margins + _n_log_n(total))
+
+
 @cython.final
 @cython.cclass
 class RuleGenerator:
@@ -63,6 +83,9 @@ class RuleGenerator:
     confidence_below: Int
     lift_above: Int
     lift_below: Int
+    best_by: Int  # a measure, or -1 to keep every rule
+    significant: Flag
+    critical: Double  # the G that a whole rule needs
 
     items: Ints
     size: Int
@@ -74,12 +97,16 @@ class RuleGenerator:
     cells: Ints
     filled: Int
     rows: Int
+    first_row: Int  # where the itemset's rules start
 
-    def __init__(self, counts: Counts, sides: Bytes, total: int, settings: AssociationSettings) -> None:
+    def __init__(self, counts: Counts, sides: Bytes, total: int, settings: AssociationSettings, tried: int) -> None:
         self.counts, self.sides, self.total = counts, sides, total
         self.max_rhs, self.keep_redundant = settings.max_rhs, settings.keep_redundant
         self.confidence_above, self.confidence_below = settings.confidence.as_integer_ratio()
         self.lift_above, self.lift_below = settings.lift.as_integer_ratio()
+        self.best_by = MEASURES.index(settings.best_by) if settings.best_by else -1
+        # The more itemsets are tried, the higher the G that one of them reaches by chance: Bonferroni's correction.
+        self.significant, self.critical = settings.significant, CRITICAL_G + 2 * log(max(tried, 1))
         self.items = zeros(MOST_ITEMS, "i")
 
     def rules(self, itemsets: Ints) -> ItemsetBatch:
@@ -92,6 +119,7 @@ class RuleGenerator:
                 self.size, self.count = itemsets[row + SIZE], itemsets[row + COUNT]
                 self.key = self.counts.key_of(itemsets, row)
                 self.right_only = self.right_allowed = 0
+                self.first_row = self.filled
                 for i in range(self.size):
                     item: Int = itemsets[row + ITEMS + i]
                     self.items[i] = item
@@ -129,8 +157,14 @@ class RuleGenerator:
         if not _at_least(self.count * self.total, left_count * right_count, self.lift_above, self.lift_below):
             return 0
         left: Word = ((ONE << self.size) - 1) ^ right
+        if self.best_by >= 0 and not self._beats_chance(left, right_key, left_count, right_count):
+            return 0
         if not self.keep_redundant and self._is_outdone(left, left, self.key, right_key, left_count):
             return 0
+        if self.best_by >= 0 and self.filled > self.first_row:
+            if not self._beats_first_row(left_count, right_count):
+                return 0
+            self.filled, self.rows = self.first_row, self.rows - 1
         row: Int = self.filled
         if row + ITEMS + self.size > len(self.cells):
             with cython.gil:
@@ -142,6 +176,37 @@ class RuleGenerator:
         self.filled = self._write_side(right, right_start)
         self.rows += 1
         return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _beats_chance(self, left: Word, right_key: Word, left_count: Int, right_count: Int) -> Flag:
+        """Whether each item on the left makes the right side likelier, among the baskets that hold the others."""
+        if self.significant and _g_statistic(self.count, left_count, right_count, self.total) < self.critical:
+            return False
+        rest: Word = left
+        while rest:
+            shorter: Word = self.key ^ self.counts.keys[self.items[trailing_zeros(rest)]]
+            others: Int = self.counts.count_of(shorter ^ right_key) if left & (left - 1) else self.total
+            with_right: Int = self.counts.count_of(shorter)
+            if self.count * others <= left_count * with_right:
+                return False
+            if self.significant and _g_statistic(self.count, left_count, with_right, others) < CRITICAL_G:
+                return False
+            rest &= rest - 1
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _beats_first_row(self, left_count: Int, right_count: Int) -> Flag:
+        """Ties go to the higher confidence, and then to the later right side."""
+        first_left: Int = self.cells[self.first_row + LEFT_COUNT]
+        first: Double = measure(
+            self.best_by, self.count, first_left, self.cells[self.first_row + RIGHT_COUNT], self.total
+        )
+        score: Double = measure(self.best_by, self.count, left_count, right_count, self.total)
+        return score > first or (score == first and left_count <= first_left)
 
     @cython.cfunc
     @cython.inline

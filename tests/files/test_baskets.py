@@ -1,18 +1,21 @@
 """Basket files as people save them."""
 
+import re
 from itertools import pairwise
 
 import pytest
 
-from c45py.core.errors import InputError
+from c45py.core.errors import InputError, with_flags
+from c45py.core.read_options import ReadOptions
 from c45py.files import baskets as basket_files
 from c45py.files.baskets import read_baskets
 
 
 @pytest.fixture
 def read(write):
-    def read_content(content, *options):
-        baskets = read_baskets(write(txt=content) + ".txt", *options)
+    def read_content(content, separator=None, encoding=None, **skipped):
+        options = ReadOptions(separator=separator, encoding=encoding)
+        baskets = read_baskets(write(txt=content) + ".txt", options, **skipped)
         return [[baskets.names[item] for item in baskets.items[a:b]] for a, b in pairwise(baskets.starts)]
 
     return read_content
@@ -87,12 +90,13 @@ def test_items_are_ordered_as_people_would(write):
         ('a,b\r\nc,"d\r\ne', "t.txt:2: a quote opens an item"),
         ("a b".encode("utf-16"), "t.txt:1: has a NUL byte.*--encoding"),
         ("whole milk\tjam\n", "t.txt:1: either tabs or spaces.*--separator tab"),
-        ("a b\n" * 9 + "a 1,000\n", "t.txt:10: either commas or spaces.*--separator ','"),
+        ("a b\n" * 9 + "a 1,000\n", "t.txt:10: either commas or spaces.*--separator comma"),
     ],
 )
 def test_what_cannot_be_read_is_named(read, content, message):
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(InputError) as refusal:
         read(content)
+    assert re.search(message, with_flags(refusal.value.message))
 
 
 def test_a_file_over_the_limit_is_refused(read, monkeypatch):

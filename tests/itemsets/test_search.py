@@ -124,7 +124,22 @@ rule_settings = st.builds(
     sides,
     sides,
     st.booleans(),
+    st.none(),
+    st.just(False),
 )
+
+
+@given(small_files, rule_settings)
+def test_the_most_confident_rule_of_each_itemset_whose_items_all_help(rows, settings):
+    search, settings = ItemsetSearch(1), settings._replace(keep_redundant=False)
+    best = {}
+    for left, right, count, left_count, right_count in expected_rules(rows, search, settings):
+        if left[1:] or count * len(rows) > left_count * right_count:
+            best[frozenset(left + right)] = min(left_count, best.get(frozenset(left + right), left_count))
+    found = rule_rows(Rules(packed(rows), search, settings._replace(best_by="confidence")))
+    assert Counter((frozenset(left + right), left_count) for left, right, _, left_count, _ in found) == Counter(
+        best.items()
+    )
 
 
 @given(small_files, st.integers(1, 4), lengths, rule_settings)

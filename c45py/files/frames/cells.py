@@ -114,4 +114,5 @@ def _series_cells(series: Any) -> Cells:
         codes, distinct = native.factorize()  # several times as fast as making each cell a string
         return Factors(distinct.tolist(), codes)
     is_plain = series.dtype.is_numeric() or series.dtype in (nw.Datetime, nw.Date, nw.Object)
+    is_plain = is_plain or (series.dtype == nw.Boolean and not series.null_count())
     return cells_of(series.to_numpy() if is_plain else series.to_list())

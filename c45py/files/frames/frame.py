@@ -43,6 +43,8 @@ class Frame(Table):
 
 
 def frame_of(data: Any) -> Frame:
+    if isinstance(data, Frame):
+        return data
     if isinstance(data, Mapping):
         return Frame(data, [column_of(column, "each value of a dictionary of columns") for column in data.values()])
     if isinstance(data, np.ndarray) and data.dtype.names:

@@ -41,7 +41,7 @@ class DelimitedDialect(Dialect):
 
     def text_of(self, spelling: str) -> str:
         text = spelling.strip()
-        inner = _within_quotes(text)
+        inner = _within_quotes(text) if '"' in text else None
         return text if inner is None else inner.strip()
 
     def as_written(self, block: bytes, start: int, stop: int) -> str:

@@ -1,6 +1,6 @@
 """The report of `c45py apriori`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from math import ceil, log10
 
 from c45py.core.baskets import Baskets
@@ -35,8 +35,8 @@ def levels_text(levels: Iterable[Level], baskets: Baskets, min_count: int) -> st
     return text
 
 
-def listing(result: MiningResult) -> Iterator[bytes | Buffer]:
-    """The thresholds, the rows, and how many they were."""
+def listing(result: MiningResult, spelled: Callable[[str], str]) -> Iterator[bytes | Buffer]:
+    """The thresholds, the rows, and how many they were. Settings are `spelled` as flags or as keywords."""
     rows = 0
 
     def counting(batches: Iterable[ItemsetBatch]) -> Iterator[ItemsetBatch]:
@@ -49,7 +49,7 @@ def listing(result: MiningResult) -> Iterator[bytes | Buffer]:
     noun = "rule" if result.rules else f"{kind} itemset"
     title = f"The best {counted(result.top, noun)}" if result.top else f"{noun.capitalize()}s"
     order = f", by {result.sort}" if result.sort else ""
-    yield as_bytes(f"\n{title}{order}:\n" + "".join(f"\t{line}\n" for line in thresholds(result)))
+    yield as_bytes(f"\n{title}{order}:\n" + "".join(f"\t{line}\n" for line in thresholds(result, spelled)))
     headings, layout = _layout(result)
     for number, chunk in enumerate(lines(result._replace(batches=counting(result.batches)), layout)):
         if not number:

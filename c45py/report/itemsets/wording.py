@@ -1,9 +1,11 @@
 """What a search for itemsets or rules read and was asked for, in words."""
 
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 
 from c45py.core.baskets import Baskets
+from c45py.core.errors import setting
 from c45py.core.text import counted
 from c45py.itemsets.result import MiningResult
 from c45py.itemsets.settings import UNBOUNDED
@@ -13,7 +15,7 @@ def baskets_read(baskets: Baskets, file: str) -> str:
     return f"\nRead {counted(baskets.total, 'basket')} ({counted(len(baskets.names), 'item')}) from {file}\n"
 
 
-def thresholds(result: MiningResult) -> list[str]:
+def thresholds(result: MiningResult, spelled: Callable[[str], str]) -> list[str]:
     search, rules = result.search, result.rules
     baskets = counted(search.min_count, "basket")
     lines = [f"Minimum support {baskets if result.support is None else f'{_percent(result.support)} ({baskets})'}"]
@@ -25,16 +27,27 @@ def thresholds(result: MiningResult) -> list[str]:
         lines.append(f"At most {counted(search.max_length, 'item')}")
     if rules and rules.max_rhs > 1:
         lines.append(f"At most {rules.max_rhs} items on the right")
-    if rules and not rules.keep_redundant:
+    if rules and rules.best_by:
+        adds = "adds to it significantly" if rules.significant else "adds to it"
+        lines.append(f"The best rule of each itemset, if every item on its left {adds}")
+    elif rules and not rules.keep_redundant:
         lines.append("No redundant rules")
     if result.automatic:
-        lines.append(f"Found by lowering the thresholds; to list all that meet them, give {as_options(result)}")
+        lines.append(
+            f"Found by lowering the thresholds; to list all that meet them, give {spelled(as_options(result))}"
+        )
     return lines
 
 
 def as_options(result: MiningResult) -> str:
-    support = f"--support {_percent(result.support or Fraction(0))}"
-    return f"{support} --confidence {_percent(result.rules.confidence)}" if result.rules else support
+    """The thresholds of a page, as settings."""
+    values, rules = {"support": _percent(result.support or Fraction(0))}, result.rules
+    if rules:
+        values["confidence"] = _percent(rules.confidence)
+    options = [setting(name, value) for name, value in values.items()]
+    if rules and rules.best_by:
+        options += [setting("min_lift", _decimal(rules.lift)), setting("max_length", str(result.search.max_length))]
+    return " ".join(options)
 
 
 def _percent(share: Fraction) -> str:

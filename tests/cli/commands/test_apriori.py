@@ -131,12 +131,14 @@ def test_a_long_list_is_the_same_on_any_threads_and_sorted(c45py, monkeypatch, w
     assert c45py(*options, "--top", 500, "--sort", "count", stdin=text).out.splitlines() == ranked[:501]
 
 
-@pytest.mark.parametrize("source", [TEN, ("-f", "data/labor-neg"), ("-f", "data/iris", "--class-rules")])
-def test_with_no_thresholds_it_fills_a_page_and_says_how(c45py, source):
+@pytest.mark.parametrize(
+    ("source", "rows"), [(TEN, 2), (("-f", "data/labor-neg"), 10), (("-f", "data/iris", "--class-rules"), 10)]
+)
+def test_with_no_thresholds_it_chooses_a_page_and_says_how(c45py, source, rows):
     status, page, note = c45py("apriori", *source, "--format", "csv")
-    assert (status, page.count("\n")) == (0, 11)
+    assert (status, page.count("\n")) == (0, 1 + rows)
     thresholds = note[note.index("--support") :].split()
-    assert c45py("apriori", *source, *thresholds, "--top", 10, "--format", "csv") == (0, page, "")
+    assert set(page.splitlines()) < set(c45py("apriori", *source, *thresholds, "--format", "csv").out.splitlines())
     assert " ".join(thresholds) in c45py("apriori", *source).out
 
 
