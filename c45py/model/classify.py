@@ -10,7 +10,6 @@ from c45py.model.tree import Tree
 if cython.compiled:
     from cython.cimports.c45py.core.machine import (
         Double,
-        Doubles,
         DoubleTable,
         Int,
         Ints,
@@ -21,7 +20,7 @@ if cython.compiled:
     )
     from cython.cimports.c45py.model.nodes import Nodes
 else:
-    from c45py.core.machine import Double, Doubles, DoubleTable, Int, Ints, Single, Singles, SingleTable, f32
+    from c45py.core.machine import Double, DoubleTable, Int, Ints, Single, Singles, SingleTable, f32
     from c45py.model.nodes import Nodes
 
 # So many cases go down the tree together; their rows stay in the nearest cache.
@@ -37,8 +36,10 @@ class TreeClassifier:
     nodes: Nodes
     values: SingleTable
     shares: SingleTable
+    share_rows: Ints
+    blends: DoubleTable
+    blending: Int
     sums: Singles
-    blend: Doubles
     answers: Ints
     waiting: Ints
     waiting_weights: Singles
@@ -46,11 +47,8 @@ class TreeClassifier:
     reached: Ints
     moving: Ints
 
-    def __init__(self, tree: Tree, values: SingleArray, shares: SingleArray | None = None) -> None:
-        """`shares` has a row of class probabilities for each node, if they are to be blended."""
-        self.nodes = Nodes(tree)
-        self.shares = view(np.zeros((1, 1), np.float32) if shares is None else shares)
-        self.blend = scratch(0 if shares is None else shares.shape[1], np.float64)
+    def __init__(self, tree: Tree, values: SingleArray) -> None:
+        self.nodes, self.blending = Nodes(tree), 0
         self.values = view(values)
         self.sums = scratch(tree.class_weights.shape[1], np.float32)
         self.answers = scratch(tree.size, np.int32)  # a leaf's class plus 1, once a case has reached it
@@ -63,7 +61,7 @@ class TreeClassifier:
     def labels(self, rows: IntArray, node: int = 0) -> IntArray:
         """The class that the subtree at `node` gives to each of these rows."""
         labels = np.empty(len(rows), np.int32)
-        self._classify(view(rows), node, view(labels), scratch((1, 1), np.float64))
+        self._classify(view(rows), node, view(labels))
         return labels
 
     def branches(self, rows: Ints, node: Int) -> IntArray:
@@ -75,16 +73,16 @@ class TreeClassifier:
             branches[i] = self.nodes.branch_of(node, self.values[rows[i], self.nodes.attribute[node]])
         return array
 
-    def blended(self, rows: IntArray) -> tuple[IntArray, DoubleArray]:
-        labels, blends = np.empty(len(rows), np.int32), np.empty((len(rows), len(self.blend)))
-        self._classify(view(rows), 0, view(labels), view(blends))
-        return labels, blends
+    def blend(self, rows: IntArray, shares: SingleArray, share_rows: IntArray, blends: DoubleArray) -> IntArray:
+        """Also add to each row of `blends` the shares of the leaves that it reaches, in proportion as it does."""
+        self.shares, self.share_rows, self.blends = view(shares), view(share_rows), view(blends)
+        self.blending = shares.shape[1]
+        return self.labels(rows)
 
-    def _classify(self, rows: Ints, root: Int, labels: Ints, blends: DoubleTable) -> None:
+    def _classify(self, rows: Ints, root: Int, labels: Ints) -> None:
         total: Int = len(rows)
         start: Int = 0
         i: Int
-        label: Int
         with cython.nogil:
             while start < total:
                 count: Int = min(BATCH, total - start)
@@ -93,8 +91,6 @@ class TreeClassifier:
                 self.nodes.follow(self.values, self.batch, self.reached, self.moving, count)
                 for i in range(count):
                     labels[start + i] = self._finish(self.batch[i], self.reached[i])
-                    for label in range(len(self.blend)):
-                        blends[start + i, label], self.blend[label] = self.blend[label], 0
                 start += count
 
     @cython.cfunc
@@ -103,7 +99,7 @@ class TreeClassifier:
     def _finish(self, row: Int, node: Int) -> Int:
         """The class of a case that has come whole to this node."""
         if self.answers[node]:
-            self._blend_leaf(node, 1)
+            self._blend_leaf(row, node, 1)
             return self.answers[node] - 1
         self._sum_leaves(row, node)
         best: Int = 0
@@ -135,7 +131,7 @@ class TreeClassifier:
                 node = self.nodes.first_child[node] + branch
             if not self.nodes.branches[node]:
                 self._add_leaf(node, weight)
-                self._blend_leaf(node, weight)
+                self._blend_leaf(row, node, weight)
             elif self.nodes.weight[node] > 0:
                 first: Int = self.nodes.first_child[node]
                 for i in range(first + self.nodes.branches[node] - 1, first - 1, -1):
@@ -160,10 +156,10 @@ class TreeClassifier:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _blend_leaf(self, leaf: Int, weight: Double) -> cython.void:
+    def _blend_leaf(self, row: Int, leaf: Int, weight: Double) -> cython.void:
         label: Int
-        for label in range(len(self.blend)):
-            self.blend[label] += weight * self.shares[leaf, label]
+        for label in range(self.blending):
+            self.blends[row, label] += weight * self.shares[self.share_rows[leaf], label]
 
 
 def classify(tree: Tree, values: SingleArray, jobs: int = 1) -> IntArray:
@@ -173,11 +169,13 @@ def classify(tree: Tree, values: SingleArray, jobs: int = 1) -> IntArray:
 
 
 def blended(tree: Tree, shares: SingleArray, values: SingleArray, jobs: int = 1) -> tuple[IntArray, DoubleArray]:
-    """Each case's class, and the `shares` of the leaves that it reaches, in the proportions in which it does."""
-    parts = parallel_map(
-        lambda rows: TreeClassifier(tree, values, shares).blended(rows), _parts(len(values), jobs), jobs
-    )
-    return np.concatenate([labels for labels, _ in parts]), np.concatenate([blends for _, blends in parts])
+    """Each case's class, and its blend of the nodes' `shares`."""
+    blends, nodes = np.zeros((len(values), shares.shape[1])), np.arange(tree.size, dtype=np.int32)
+
+    def labels(rows: IntArray) -> IntArray:
+        return TreeClassifier(tree, values).blend(rows, shares, nodes, blends)
+
+    return np.concatenate(parallel_map(labels, _parts(len(values), jobs), jobs)), blends
 
 
 def shrunk_shares(tree: Tree, damping: Double) -> SingleArray:

@@ -6,7 +6,7 @@ from c45py.core.machine cimport Int, Ints, Single, Singles, SingleTable, Words
 cdef class Nodes:
     cdef readonly object tree
     cdef Int class_count
-    cdef Ints kind, label, attribute, branches, first_child, groups_start, groups_stop, groups
+    cdef Ints kind, label, attribute, branches, first_child, unknown_branch, groups_start, groups_stop, groups
     cdef Singles weight, errors, cut, lower, upper
     cdef SingleTable class_weights
 

@@ -52,16 +52,17 @@ class Nodes:
         self.cut: Singles = view(tree.cut)
         self.lower: Singles = view(tree.lower)
         self.upper: Singles = view(tree.upper)
+        self.unknown_branch: Ints = view(tree.unknown_branch)
         self.groups_start: Ints = view(tree.groups_start)
         self.groups_stop: Ints = view(tree.groups_stop)
         self.groups: Ints = view(tree.groups)
 
     def branch_of(self, node: Int, value: Single) -> Int:
-        """The branch that a value takes, or -1 if it is unknown or has none."""
-        if self.kind[node] == THRESHOLD:
-            return (value > self.cut[node]) - (value != value)
+        """The branch that a value takes, or -1 if it has none."""
         if isnan(value):
-            return -1
+            return self.unknown_branch[node] - 1
+        if self.kind[node] == THRESHOLD:
+            return value > self.cut[node]
         if self.kind[node] == GROUPS:
             place: Int = self.groups_start[node] + trunc(value)
             return self.groups[place] if place < self.groups_stop[node] else -1
@@ -104,7 +105,7 @@ class Nodes:
     def make_leaf(self, node: Int) -> cython.void:
         self.kind[node] = LEAF
         self.attribute[node] = self.branches[node] = self.first_child[node] = 0
-        self.groups_start[node] = self.groups_stop[node] = 0
+        self.unknown_branch[node] = self.groups_start[node] = self.groups_stop[node] = 0
         self.cut[node] = self.lower[node] = self.upper[node] = 0
 
     def copy(self, source: Int, target: Int) -> cython.void:
@@ -115,6 +116,7 @@ class Nodes:
         self.first_child[target] = self.first_child[source]
         self.cut[target] = self.cut[source]
         self.lower[target], self.upper[target] = self.lower[source], self.upper[source]
+        self.unknown_branch[target] = self.unknown_branch[source]
         self.groups_start[target] = self.groups_start[source]
         self.groups_stop[target] = self.groups_stop[source]
         label: Int

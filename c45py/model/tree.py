@@ -30,6 +30,8 @@ class Tree(NamedTuple):
     lower: SingleArray
     upper: SingleArray
     """A soft threshold reaches from `lower` to `upper`. For a hard one both equal the cut."""
+    unknown_branch: IntArray
+    """Counting from 1, the branch that an unknown value takes; or 0 if it goes down all of them."""
     groups_start: IntArray
     groups_stop: IntArray
     groups: IntArray
@@ -38,10 +40,10 @@ class Tree(NamedTuple):
     @staticmethod
     def blank(size: int, classes: int) -> "Tree":
         """So many leaves of no weight."""
-        kind, label, attribute, branches, first_child, *groups = sparse_zeros((7, size), np.int32)
+        kind, label, attribute, branches, first_child, *others = sparse_zeros((8, size), np.int32)
         weight, errors, *cuts = sparse_zeros((5, size), np.float32)
         leaves = kind, label, weight, errors, sparse_zeros((size, classes), np.float32)
-        return Tree._make([*leaves, attribute, branches, first_child, *cuts, *groups, np.zeros(0, np.int32)])
+        return Tree._make([*leaves, attribute, branches, first_child, *cuts, *others, np.zeros(0, np.int32)])
 
     @staticmethod
     def joined(trees: "list[Tree]") -> "Tree":

@@ -56,14 +56,8 @@ class TreeModel(Model):
     @property
     def importances(self) -> DoubleArray:
         """Of the information that the tests gain on the training cases."""
-        tree = self.tree
-        weights = np.where(tree.weight[:, None] > 0, tree.class_weights, 0).astype(np.float64)
-        shares = weights / np.maximum(weights.sum(axis=1, keepdims=True), 1e-300)
-        information = -(weights * np.log2(np.where(shares > 0, shares, 1))).sum(axis=1)
-        tests, sums = np.flatnonzero(tree.branches), np.r_[0, information.cumsum()]
-        left = sums[tree.first_child[tests] + tree.branches[tests]] - sums[tree.first_child[tests]]
-        gains = np.maximum(information[tests] - left, 0)
-        return np.bincount(tree.attribute[tests], gains, len(self.schema.attributes)) / (float(gains.sum()) or 1.0)
+        gains = information_gains(self.tree, len(self.schema.attributes))
+        return gains / (float(gains.sum()) or 1.0)
 
     def predict(self, cases: Cases, run: Run = QUIET) -> Predictions:
         return self._answers(*blended(self.tree, self.shares, cases.values, run.jobs))
@@ -90,11 +84,11 @@ class TreeModel(Model):
         return replace(model, tree=self.tree.labelled(model.answers_at_nodes().labels))
 
     def parts(self) -> dict[str, Any]:
-        return self.tree._asdict()
+        return tree_parts(self.tree)
 
     @classmethod
     def from_parts(cls, schema: Schema, parts: dict[str, Any]) -> Self:
-        return cls(schema=schema, tree=checked_tree(Tree(**parts), schema))
+        return cls(schema=schema, tree=checked_tree(parts, schema))
 
 
 class UnprunedTrees(TreeModel):
@@ -111,23 +105,41 @@ class UnprunedTrees(TreeModel):
         return {number for trial in self.trials for number in _tested(trial.unpruned)}
 
     def parts(self) -> dict[str, Any]:
-        trees = enumerate(trial.unpruned._asdict() for trial in self.trials)
+        trees = enumerate(tree_parts(trial.unpruned) for trial in self.trials)
         return {f"{name} {number}": array for number, tree in trees for name, array in tree.items()}
 
     @classmethod
     def from_parts(cls, schema: Schema, parts: dict[str, Any]) -> Self:
-        trees = (
-            Tree._make(parts[f"{name} {n}"] for name in Tree._fields) for n in range(len(parts) // len(Tree._fields))
-        )
-        return cls.of(schema, [checked_tree(tree, schema) for tree in trees])
+        trees: dict[int, dict[str, Any]] = {}
+        for key, array in parts.items():
+            name, _, number = key.partition(" ")
+            trees.setdefault(int(number), {})[name] = array
+        return cls.of(schema, [checked_tree(trees[number], schema) for number in range(len(trees))])
+
+
+def information_gains(tree: Tree, attributes: int) -> DoubleArray:
+    """The bits that each attribute's tests gain on the training cases."""
+    nodes, labels = np.nonzero(tree.class_weights * (tree.weight > 0)[:, None])
+    weights = tree.class_weights[nodes, labels].astype(np.float64)
+    totals = np.bincount(nodes, weights, tree.size)
+    information = np.bincount(nodes, weights * np.log2(totals[nodes] / weights), tree.size)
+    tests, sums = np.flatnonzero(tree.branches), np.r_[0, information.cumsum()]
+    left = sums[tree.first_child[tests] + tree.branches[tests]] - sums[tree.first_child[tests]]
+    gains = np.bincount(tree.attribute[tests], np.maximum(information[tests] - left, 0), attributes)
+    return gains.astype(np.float64)
 
 
 def _tested(tree: Tree) -> set[int]:
     return set(np.flatnonzero(np.bincount(tree.attribute[tree.branches > 0])).tolist())
 
 
-def checked_tree(tree: Tree, schema: Schema) -> Tree:
+def tree_parts(tree: Tree) -> dict[str, Any]:
+    return {name: array for name, array in tree._asdict().items() if name != "unknown_branch" or array.any()}
+
+
+def checked_tree(parts: dict[str, Any], schema: Schema) -> Tree:
     """Raises ValueError unless every index that a kernel takes from it is in range, and every path ends."""
+    tree = Tree(**{"unknown_branch": np.zeros_like(parts["branches"])} | parts)
     for array, like in zip(tree, Tree.blank(1, len(schema.classes)), strict=True):
         require(array.dtype == like.dtype and array.ndim == like.ndim and array.shape[1:] == like.shape[1:])
         require(array is tree.groups or len(array) == tree.size)
@@ -137,6 +149,7 @@ def checked_tree(tree: Tree, schema: Schema) -> Tree:
     require(0 <= tree.label.min() <= tree.label.max() < len(schema.classes))
     require(0 <= tree.attribute.min() <= tree.attribute.max() < max(len(schema.attributes), 1))
     require(np.array_equal(tree.kind == TestKind.LEAF, tree.branches == 0))
+    require(((tree.unknown_branch >= 0) & (tree.unknown_branch <= tree.branches)).all())
 
     # The tests' children follow them, and take up every node but the root, once.
     tests = np.flatnonzero(tree.branches)

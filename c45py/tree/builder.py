@@ -38,7 +38,7 @@ class TreeBuilder:
         jobs = self.jobs if len(order) * len(training.roles) >= CELLS_FOR_THREADS else 1
         threads = min(jobs, MOST_WORKERS, available_cores())
         trunk = Grower(training, self._whole_task(order), threads, self._deferrable(len(order), jobs))
-        placed, total = 0.0, training.weight * len(order) / len(training.cases)
+        placed, total = 0.0, len(order) if training.weights is None else training.weight
 
         def report(weight: float) -> None:
             nonlocal placed
@@ -123,7 +123,7 @@ class TreeBuilder:
         """Lower each midpoint to a value that occurs in the training cases, as people expect to read."""
         thresholds = np.flatnonzero(tree.kind == TestKind.THRESHOLD)
         columns = self.training.column_of[tree.attribute[thresholds]]
-        for column in np.flatnonzero(np.bincount(columns)):
+        for column in () if self.training.growth.midpoints else np.flatnonzero(np.bincount(columns)):
             nodes, distinct = thresholds[columns == column], self.training.presorted.distinct[column]
             tree.cut[nodes] = distinct[distinct.searchsorted(tree.cut[nodes], "right") - 1]
         tree.lower[:] = tree.upper[:] = tree.cut

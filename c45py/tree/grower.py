@@ -51,6 +51,7 @@ class SubtreeTask(NamedTuple):
     unit_weights: bool
     first_position: int = 0
     """Its place in the presorted rankings."""
+    depth: int = 0
 
 
 @cython.final
@@ -76,6 +77,8 @@ class Grower:
     most_deferred: Int
     deferrable: Int
     incomplete: Flag
+    collapses: Flag
+    most_depth: Int
     splitter = cython.declare(Splitter, visibility="readonly")
     deferred = cython.declare(list, visibility="readonly")
     weight_placed = cython.declare(Double, visibility="readonly")
@@ -106,6 +109,7 @@ class Grower:
         self.roles = view(training.roles)
         self.least_deferred, self.most_deferred = deferring.start, deferring.stop - 1
         self.deferred, self.deferrable, self.incomplete = [], MOST_DEFERRED_PER_CASE * count, False
+        self.collapses, self.most_depth = training.growth.collapses, training.growth.most_depth - task.depth
         self.level, self.weight_placed = 0, 0.0
 
     def advance(self, work: Int) -> bool:
@@ -179,7 +183,7 @@ class Grower:
         weight: Single = self.cases.tally(start, stop, unit_weights, unit_weights)
         self.cases.describe(self.nodes, node, weight, self.cases.heaviest_class(0))
         self.nodes.errors[node] = self.nodes.errors_as_leaf(node)
-        if self.nodes.errors[node] == 0 or weight < 2 * self.splitter.min_cases:
+        if self.nodes.errors[node] == 0 or weight < 2 * self.splitter.min_cases or self.level >= self.most_depth:
             self.weight_placed += weight
             return False
         cramped: Flag = start < min(stop - start, self.most_unknowns) * self.halvings
@@ -250,7 +254,7 @@ class Grower:
         for child in range(self.nodes.first_child[node], self.nodes.first_child[node] + self.nodes.branches[node]):
             errors = f32(errors + self.nodes.errors[child])
         self.nodes.errors[node] = errors
-        useless: Flag = errors >= self.nodes.errors_as_leaf(node) - EPSILON
+        useless: Flag = self.collapses and errors >= self.nodes.errors_as_leaf(node) - EPSILON
         if useless:
             self.nodes.make_leaf(node)
         return useless
@@ -261,9 +265,9 @@ class Grower:
     def _defer(self, node: Int, start: Int, stop: Int, unit_weights: Flag) -> cython.void:
         order, weights = self.cases.order(start, stop), self.cases.weights_for(start, stop)
         rankings = self.task.rankings[:, start:stop].copy() if self.margin else self.task.rankings
-        tested = np.array(self.splitter.tested)
+        tested, depth = np.array(self.splitter.tested), self.task.depth + self.level
         self.deferred.append(
-            SubtreeTask(node, order, tested, weights, rankings, self.task.min_cases, unit_weights, start)
+            SubtreeTask(node, order, tested, weights, rankings, self.task.min_cases, unit_weights, start, depth)
         )
         self.deferrable, self.incomplete = self.deferrable - (stop - start), True
 

@@ -1,5 +1,7 @@
 """The options of the tree learner."""
 
+from typing import NamedTuple
+
 from c45py.core.options import PruningSettings, option
 
 CASE_COUNT = (1, 1_000_000)
@@ -19,3 +21,18 @@ class TreeSettings(PruningSettings):
     @property
     def windowing(self) -> bool:
         return any((self.trials, self.window, self.increment)) and not self.batch
+
+
+class Growth(NamedTuple):
+    """Where the trees of other learners depart from C4.5's."""
+
+    tried: int = 0
+    """Unless 0, a node tries only so many attributes, at random, or more if those have no test."""
+    seed: int = 0
+    cautious: bool = True
+    """Whether a threshold pays for being one of many, and must leave a fair share of the cases on each side."""
+    collapses: bool = True
+    """Whether a test that leaves as many errors as a leaf is replaced by one."""
+    midpoints: bool = False
+    """Whether cuts stay halfway between two values."""
+    most_depth: int = 1 << 30

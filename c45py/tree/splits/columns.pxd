@@ -8,7 +8,7 @@ from c45py.tree.splits.samples cimport NodeSamples
 cdef class Columns:
     cdef NodeSamples samples
     cdef Words entries
-    cdef Int length, count
+    cdef Int length, count, most
     cdef Quicksort quicksort
     cdef Ints attributes, unknown_count
     cdef Singles values, weight, unknown_weight

@@ -29,12 +29,14 @@ TILE = cython.declare(Int, 128)
 @cython.final
 @cython.cclass
 class Columns:
-    def __init__(self, samples: NodeSamples, attributes: Ints) -> None:
+    def __init__(self, samples: NodeSamples, attributes: Ints, singly: bool) -> None:
+        """Attributes that come in no fixed order are fetched `singly`."""
         self.samples, self.attributes = samples, attributes
         self.count: Int = len(attributes)
         self.length: Int = 0
+        self.most: Int = min(1, self.count) if singly else self.count
         cases = len(samples.labels) if samples.cases.in_place else 0
-        room = min(self.count * cases, max(FEWEST_REFILLED * cases, MOST_REFILLED_ENTRIES))
+        room = min(self.most * cases, max(FEWEST_REFILLED * cases, MOST_REFILLED_ENTRIES))
         self.entries: Words = scratch(room, np.uint64)
         self.values: Singles = scratch(room, np.float32)
         self.quicksort = Quicksort(self.entries, cases)
@@ -50,7 +52,7 @@ class Columns:
     def fit_to_node(self) -> cython.void:
         """Lay out as many columns to refill as there is room for."""
         self.length = self.samples.stop
-        self.count = min(len(self.attributes), len(self.entries) // self.length)
+        self.count = min(self.most, len(self.entries) // self.length)
 
     def fetch(self, first: Int, start: Int, stop: Int) -> cython.void:
         """Copy a range's values of the attributes from the `first` continuous one on, reading each row once."""

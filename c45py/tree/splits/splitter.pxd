@@ -1,6 +1,6 @@
 cimport cython
 
-from c45py.core.machine cimport Flag, Int, Ints, Single
+from c45py.core.machine cimport Flag, Int, Ints, Single, Word
 from c45py.tree.splits.columns cimport Columns
 from c45py.tree.splits.tasks cimport TaskQueue
 from c45py.tree.splits.worker cimport Worker
@@ -15,15 +15,18 @@ cdef class Splitter:
     cdef readonly TaskQueue queue
     cdef Worker worker
     cdef readonly list other_workers
-    cdef Ints roles, column_of, averaged, tested, nominals
+    cdef Ints roles, column_of, averaged, tested, nominals, usable, drawn
+    cdef Word seed, random
     cdef readonly Int min_cases
-    cdef Int threads, nominals_listed, nominals_done
+    cdef Int threads, tried, nominals_listed, nominals_done
     cdef Flag sharing, min_cases_may_fall
     cdef Single gain_ratio
 
     cdef Int best_attribute(self, Int start, Int stop, Flag unit_weights, Single weight) noexcept nogil
     cdef void divide_rankings(self, Int cases) noexcept nogil
     cdef void _evaluate_attributes(self) noexcept nogil
+    cdef void _evaluate_random_attributes(self) noexcept nogil
+    cdef Int _random_below(self, Word count) noexcept nogil
     cdef void _evaluate_nominals(self, Int column) noexcept nogil
     cdef void set_tested(self, Int attribute, Flag tested) noexcept nogil
     cdef Int _evaluate_thresholds(self, Int attribute, Int previous) noexcept nogil

@@ -7,7 +7,8 @@ from c45py.core.arrays import IntArray, scratch, view
 from c45py.tree.training.prepared import AttributeRole, Training
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Flag, Int, Ints, Single, f32
+    from cython.cimports.c45py.core.entries import sort_key
+    from cython.cimports.c45py.core.machine import Flag, Int, Ints, Single, Word, f32
     from cython.cimports.c45py.tree.splits.best import BestSplits
     from cython.cimports.c45py.tree.splits.columns import Columns
     from cython.cimports.c45py.tree.splits.contingency import EPSILON, NONE
@@ -23,7 +24,8 @@ if cython.compiled:
     from cython.cimports.c45py.tree.splits.worker import Worker
     from cython.cimports.c45py.tree.training.partitioner import Partitioner
 else:
-    from c45py.core.machine import Flag, Int, Ints, Single, f32
+    from c45py.core.entries import sort_key
+    from c45py.core.machine import Flag, Int, Ints, Single, Word, f32
     from c45py.tree.splits.best import BestSplits
     from c45py.tree.splits.columns import Columns
     from c45py.tree.splits.contingency import EPSILON, NONE
@@ -70,8 +72,12 @@ class Splitter:
         self.nominals: Ints = scratch(len(tested), np.int32)
         self.min_cases, self.min_cases_may_fall = min_cases, training.min_cases_may_fall
 
+        self.tried, self.seed = training.growth.tried, training.growth.seed
+        self.usable: Ints = view(training.usable)
+        self.drawn: Ints = scratch(len(self.usable), np.int32)
+
         self.samples = NodeSamples(partitioner.cases, training.verbosity >= 3)
-        self.columns = Columns(self.samples, view(training.presorted.attributes))
+        self.columns = Columns(self.samples, view(training.presorted.attributes), self.tried > 0)
         self.splits = BestSplits(training)
         self.threads = threads
         self.queue = TaskQueue(len(tested) + MOST_PARTS)
@@ -84,7 +90,10 @@ class Splitter:
         """For the cases just tallied: the first best gain ratio among the tests of at least average gain; or -1."""
         self.samples.load(start, stop, unit_weights, weight)
         self.splits.clear()
-        self._evaluate_attributes()
+        if self.tried:
+            self._evaluate_random_attributes()
+        else:
+            self._evaluate_attributes()
         average: Single = self._average_gain()
         best: Int = -1
         self.gain_ratio = NONE
@@ -128,6 +137,45 @@ class Splitter:
         self.worker.help_out(False)
         if column >= 0:
             self.columns.pass_order_on(column)
+
+    def _evaluate_random_attributes(self) -> cython.void:
+        """The draw follows from the node's class weights, so that it is the same whichever thread makes it."""
+        size: Int = self.samples.stop - self.samples.start
+        self.sharing = self.threads > 1 and size >= LEAST_SHARED and not self.samples.cases.in_place
+        if self.samples.cases.in_place:
+            self.columns.fit_to_node()
+        self.random = self.seed
+        i: Int
+        for i in range(len(self.samples.cases.class_weights)):
+            self._random_below(sort_key(f32(self.samples.cases.class_weights[i])))
+        for i in range(len(self.usable)):
+            self.drawn[i] = self.usable[i]
+        count: Int = 0
+        found: Flag = False
+        while count < len(self.drawn) and not found:
+            self.nominals_listed = self.nominals_done = 0
+            first: Int = count
+            count = min(count + self.tried, len(self.drawn))
+            for i in range(first, count):
+                other: Int = i + self._random_below(len(self.drawn) - i)
+                attribute: Int = self.drawn[other]
+                self.drawn[other], self.drawn[i] = self.drawn[i], attribute
+                if self.roles[attribute] == CONTINUOUS:
+                    self._evaluate_thresholds(attribute, -1)
+                elif not self.tested[attribute]:
+                    self.nominals[self.nominals_listed] = attribute
+                    self.nominals_listed += 1
+            self._evaluate_nominals(-1)
+            self.worker.help_out(False)
+            for i in range(first, count):
+                found = found or self.splits.gain[self.drawn[i]] > 0
+
+    def _random_below(self, count: Word) -> Int:
+        """By Knuth's multiplier. The count also stirs what follows."""
+        multiplier: Word = 6364136223846793005
+        whole_word: Word = 0xFFFFFFFFFFFFFFFF
+        self.random = ((self.random ^ self.random >> 32) + count) * multiplier & whole_word
+        return (self.random >> 32) * count >> 32
 
     def _evaluate_nominals(self, column: Int) -> cython.void:
         """Those listed since the last time."""

@@ -18,7 +18,7 @@ cdef class ThresholdSplitter:
     cdef Doubles tolerances
     cdef Int class_count, ranking_length, first, last, best
     cdef Single cost, best_gain
-    cdef Flag release8, copies_unknowns
+    cdef Flag release8, cautious, copies_unknowns
 
     cdef void evaluate(self, Int attribute, Int min_cases) noexcept nogil
     cdef void _weigh_unknowns(self, Int attribute, Int start, Int size) noexcept nogil

@@ -47,6 +47,7 @@ class ThresholdSplitter:
         )
         self.ranking_length = length
         self.copies_unknowns = training.copies_needed(1) > 0
+        self.cautious = training.growth.cautious
         self.bounds = GainBounds(self.sweep, table.logarithms)
         self.class_count, self.release8 = training.class_count, training.cases.schema.release8
         self.column_of: Ints = view(training.column_of)
@@ -76,14 +77,14 @@ class ThresholdSplitter:
         self._begin_table(column)
 
         least: Single = f32(SIDE_SHARE * self.table.known / self.class_count)
-        least = f32(min_cases) if least <= min_cases else min(least, MOST_NEEDED)
+        least = f32(min_cases) if least <= min_cases or not self.cautious else min(least, MOST_NEEDED)
         self.first, self.last = 1, size - 1
         self._narrow(least, f32(self.table.known - least))
         candidates: Int = self.sweep.count_candidates(self.first, self.last)
         if not candidates:
             return
         # Naming one threshold among so many costs information too.
-        self.cost = f32(lg(candidates) / self.table.weight)
+        self.cost = f32(lg(candidates) / self.table.weight) if self.cautious else 0
         self.best, self.best_gain = 0, 0.0
         if self.table.shows_cells:
             self._try_all(min_cases)

@@ -1,21 +1,33 @@
 """Each continuous attribute sorted once, over all the training cases."""
 
+from copy import copy
+
 import cython
 import numpy as np
 
-from c45py.core.arrays import IntArray, SingleArray, WordArray, sparse_zeros, view
+from c45py.core.arrays import IntArray, SingleArray, WordArray, scratch, sparse_zeros, view
 from c45py.core.workers import parallel_map, spans
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import key_of, key_value, make_entry, sort_key
-    from cython.cimports.c45py.core.machine import Double, Int, Ints, Singles, SingleTable, Word, Words, WordTable
+    from cython.cimports.c45py.core.machine import (
+        Double,
+        Int,
+        Ints,
+        IntTable,
+        Singles,
+        SingleTable,
+        Word,
+        Words,
+        WordTable,
+    )
     from cython.cimports.c45py.tree.training.ranking import rank
-    from cython.cimports.c45py.tree.training.ranks import make_rank
+    from cython.cimports.c45py.tree.training.ranks import flags_of, make_rank, position_of
 else:
     from c45py.core.entries import key_of, key_value, make_entry, sort_key
-    from c45py.core.machine import Double, Int, Ints, Singles, SingleTable, Word, Words, WordTable
+    from c45py.core.machine import Double, Int, Ints, IntTable, Singles, SingleTable, Word, Words, WordTable
     from c45py.tree.training.ranking import rank
-    from c45py.tree.training.ranks import make_rank
+    from c45py.tree.training.ranks import flags_of, make_rank, position_of
 
 # Release 8 takes values this close to be equal.
 CLOSE_VALUES = 1e-5
@@ -29,16 +41,19 @@ TILE = cython.declare(Int, 512)
 
 
 class Presorted:
-    def __init__(self, values: SingleArray, attributes: IntArray, keep: bool, release8: bool, jobs: int) -> None:
+    def __init__(
+        self, values: SingleArray, attributes: IntArray, keep: bool, lists: bool, release8: bool, jobs: int
+    ) -> None:
+        """Unless it is to `keep` the rankings or it `lists` the distinct values, only release 8 needs it to sort."""
         self.attributes, self.release8 = attributes, release8
-        self.values, self.keep, self.jobs = values, keep, jobs
+        self.values, self.keep, self.lists, self.jobs = values, keep, lists, jobs
         self.distinct: list[SingleArray] = [np.empty(0, np.float32)] * len(attributes)
         """For each, its known values, ascending."""
         self.tolerances = np.zeros(len(attributes))
         """For each, by how much neighbours must differ to have a threshold between them."""
         self.crowded = np.zeros(len(attributes), np.bool_)
         """For each, whether the tolerance keeps most of its values from being cut apart."""
-        self._unused = [self._sort()]
+        self._unused = [self._sort()] if keep or release8 or lists else []
 
     def rankings(self) -> IntArray:
         """A row for each of the attributes, for the caller to overwrite; or nothing, unless they are to be kept.
@@ -49,6 +64,23 @@ class Presorted:
             return self._unused.pop()
         except IndexError:
             return self._sort() if self.keep else np.empty((0, 0), np.int32)
+
+    def of(self, order: IntArray, values: SingleArray, new: int) -> "Presorted":
+        """With rankings of some of the cases, for one tree. Only the last attributes, if `new`, are sorted again."""
+        other = copy(self)
+        if self.keep:
+            positions = np.full(len(values), -1, np.int32)
+            positions[order] = np.arange(len(order))
+            rankings = np.empty((len(self.attributes), len(order)), np.int32)
+            old = len(rankings) - new
+            _select(
+                view(self._unused[0][:old]), view(positions), view(rankings[:old]), scratch(len(order) + 1, np.int32)
+            )
+            if new:
+                columns, numbers = values[:, values.shape[1] - new :].take(order, 0), np.arange(new, dtype=np.int32)
+                rankings[old:] = Presorted(columns, numbers, True, False, False, 1).rankings()
+            other._unused = [rankings]
+        return other
 
     def _sort(self) -> IntArray:
         count = len(self.attributes)
@@ -71,7 +103,8 @@ class Presorted:
                 self._rank(column, view(entries), buffer, rankings)
 
     def _rank(self, column: int, entries: Words, buffer: SingleArray, rankings: IntArray) -> None:
-        self.distinct[column] = buffer[: _list_distinct(entries, view(buffer))].copy()
+        if self.lists or self.release8:
+            self.distinct[column] = buffer[: _list_distinct(entries, view(buffer))].copy()
         if self.release8:
             self._set_tolerance(column)
         tolerance: Double = self.tolerances[column]
@@ -132,6 +165,23 @@ def _fill(values: SingleTable, attributes: Ints, entries: WordTable) -> None:
                     entries[column, case] = make_entry(sort_key(values[case, attributes[column]]), case)
 
 
+def _select(rankings: IntTable, positions: Ints, selected: IntTable, spare: Ints) -> None:
+    """Keep the cases that have a position. An item takes on the flags of those that leave from before it."""
+    column: Int
+    i: Int
+    with cython.nogil:
+        for column in range(len(rankings)):
+            count: Int = 0
+            flags: Int = 0
+            for i in range(len(positions)):
+                position: Int = positions[position_of(rankings[column, i])]
+                flags |= flags_of(rankings[column, i])
+                spare[count] = make_rank(max(position, 0), flags)
+                count, flags = count + (position >= 0), flags & position >> 63
+            for i in range(count):
+                selected[column, i] = spare[i]
+
+
 def _list_distinct(entries: Words, distinct: Singles) -> int:
     count: Int = 0
     last: Word = 0  # the key of an unknown
@@ -154,3 +204,20 @@ def _longest_close_run(distinct: Singles) -> int:
         run = 1 if distinct[i - 1] < distinct[i] - tolerance else run + 1
         longest = max(longest, run)
     return longest
+
+
+def row_hashes(values: SingleTable, labels: IntArray) -> WordArray:
+    """Of each case's values and class."""
+    array = labels.astype(np.uint64)
+    hashes: Words = view(array)
+    width: Int = np.shape(values)[1]
+    golden_ratio: Word = 0x9E3779B97F4A7C15
+    whole_word: Word = 0xFFFFFFFFFFFFFFFF
+    case: Int
+    attribute: Int
+    for case in range(len(hashes)):
+        code: Word = hashes[case] * golden_ratio & whole_word
+        for attribute in range(width):
+            code = (code ^ code >> 32 ^ sort_key(values[case, attribute])) * golden_ratio & whole_word
+        hashes[case] = code
+    return array
