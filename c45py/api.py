@@ -3,7 +3,7 @@
 import os
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -19,10 +19,12 @@ from c45py.core.schema import Schema
 from c45py.core.workers import available_cores
 from c45py.export.explanations import Explainer, explainer
 from c45py.export.formats import FORMATS, IMAGE_FORMATS, OPTIONS, Option, export_bytes, export_text
+from c45py.files.costs import CostOptions, with_costs
 from c45py.files.frames.cases import new_cases, training_cases
 from c45py.files.problem import load_problem, stream_cases
 from c45py.files.saved import models as saved
 from c45py.files.source import MODEL_SUFFIXES, Source
+from c45py.files.weights import with_weights
 from c45py.learners import registry
 from c45py.model.base import Model
 from c45py.model.predictions import Predictions
@@ -67,6 +69,13 @@ class FittedModel:
             return tuple(map(int, self.model.classes))
         return self.schema.class_values or self.schema.classes
 
+    @property
+    def importances(self) -> dict[str, float]:
+        """Each attribute's share in what a tree or rules do."""
+        if (shares := self.model.importances) is None:
+            raise InputError(f"a {self.model.kind} model cannot tell which attributes matter")
+        return {attribute.name: share for attribute, share in zip(self.schema.attributes, shares.tolist(), strict=True)}
+
     def predict(self, data: Any) -> AnyArray:
         """Each case's class."""
         is_plain = set(map(type, self.classes)) in ({bool}, {int}, {float})
@@ -84,13 +93,13 @@ class FittedModel:
         return [texts[place] for place in chosen.tolist()]
 
     def report(self, data: Any) -> str:
-        """The error rate on cases that have their classes, and each class's precision and recall."""
+        """The error rate and other scores, on cases that have their classes."""
         if self.model.outcome != "class":
             raise InputError("a cluster is neither right nor wrong, so there is no error rate to report")
         scores = evaluate(self.model, self._cases(data), run_on(self.jobs))
         if not scores.tested:
             raise InputError(f"no case has one of the model's classes, in a column `{self.schema.class_name}`")
-        return scores_text(scores, self.schema.classes)
+        return scores_text(scores, self.model)
 
     def export(self, to: str, **options: Option) -> str | bytes:
         """What `c45py export` writes: bytes for `png`, and otherwise text. Options: `depth`, `table`, `keep`."""
@@ -136,6 +145,7 @@ def load(
     continuous: ColumnNames = (),
     unknown: Unknowns = (),
     date_format: str | Iterable[str] = (),
+    weight: str | int | None = None,
     labelled: bool = True,
 ) -> Cases:
     """Training cases from a stem or the path of a table, or from a DataFrame, an array or a list of rows.
@@ -158,6 +168,7 @@ def load(
             _columns(continuous),
             _texts(unknown),
             _texts(date_format),
+            weight,
         )
     source = source_of(
         data,
@@ -172,17 +183,39 @@ def load(
         separator=separator,
         decimal=decimal,
         no_header=bool(no_header),
+        weight=None if weight is None else str(weight),
     )
-    return load_problem(source, run_on(), labelled=labelled, every_row=not labelled).training
+    return load_problem(
+        source._replace(weighted=labelled), run_on(), labelled=labelled, every_row=not labelled
+    ).training
 
 
-def fit(data: Any, learner: str = registry.DEFAULT_LEARNER, *, jobs: int | None = None, **options: Any) -> FittedModel:
-    """Learn from `Cases`, or from what `load` takes, with its keywords. The others are the learner's options."""
+def fit(
+    data: Any,
+    learner: str = registry.DEFAULT_LEARNER,
+    *,
+    sample_weight: Any = None,
+    miss: Mapping[Any, float] | None = None,
+    costs: Path | Mapping[tuple[Any, Any], float] | None = None,
+    balance: bool = False,
+    jobs: int | None = None,
+    **options: Any,
+) -> FittedModel:
+    """Learn from `Cases`, or from what `load` takes, with its keywords. The others are the learner's options.
+
+    `sample_weight` has a weight for each case. `miss` maps classes to the cost of missing them, `costs` is a file or
+    maps pairs of a predicted class and a true one to a cost, and `balance` makes each class matter as much.
+    """
     reading = reading_options(data, options)
     kind = registry.learner_named(learner)
     kind.check_names(options)
     chosen, run = kind(**options), run_on(jobs)
-    return FittedModel(registry.fit(chosen, data if isinstance(data, Cases) else load(data, **reading), run), jobs)
+    cases, stated = data if isinstance(data, Cases) else load(data, **reading), CostOptions(costs, miss, balance)
+    if isinstance(data, str | os.PathLike):
+        stated = stated.beside(Source(os.fspath(data)), warn)
+    if sample_weight is not None:
+        cases = with_weights(cases, sample_weight, "sample_weight")
+    return FittedModel(registry.fit(chosen, with_costs(cases, stated, reading.get("encoding")), run), jobs)
 
 
 def fit_rules(data: Any, **options: Any) -> FittedModel:

@@ -1,6 +1,6 @@
 """C4.5's trees and rules as scikit-learn classifiers."""
 
-from dataclasses import field, make_dataclass
+from dataclasses import field, make_dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -9,6 +9,7 @@ from c45py import api
 from c45py.core.arrays import AnyArray, DoubleArray
 from c45py.core.cases import Cases
 from c45py.core.workers import available_cores
+from c45py.files.weights import with_weights
 from c45py.learners.registry import learner_named
 from c45py.model.predictions import Predictions
 
@@ -19,11 +20,14 @@ try:
 except ImportError as error:
     raise ImportError("c45py's classifiers need scikit-learn; run `pip install 'c45py[sklearn]'`") from error
 
+MOST_COPIES_PER_CASE = 100
 COMMAND_LINE_ONLY = ("soft", "batch")
+OWN_PARAMETERS = {"nominal": None, "class_weight": None, "n_jobs": -1}
 PARAMETERS = """
 Parameters
 ----------
 nominal : Names or positions of columns that are nominal even though they hold numbers.
+class_weight : A dictionary from a class to the cost of missing it, or "balanced".
 n_jobs : The number of threads, or -1 for every core. The model is the same for any number.
 """
 
@@ -33,12 +37,13 @@ class _Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     learner: ClassVar[str]
     nominal: api.ColumnNames
+    class_weight: Any
     n_jobs: int | None
 
     def __init_subclass__(cls, learner: str | None = None, **keywords: Any) -> None:
         if learner:
             options = [each for each in learner_named(learner).options() if each.name not in COMMAND_LINE_ONLY]
-            defaults = {each.name: each.default for each in options} | {"nominal": None, "n_jobs": -1}
+            defaults = {each.name: each.default for each in options} | OWN_PARAMETERS
             parameters = [(name, Any, field(default=default)) for name, default in defaults.items()]
             cls.learner, cls.__init__ = learner, make_dataclass(cls.__name__, parameters, kw_only=True).__init__  # type: ignore[method-assign, misc]
             cls.__doc__ = f"{cls.__doc__}\n{PARAMETERS}" + "".join(f"{each.name} : {each.help}\n" for each in options)
@@ -49,12 +54,31 @@ class _Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
         return tags
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn from an array or a DataFrame, which may have text, categories and missing values."""
         X, y = validate_data(self, _checked(X, self), y, skip_check_array=True)
-        options = {name: value for name, value in self.get_params().items() if name not in ("nominal", "n_jobs")}
-        self.model_ = api.fit(self._training_cases(X, y), self.learner, jobs=self._jobs(), **options)
+        options = {name: value for name, value in self.get_params().items() if name not in OWN_PARAMETERS}
+        cases = self._training_cases(X, y)
+        if sample_weight is not None:
+            cases = with_weights(cases, sample_weight, "sample_weight")
+            cases = cases if learner_named(self.learner).takes_weights else _resampled(cases)
+        if isinstance(self.class_weight, str) and self.class_weight != "balanced":
+            raise ValueError(f"class_weight must be a dictionary or 'balanced', and not {self.class_weight!r}")
+        options |= {"balance": True} if self.class_weight == "balanced" else {"miss": self._present(self.class_weight)}
+        self.model_ = api.fit(cases, self.learner, jobs=self._jobs(), **options)
         return self
+
+    @property
+    def feature_importances_(self) -> DoubleArray:
+        """Each column's share in what the model does."""
+        check_is_fitted(self)
+        return np.array(list(self.model_.importances.values()))
+
+    def _present(self, class_weight: Any) -> Any:
+        """A fold may lack a class. As in scikit-learn, that is no error if every class that it has is named."""
+        if class_weight and all(name in class_weight for name in self.classes_):
+            return {name: class_weight[name] for name in self.classes_.tolist()}
+        return class_weight
 
     def predict(self, X: Any) -> AnyArray:
         """Each row's class."""
@@ -63,23 +87,19 @@ class _Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return classes
 
     def predict_proba(self, X: Any) -> DoubleArray:
-        """Each row's probabilities, in the order of `classes_`. The class that `predict` gives has the greatest."""
-        predictions = self._predictions(X)
-        shares = self._shares(predictions)
-        shares /= shares.sum(axis=1, keepdims=True)
+        """Each row's probabilities, in the order of `classes_`. The class that `predict` gives has the greatest.
+
+        As in scikit-learn's own trees, they are weighted by `class_weight`.
+        """
+        predictions, model = self._predictions(X), self.model_.model
+        given = predictions.shares(len(model.classes)).astype(np.float64)
+        shares: DoubleArray = (given if model.costs is None else given * model.costs.max(axis=0))[:, self._label_of]
         rows, columns = np.arange(len(shares)), self._column_of[predictions.labels]
+        shares = np.minimum(shares, shares[rows, columns][:, None]) + np.finfo(np.float64).tiny
+        shares /= shares.sum(axis=1, keepdims=True)
         # The model may list the classes in another order, and so break a tie the other way.
         tied = shares.argmax(axis=1) != columns
         shares[rows[tied], columns[tied]] = np.nextafter(shares[tied].max(axis=1), 1)
-        return shares
-
-    def _shares(self, predictions: Predictions) -> DoubleArray:
-        count = len(self.classes_)
-        if predictions.probabilities is not None:
-            return predictions.probabilities[:, self._label_of].astype(np.float64)
-        confidence = np.fmax(predictions.confidence.astype(np.float64), 1 / count)
-        shares = np.repeat((1 - confidence[:, None]) / max(count - 1, 1), count, axis=1)
-        shares[np.arange(len(shares)), self._column_of[predictions.labels]] = confidence
         return shares
 
     def _training_cases(self, X: Any, y: Any) -> Cases:
@@ -108,6 +128,17 @@ class _Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _jobs(self) -> int:
         jobs = 1 if self.n_jobs is None else self.n_jobs
         return max(1, available_cores() + 1 + jobs) if jobs < 0 else jobs
+
+
+def _resampled(cases: Cases) -> Cases:
+    """Copies in proportion to the weights, for a learner that takes none. Whole weights give just so many."""
+    weights = np.asarray(cases.weights, np.float64)
+    if not weights.any():
+        raise ValueError("every case has a weight of zero, so there is nothing to learn from")
+    if weights.sum() > MOST_COPIES_PER_CASE * len(weights):
+        raise ValueError(f"rules are learned from copies of the cases, so weights may average {MOST_COPIES_PER_CASE}")
+    copies = np.diff(np.r_[0, np.floor(weights.cumsum() / min(1, weights[weights > 0].mean()) + 0.5)])
+    return replace(cases, weights=None).take(np.arange(len(cases)).repeat(copies.astype(np.intp)))
 
 
 def _checked(X: Any, estimator: _Estimator) -> Any:

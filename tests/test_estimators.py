@@ -5,9 +5,12 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.ensemble import AdaBoostClassifier
+from sklearn.feature_selection import RFE
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
+from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from c45py import C45Classifier, C45RulesClassifier, load
@@ -88,3 +91,21 @@ def test_every_row_needs_a_class():
 def test_no_classes_are_refused(labor):
     with pytest.raises(ValueError, match="one class for each row"):
         C45Classifier().fit(labor[0], [])
+
+
+@both
+def test_boosting_and_elimination_take_them(classifier):
+    random = np.random.default_rng(0)
+    X = random.random((600, 5))
+    y = X[:, 1] + X[:, 3] > 1
+    alone = classifier(min_cases=100)
+    boosted = AdaBoostClassifier(alone, n_estimators=15).fit(X[:400], y[:400])
+    assert boosted.score(X[400:], y[400:]) > alone.fit(X[:400], y[:400]).score(X[400:], y[400:]) + 0.05
+    assert list(RFE(classifier(), n_features_to_select=2).fit(X, y).get_support(indices=True)) == [1, 3]
+
+
+def test_importances_are_those_of_the_same_tree_in_scikit_learn():
+    X = np.random.default_rng(0).integers(2, size=(500, 4))
+    y = X[:, 0] * 2 + (X[:, 0] & X[:, 2])
+    theirs = DecisionTreeClassifier(criterion="entropy").fit(X, y).feature_importances_
+    assert C45Classifier().fit(X, y).feature_importances_ == pytest.approx(theirs)

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from c45py.baselines.probabilities import softmax
 from c45py.core.arrays import DoubleArray, IntArray
 from c45py.core.cases import Cases
 from c45py.core.run import QUIET, Run
 from c45py.core.schema import Kind
 from c45py.model.base import Model
-from c45py.model.predictions import Predictions
+from c45py.model.predictions import Predictions, softmax
 
 
 class BayesModel(Model):

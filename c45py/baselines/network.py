@@ -5,11 +5,11 @@ import warnings
 import numpy as np
 
 from c45py.baselines.majority import fit_majority
-from c45py.baselines.probabilities import softmax
 from c45py.baselines.standardised import StandardisedModel, standardised
 from c45py.core.arrays import DoubleArray
 from c45py.core.cases import Cases
 from c45py.model.base import Model
+from c45py.model.predictions import softmax
 
 
 class NetworkModel(StandardisedModel):

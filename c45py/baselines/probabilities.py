@@ -20,10 +20,3 @@ def in_batches(
     for start, stop in spans(len(cases), 1 + CELLS_PER_BATCH // width):
         probabilities[start:stop] = probabilities_of(cases.values[start:stop])
     return Predictions.of(probabilities, costs)
-
-
-def softmax(scores: DoubleArray) -> DoubleArray:
-    """Each row's exponentials, as shares of their sum."""
-    shares: DoubleArray = np.exp(scores - scores.max(axis=1, keepdims=True))
-    shares /= shares.sum(axis=1, keepdims=True)
-    return shares

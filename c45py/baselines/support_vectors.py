@@ -5,12 +5,12 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from c45py.baselines.majority import fit_majority
-from c45py.baselines.probabilities import softmax
 from c45py.baselines.standardised import StandardisedModel, standardised
 from c45py.core.arrays import DoubleArray, LongArray
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.model.base import Model
+from c45py.model.predictions import softmax
 
 MOST_SVM_CASES = 100_000
 DEGREE = 3

@@ -44,7 +44,8 @@ def protect_inputs(ctx: click.Context, source: Source) -> None:
         values = ((param, ctx.params[str(param.name)]) for param in ctx.command.params if param.type is kind)
         return ((param, path) for param, path in values if path not in (None, "-"))
 
-    taken = [source.names_file, source.data_file, source.test_file, *(path for _, path in given(INPUT_FILE))]
+    taken = [source.names_file, source.data_file, source.test_file, source.costs_file]
+    taken += [path for _, path in given(INPUT_FILE)]
     taken += [f"{source.stem}.{suffix}" for suffix in MODEL_SUFFIXES]
     if ctx.command.name != "learn":
         taken.append(f"{source.stem}.model")

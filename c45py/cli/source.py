@@ -40,6 +40,7 @@ date_format_option = click.option(
     metavar="FORMAT",
     help="How dates are written, such as %d/%m/%Y.  [default: as found]",
 )
+weight_option = click.option("--weight", metavar="COLUMN", help="Count each case as many times as this column says.")
 encoding_option = click.option("--encoding", metavar="NAME", help="The input's encoding.  [default: utf-8]")
 separator_option = click.option(
     "--separator", metavar="CHAR", help="Between cells or items: a character, `space` or `tab`.  [default: as found]"

@@ -35,8 +35,8 @@ class Cases:
     def __len__(self) -> int:
         return len(self.values)
 
-    def take(self, rows: AnyArray) -> "Cases":
-        """A copy of the cases at these positions, in this order."""
+    def take(self, rows: AnyArray | slice) -> "Cases":
+        """A copy of the cases at these positions, in this order; or a view of a slice of them."""
         lines = None if self.lines is None else self.lines[rows]
         weights = None if self.weights is None else self.weights[rows]
         return Cases(self.schema, self.values[rows], self.labels[rows], lines, weights, self.costs)

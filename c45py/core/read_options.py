@@ -29,6 +29,8 @@ class ReadOptions(NamedTuple):
     """Whether the first row is a case. The columns are then `x1`, `x2`, ..."""
     date_format: tuple[str, ...] = ()
     """Formats for dates and times, as `strptime` has them, which are tried before those that could be inferred."""
+    weight: str | None = None
+    """The column that says how many cases each row counts as."""
 
     def otherwise(self, others: "ReadOptions") -> "ReadOptions":
         """With the others' value for each that is not given."""

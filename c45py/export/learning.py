@@ -2,21 +2,25 @@
 
 import json
 
-from c45py.core.arrays import LongArray
+from c45py.core.cases import Cases
 from c45py.model.base import Model
 from c45py.validation.estimate import Estimate
+from c45py.validation.measures import MEASURES
 
 
-def learning_json(model: Model, class_counts: LongArray, estimate: Estimate | None, path: str) -> str:
+def learning_json(model: Model, training: Cases, estimate: Estimate | None, path: str) -> str:
+    names, importances = (each.name for each in model.schema.attributes), model.importances
     document = {
         "learner": model.learner,
         "settings": model.settings,
         "file": path,
-        "cases": int(class_counts.sum()),
+        "cases": len(training),
         "class_name": model.schema.class_name,
         "classes": model.schema.classes,
-        "class_counts": class_counts.tolist(),
+        "class_counts": training.class_counts().tolist(),
+        "costs": None if model.costs is None else model.costs.tolist(),
         "size": model.size,
+        "importances": None if importances is None else dict(zip(names, importances.tolist(), strict=True)),
         "evaluation": estimate and _evaluation(estimate),
     }
     return json.dumps(document, indent=2) + "\n"
@@ -29,7 +33,7 @@ def _evaluation(estimate: Estimate) -> dict[str, object]:
         "folds": estimate.folds,
         "cases": scores.tested,
         "errors": scores.errors,
-        "error": scores.error,
+        **{name: measure.of(scores) for name, measure in MEASURES.items()},
         "precision": [score.precision for score in scores.by_class],
         "recall": [score.recall for score in scores.by_class],
         "confusion": None if scores.confusion is None else scores.confusion.tolist(),

@@ -21,6 +21,7 @@ from c45py.files.data import Purpose, data_reading, labelled_only, read_cases
 from c45py.files.file_reading import FileReading, KeptColumns
 from c45py.files.names import read_names
 from c45py.files.source import DATA_SUFFIXES, GZIP_SUFFIX, TABLE_NAMING, Source, named_columns
+from c45py.files.weights import declaring_weights, reading_weights, set_aside
 
 if TYPE_CHECKING:
     from c45py.files.tables.table import Table
@@ -53,11 +54,19 @@ def load_problem(
     """
 
     def read(path: str, schema: Schema, purpose: Purpose) -> Cases:
-        with _new_reading(path, schema, purpose, source.options, run, labelled, every_row, keep) as reading:
+        needed = None
+        if weight is not None:
+            schema = declaring_weights(schema, weight, path if source.is_table else source.names_file)
+            needed = [
+                n for n, each in enumerate(schema.attributes) if each.name != weight or purpose is Purpose.TRAINING
+            ]
+        with _new_reading(path, schema, purpose, source.options, run, labelled, every_row, keep, needed) as reading:
             cases = reading.dialect.weighted(read_cases(reading, schema, purpose, run.note))
         take_kept(reading.kept)
-        return labelled_only(cases, reading.name, run.note) if labelled else cases
+        cases = labelled_only(cases, reading.name, run.note) if labelled else cases
+        return set_aside(cases, weight, reading.name, purpose is Purpose.TEST)
 
+    weight = source.options.weight
     if source.unseen and source.test is None and source.is_table and not os.path.exists(source.test_file):
         raise InputError(f"{source.stem}: a table has no test cases of its own; name their file with {setting('test')}")
     if source.is_table and schema is None:
@@ -66,15 +75,23 @@ def load_problem(
 
         with opened(source.stem, source.options, run.note, twice=True) as reader:
             table = TableFile(reader, source.options, run, keep)
-            training = table.dialect.weighted(infer_cases(table, source.options, run.note, labelled, every_row))
+            options = reading_weights(source.options, table.header.names, table.name)
+            training = table.dialect.weighted(infer_cases(table, options, run.note, labelled, every_row))
+        training = set_aside(training, weight, table.name)
         source.note_class(training.schema.read_options, run.note, labelled)
         take_kept(table.kept)
     else:
-        training = read(
-            source.data_file, _with_options(schema or _read_names(source), source, labelled), Purpose.TRAINING
-        )
+        schema = _with_options(schema or _read_names(source), source, labelled)
+        if weight is None:
+            obeys = source.weighted and source.obeys_case_weight
+            weight = schema.read_options.weight or (source.declared_weight(schema) if obeys else None)
+        training = read(source.data_file, schema, Purpose.TRAINING)
     if not len(training):
         raise InputError(f"{source.data_file}: there are no cases")
+    if training.weights is not None and not source.weighted:
+        raise InputError(
+            f"{source.data_file}: the cases have weights, which only `learn`, `compare` and `tree` can use"
+        )
     test = read(source.test_file, training.schema, Purpose.TEST) if source.unseen else None
     if test is not None and not len(test) and not pooling:
         raise InputError(

@@ -7,11 +7,13 @@ from typing import NamedTuple
 from c45py.core.errors import InputError, setting
 from c45py.core.read_options import DEFAULT_OPTIONS, NO_CLASS, ReadOptions
 from c45py.core.run import NoteObserver
+from c45py.core.schema import Kind, Schema
 from c45py.core.text import nearest, shown
 
 STANDARD_INPUT = "-"
 DATA_SUFFIXES = (".data", ".test")
 MODEL_SUFFIXES = ("tree", "unpruned", "rules")
+C50_WEIGHT = "case weight"
 GZIP_SUFFIX = ".gz"
 BINARY_SUFFIXES = (".xlsx", ".parquet")
 TABLE_SUFFIXES = (".csv", ".tsv", ".arff", *BINARY_SUFFIXES)
@@ -71,6 +73,14 @@ class Source(NamedTuple):
     """Whether the job is one that release 8 does too."""
     remarks_on_class: bool = False
     """Whether a class that the user has not named gets a note. In Python that would be a warning about a default."""
+    weighted: bool = False
+    """Whether the job can use cases that have weights."""
+    obeys_case_weight: bool = True
+    """Whether such a job takes them from C5.0's attribute, which to release 8 is like any other."""
+
+    def declared_weight(self, schema: Schema) -> str | None:
+        names = (each.name for each in schema.attributes if each.kind is Kind.CONTINUOUS)
+        return C50_WEIGHT if not self.is_table and C50_WEIGHT in names else None
 
     def note_class(self, found: ReadOptions, note: NoteObserver, labelled: bool = True) -> None:
         if self.remarks_on_class and self.options.target is None and found.target:
@@ -91,6 +101,10 @@ class Source(NamedTuple):
     @property
     def data_file(self) -> str:
         return self.stem if self.is_table else f"{self.stem}.data"
+
+    @property
+    def costs_file(self) -> str:
+        return f"{self.stem}.costs"
 
     @property
     def test_file(self) -> str:

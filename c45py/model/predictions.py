@@ -26,3 +26,19 @@ class Predictions(NamedTuple):
     @staticmethod
     def given(labels: IntArray, probabilities: AnyArray) -> "Predictions":
         return Predictions(labels, probabilities[np.arange(len(labels)), labels], probabilities)
+
+    def shares(self, classes: int) -> AnyArray:
+        """The probabilities. The other classes share what a rule's confidence leaves; with no rule, all are equal."""
+        if self.probabilities is not None:
+            return self.probabilities
+        confidence = np.nan_to_num(self.confidence.astype(np.float64), nan=1 / classes)
+        shares = np.repeat((1 - confidence[:, None]) / max(classes - 1, 1), classes, axis=1)
+        shares[np.arange(len(shares)), self.labels] = confidence
+        return shares
+
+
+def softmax(scores: DoubleArray) -> DoubleArray:
+    """Each row's exponentials, as shares of their sum."""
+    shares: DoubleArray = np.exp(scores - scores.max(axis=1, keepdims=True))
+    shares /= shares.sum(axis=1, keepdims=True)
+    return shares

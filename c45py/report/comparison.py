@@ -3,21 +3,30 @@
 from collections.abc import Sequence
 
 from c45py.report.layout import table
+from c45py.report.scores import figure_text
 from c45py.validation.comparison import SIGNIFICANCE, Standing
+from c45py.validation.cross_validation import CrossValidation
+from c45py.validation.measures import MEASURES, Measure
 
-HEADINGS = ["Learner", "Error", "Standard error", "Size", "Seconds", "p", ""]
 
-
-def comparison_text(standings: Sequence[Standing]) -> str:
+def comparison_text(standings: Sequence[Standing], by: Measure, has_costs: bool) -> str:
+    others = [each for name, each in MEASURES.items() if each is not by and (has_costs or name != "cost")]
+    headings = ["Learner", by.title, "Standard error", *(each.title for each in others), "Size", "Seconds", "p", ""]
+    rows = (_row(standing, by, others) for standing in standings)
     return (
-        f"\nEvaluation on unseen cases, over {len(standings[0].result.folds)} folds:\n\n"
-        + table(HEADINGS, map(_row, standings), "<>>>>><")
+        f"\nEvaluation on unseen cases, over {folds_text(standings[0].result)}:\n\n"
+        + table(headings, rows, "<" + ">" * (len(headings) - 2) + "<")
         + f"\n* not significantly worse than the best (corrected resampled t-test, {SIGNIFICANCE:.0%} level)\n"
     )
 
 
-def _row(standing: Standing) -> list[str]:
+def folds_text(result: CrossValidation) -> str:
+    return f"{len(result.folds) // result.repeats} folds" + f", dealt {result.repeats} times" * (result.repeats > 1)
+
+
+def _row(standing: Standing, by: Measure, others: list[Measure]) -> list[str]:
     learner, result, p_value = standing
     p = "best" if p_value is None else "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
-    figures = f"{result.error:.1%}", f"{result.standard_error:.1%}", f"{result.size:.1f}", f"{result.seconds:.3f}"
-    return [learner, *figures, p, "*" * standing.among_best]
+    first, *figures = (figure_text(result.mean(each), each.layout) for each in (by, *others))
+    spread, effort = format(result.standard_error(by), by.layout), (f"{result.size:.1f}", f"{result.seconds:.3f}")
+    return [learner, first, spread, *figures, *effort, p, "*" * standing.among_best]

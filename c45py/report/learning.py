@@ -2,33 +2,59 @@
 
 from shlex import quote
 
-from c45py.core.arrays import LongArray
+import numpy as np
+
+from c45py.core.arrays import DoubleArray
+from c45py.core.cases import Cases
 from c45py.core.run import ignore
 from c45py.core.text import shown
 from c45py.model.base import Model
+from c45py.report.layout import table
 from c45py.report.models import model_text, size_text
-from c45py.report.scores import confusion_matrix, scores_text
+from c45py.report.scores import classes_text, confusion_matrix, summary_text
 from c45py.validation.estimate import Estimate
 
 MOST_MODEL_LINES = 50
 MOST_CLASSES_NAMED = 8
+MOST_ATTRIBUTES_NAMED = 8
 MOST_CLASSES_SCORED = 26
 
 
-def learning_text(model: Model, class_counts: LongArray, estimate: Estimate | None, path: str) -> str:
-    text = f"\nClass column: {shown(model.schema.class_name)} ({_class_shares(model, class_counts)})\n"
-    text += f"\n{_model_or_size(model, path)}\n"
+def learning_text(model: Model, training: Cases, estimate: Estimate | None, path: str) -> str:
+    text = f"\nClass column: {shown(model.schema.class_name)} ({_class_shares(model, training.class_shares())})\n"
+    if training.weights is not None:
+        text += f"The cases weigh {training.weights.sum(dtype=np.float64):,.6g} in all\n"
+    text += f"{_costs_text(model)}\n{_model_or_size(model, path)}\n{_importances_text(model)}"
     if estimate:
         text += _estimate_text(model, estimate)
     return f"{text}\nModel saved as {path}\n"
 
 
-def _class_shares(model: Model, counts: LongArray) -> str:
-    if len(counts) > MOST_CLASSES_NAMED:
-        return f"{len(counts):,} classes, of which the largest has {counts.max() / counts.sum():.1%}"
-    return ", ".join(
-        f"{name} {count / counts.sum():.1%}" for name, count in zip(model.schema.classes, counts, strict=True)
-    )
+def _class_shares(model: Model, shares: DoubleArray) -> str:
+    if len(shares) > MOST_CLASSES_NAMED:
+        return f"{len(shares):,} classes, of which the largest has {shares.max():.1%}"
+    return ", ".join(f"{name} {share:.1%}" for name, share in zip(model.schema.classes, shares, strict=True))
+
+
+def _costs_text(model: Model) -> str:
+    if model.costs is None:
+        return ""
+    spans = []
+    for label, name in enumerate(model.classes[:MOST_CLASSES_NAMED]):
+        costs = np.delete(model.costs[:, label], label).tolist() or [0]
+        spans.append(" to ".join(dict.fromkeys(f"{end(costs):.4g}" for end in (min, max))) + f" for {shown(name)}")
+    return f"Missing a case costs {', '.join(spans)}{', ...' * (len(model.classes) > len(spans))}\n"
+
+
+def _importances_text(model: Model) -> str:
+    shares = model.importances
+    if shares is None or not shares.any():
+        return ""
+    ranked = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
+    rows = [(model.schema.attributes[n].name, f"{shares[n]:.1%}") for n in ranked[:MOST_ATTRIBUTES_NAMED]]
+    if len(others := ranked[len(rows) :]):
+        rows.append((f"{len(others):,} more", f"{shares[others].sum():.1%}"))
+    return "\n" + table(("Attribute", "Importance"), rows, "<>")
 
 
 def _model_or_size(model: Model, path: str) -> str:
@@ -46,9 +72,8 @@ def _estimate_text(model: Model, estimate: Estimate) -> str:
         "hold-out": "a fifth of the cases, held out from a second model",
         "cross-validation": f"{estimate.folds}-fold cross-validation",
     }
-    summary, _, by_class = scores_text(scores, schema.classes).partition("\n")
-    text = f"\nEvaluation on unseen cases ({method[estimate.method]}):\n\n{summary}\n"
+    text = f"\nEvaluation on unseen cases ({method[estimate.method]}):\n\n{summary_text(scores, model)}"
     text += f"Always giving the commonest class would be wrong for {scores.commonest_class_error:.1%}\n"
     if len(schema.classes) > MOST_CLASSES_SCORED:
         return text + "`--format json` has the figures for each class\n"
-    return text + by_class + confusion_matrix(scores, schema, ignore)[1:-1]
+    return f"{text}\n{classes_text(scores, schema.classes)}" + confusion_matrix(scores, schema, ignore)[1:-1]

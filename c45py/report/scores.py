@@ -1,10 +1,12 @@
-"""The error rate of predictions, each class's precision and recall, and the confusion matrix."""
+"""The error rate and other scores of predictions, each class's precision and recall, and the confusion matrix."""
 
 from collections.abc import Sequence
 from itertools import islice, product
 
 from c45py.core.run import NoteObserver
 from c45py.core.schema import Schema
+from c45py.core.text import shown
+from c45py.model.base import Model
 from c45py.report.layout import count_matrix, table
 from c45py.validation.scores import MOST_CLASSES_IN_MATRIX, Scores
 
@@ -12,14 +14,26 @@ MOST_CLASSES_IN_RELEASE8_MATRIX = 21
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
-def scores_text(scores: Scores, classes: Sequence[str]) -> str:
+def scores_text(scores: Scores, model: Model) -> str:
+    return f"{summary_text(scores, model)}\n{classes_text(scores, model.classes)}"
+
+
+def summary_text(scores: Scores, model: Model) -> str:
+    text = f"Tested {count_text(scores.tested)}, errors {count_text(scores.errors)} ({scores.error:.1%})\n"
+    if model.costs is not None:
+        blind = model.costs @ scores.counts[0] / scores.tested
+        cheapest = shown(model.classes[blind.argmin()])
+        text += f"Cost {scores.cost:.3f} a case; always giving {cheapest} would cost {blind.min():.3f}\n"
+    auc = figure_text(scores.auc, ".3f")
+    return text + f"Balanced accuracy {scores.balanced_accuracy:.1%}, AUC {auc}, Brier score {scores.brier:.3f}\n"
+
+
+def classes_text(scores: Scores, classes: Sequence[str]) -> str:
     rows = [
-        (name, str(score.cases), str(score.predicted), _percent(score.precision), _percent(score.recall))
+        (name, count_text(score.cases), count_text(score.predicted), *map(figure_text, (score.precision, score.recall)))
         for name, score in zip(classes, scores.by_class, strict=True)
     ]
-    return f"Tested {scores.tested}, errors {scores.errors} ({scores.error:.1%})\n\n" + table(
-        ("Class", "Cases", "Predicted", "Precision", "Recall"), rows, "<>>>>"
-    )
+    return table(("Class", "Cases", "Predicted", "Precision", "Recall"), rows, "<>>>>")
 
 
 def confusion_matrix(scores: Scores, schema: Schema, note: NoteObserver) -> str:
@@ -34,8 +48,13 @@ def confusion_matrix(scores: Scores, schema: Schema, note: NoteObserver) -> str:
     names = product(["", *LETTERS], LETTERS)
     letters = [f"({first}{second})" for first, second in islice(names, len(classes))]
     rows = [f"{letter}: class {name}" for letter, name in zip(letters, classes, strict=True)]
-    return count_matrix(scores.confusion, letters, "<-classified as", rows, schema.release8)
+    return count_matrix(scores.confusion.round().astype(int), letters, "<-classified as", rows, schema.release8)
 
 
-def _percent(share: float | None) -> str:
-    return "-" if share is None else f"{share:.1%}"
+def count_text(count: float) -> str:
+    """Weights can make it fractional."""
+    return str(count) if isinstance(count, int) else f"{count:.{1 if count >= 10 else 3}f}"
+
+
+def figure_text(figure: float | None, layout: str = ".1%") -> str:
+    return "-" if figure is None else format(figure, layout)

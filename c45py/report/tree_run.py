@@ -8,7 +8,7 @@ from c45py.core.schema import Schema
 from c45py.core.spelling import cut_text
 from c45py.core.text import as_bytes
 from c45py.model.tree_model import TreeModel
-from c45py.report.scores import confusion_matrix
+from c45py.report.scores import confusion_matrix, count_text
 from c45py.report.tree import tree_text
 from c45py.tree import events
 from c45py.validation.scores import Scores
@@ -71,11 +71,11 @@ def trials_text(model: TreeModel, training: TrialScores, test: TrialScores | Non
 
 def _evaluation_text(data: str, model: TreeModel, scores: TrialScores) -> str:
     several = len(model.trials) > 1
-    text = f"\nEvaluation on {data} data ({scores[0][0].tested} items):\n\n"
+    text = f"\nEvaluation on {data} data ({count_text(scores[0][0].tested)} items):\n\n"
     text += EVALUATION_HEADINGS.format("Trial" * several, "-----" * several)
     for number, (trial, both) in enumerate(zip(model.trials, scores, strict=True)):
         before, after = (
-            "%4d  %3d(%4.1f%%)" % (tree.size, each.errors, 100 * each.errors / each.tested)
+            "%4d  %3d(%4.1f%%)" % (tree.size, round(each.errors), 100 * each.errors / each.tested)
             for tree, each in zip(trial, both, strict=True)
         )
         estimate = f32(f32(100 * float(trial.pruned.errors[0])) / float(trial.pruned.weight[0]))

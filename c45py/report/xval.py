@@ -41,6 +41,6 @@ def _mean(figures: Sequence[bytes]) -> float:
 
 
 def summary(results: Mapping[str, CrossValidation], files: Sequence[str]) -> str:
-    rows = [[name, f"{r.error:.1%}", f"{r.standard_error:.1%}", f"{r.size:.1f}"] for name, r in results.items()]
+    rows = [[name, f"{r.mean():.1%}", f"{r.standard_error():.1%}", f"{r.size:.1f}"] for name, r in results.items()]
     figures = table(["Model", "Mean error", "Standard error", "Mean size"], rows, "<>>>")
     return f"\nEvaluation on unseen cases:\n\n{figures}\nEach fold's results are in {' and '.join(files)}\n"

@@ -3,12 +3,16 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+import numpy as np
+
 from c45py.core.cases import Cases
+from c45py.core.errors import InputError, setting
 from c45py.core.run import QUIET, Run
 from c45py.learners.base import Learner
 from c45py.model.base import Model
-from c45py.validation.cross_validation import CrossValidation, cross_validate
+from c45py.validation.cross_validation import ERROR, CrossValidation, cross_validate
 from c45py.validation.folds import folds
+from c45py.validation.measures import Measure
 from c45py.validation.significance import corrected_p_value
 
 SIGNIFICANCE = 0.05
@@ -25,11 +29,23 @@ class Standing(NamedTuple):
         return self.p_value is None or self.p_value >= SIGNIFICANCE
 
 
-def compare(cases: Cases, learners: Mapping[str, Learner[Model]], fold_count: int, run: Run = QUIET) -> list[Standing]:
-    """The best learner is the first with the least mean error."""
-    results = cross_validate(list(learners.values()), cases, folds(cases.labels, fold_count), run)
-    best = min(results, key=lambda result: round(result.error, 12))  # the order of a sum must not break a tie
+def compare(
+    cases: Cases,
+    learners: Mapping[str, Learner[Model]],
+    fold_count: int,
+    run: Run = QUIET,
+    by: Measure = ERROR,
+    repeats: int = 1,
+) -> list[Standing]:
+    """The best learner is the first with the best mean."""
+    dealt = [fold for seed in range(repeats) for fold in folds(cases.labels, fold_count, seed)]
+    results = [each._replace(repeats=repeats) for each in cross_validate(list(learners.values()), cases, dealt, run)]
+    figures = np.array([by.sign * result.figures(by) for result in results])
+    figures = figures[:, ~np.isnan(figures).any(axis=0)]
+    if figures.shape[1] < 2:
+        raise InputError(f"too few folds have a figure for {by.title}; try fewer folds, or another {setting('by')}")
+    best = figures.mean(axis=1).round(12).argmin()  # the order of a sum must not break a tie
     return [
-        Standing(name, result, None if result is best else corrected_p_value(result.rates - best.rates))
-        for name, result in zip(learners, results, strict=True)
+        Standing(name, result, None if place == best else corrected_p_value(figures[place] - figures[best], fold_count))
+        for place, (name, result) in enumerate(zip(learners, results, strict=True))
     ]

@@ -13,15 +13,17 @@ from c45py.core.cases import Cases
 from c45py.core.run import QUIET, Progress, Run
 from c45py.core.workers import streamed_map
 from c45py.learners.base import Learner
-from c45py.learners.registry import fit
+from c45py.learners.registry import check_takes_weights, fit
 from c45py.model.base import Model
 from c45py.validation.folds import Fold
+from c45py.validation.measures import MEASURES, Measure
 from c45py.validation.scores import Scores, evaluate
 
 Result = TypeVar("Result")
 
 # Smaller folds spend their time in Python, where threads only get in each other's way.
 CELLS_FOR_THREADS = 20_000
+ERROR = MEASURES["error"]
 
 
 class FoldScore(NamedTuple):
@@ -37,18 +39,24 @@ class CrossValidation(NamedTuple):
     """Each fold counts equally, as in release 8."""
 
     folds: list[FoldScore]
+    repeats: int = 1
 
-    @property
-    def rates(self) -> DoubleArray:
-        return np.array([fold.scores.error for fold in self.folds])
+    def figures(self, measure: Measure = ERROR) -> DoubleArray:
+        """For each fold; NaN where it has none."""
+        return np.array([measure.of(fold.scores) if fold.scores.tested else None for fold in self.folds], np.float64)
 
-    @property
-    def error(self) -> float:
-        return float(self.rates.mean())
+    def mean(self, measure: Measure = ERROR) -> float | None:
+        figures = self._known(measure)
+        return float(figures.mean()) if len(figures) else None
 
-    @property
-    def standard_error(self) -> float:
-        return float(self.rates.std(ddof=1) / np.sqrt(len(self.folds)))
+    def standard_error(self, measure: Measure = ERROR) -> float:
+        """Repeats bring no new cases, so they do not lessen it."""
+        figures = self._known(measure)
+        return float(figures.std(ddof=1) / np.sqrt(len(figures) / self.repeats)) if len(figures) > 1 else 0.0
+
+    def _known(self, measure: Measure) -> DoubleArray:
+        figures = self.figures(measure)
+        return figures[~np.isnan(figures)]
 
     @property
     def size(self) -> float:
@@ -69,6 +77,8 @@ def cross_validate(
     """A learner sees only a fold's training cases, so nothing that it scales or encodes can leak from the others."""
     for doubt in (doubt for learner in learners for doubt in learner.doubts()):
         run.note(doubt)
+    for learner in learners if cases.weights is not None else ():
+        check_takes_weights(learner)
     scores = list(on_each_fold([partial(_score, learner) for learner in learners], cases, folds, run, forked=True))
     return [CrossValidation(scores[start : start + len(folds)]) for start in range(0, len(scores), len(folds))]
 

@@ -44,7 +44,10 @@ def pooled(training: Cases, test: Cases | None) -> Cases:
     if test is None:
         return training
     values, labels = np.concatenate([training.values, test.values]), np.concatenate([training.labels, test.labels])
-    return Cases(test.schema, values, labels)
+    if training.weights is None and test.weights is None:
+        return Cases(test.schema, values, labels, costs=training.costs)
+    weights = [np.ones(len(each), np.float32) if each.weights is None else each.weights for each in (training, test)]
+    return Cases(test.schema, values, labels, None, np.concatenate(weights), training.costs)
 
 
 def folds(labels: IntArray, count: int, seed: int = 0) -> list[Fold]:

@@ -105,13 +105,13 @@ def _description(clustering: Clustering, run: Run) -> str:
     from c45py.learners.registry import fit
     from c45py.learners.tree import C45Tree
     from c45py.report.models import model_text
-    from c45py.validation.scores import evaluate
+    from c45py.validation.scores import count_errors
 
     cases, labels = clustering.training.cases, clustering.training.labels
     classes = tuple(f"cluster {number + 1}" for number in range(clustering.k))
     cases = replace(cases, schema=replace(cases.schema, classes=classes, release8=False), labels=labels)
     model = fit(C45Tree(min_cases=max(1, round(LEAF_SHARE * len(cases) / clustering.k))), cases, run)
-    agreed = len(cases) - evaluate(model, cases, run).errors
+    agreed = len(cases) - count_errors(model, cases, run).errors
     title = f"\nDescription, right for {agreed} of {len(cases)} cases ({agreed / len(cases):.1%}):\n\n"
     return title + "".join(model_text(model))
 

@@ -6,12 +6,14 @@ from pathlib import Path
 import click
 
 from c45py.cli.console import running
+from c45py.cli.costs import cost_options
 from c45py.cli.learners import named_learner
-from c45py.cli.options import example, format_option, jobs_option
+from c45py.cli.options import example, format_option, given_options, jobs_option
 from c45py.cli.pictures import picture_format, plot_option
 from c45py.cli.pool import FOLD_COUNT, load_pool, pooled_test_option
-from c45py.cli.source import TABLE_OPTIONS, file_option, source_from
+from c45py.cli.source import TABLE_OPTIONS, file_option, source_from, weight_option
 from c45py.files.atomic import write_files
+from c45py.files.costs import CostOptions, with_costs
 from c45py.files.source import Source
 from c45py.learners.base import Learner
 from c45py.learners.registry import LEARNERS
@@ -20,6 +22,7 @@ from c45py.report.comparison import comparison_text
 from c45py.report.layout import cases_read, header
 from c45py.validation.comparison import compare
 from c45py.validation.folds import DEFAULT_FOLDS
+from c45py.validation.measures import measure_named
 
 DEFAULT_LEARNERS = "majority, tree, rules, cn2, knn, bayes"
 
@@ -36,7 +39,8 @@ def _learners(ctx: click.Context, param: click.Parameter, lists: tuple[str, ...]
         "c45py compare -f data/diabetes --learners 'tree -c 10, tree -c 25, knn -k 15'",
     ),
 )
-@source_from(file_option, pooled_test_option, *TABLE_OPTIONS)
+@source_from(file_option, pooled_test_option, *TABLE_OPTIONS, weight_option)
+@cost_options
 @click.option(
     "-k", "--folds", type=FOLD_COUNT, default=DEFAULT_FOLDS, show_default=True, metavar="N", help="How many folds."
 )
@@ -49,11 +53,26 @@ def _learners(ctx: click.Context, param: click.Parameter, lists: tuple[str, ...]
     callback=_learners,
     help=f"Learners with commas between, each followed by its own options: any of {', '.join(LEARNERS)}.",
 )
-@plot_option("the errors")
+@click.option(
+    "--by",
+    metavar="SCORE",
+    help="Rank on error, cost, balanced-accuracy, auc, brier, precision[=CLASS] or recall[=CLASS].  "
+    "[default: cost if there are costs, or else error]",
+)
+@click.option("--repeats", type=click.IntRange(1, 100), default=1, metavar="N", help="Deal the folds so many times.")
+@plot_option("the score")
 @format_option("json", "csv")
 @jobs_option
 def command(
-    source: Source, folds: int, learners: dict[str, Learner[Model]], plot: str | None, output_format: str, jobs: int
+    source: Source,
+    costs: CostOptions,
+    folds: int,
+    learners: dict[str, Learner[Model]],
+    by: str | None,
+    repeats: int,
+    plot: str | None,
+    output_format: str,
+    jobs: int,
 ) -> None:
     """Cross-validate several learners on the same folds.
 
@@ -61,16 +80,22 @@ def command(
     that are not significantly worse than the best. `c45py learn LEARNER --help` lists a learner's options.
     """
     with running(jobs) as run:
-        cases, files = load_pool(source, run)
-        standings = compare(cases, learners, folds, run)
+        cases, files = load_pool(source._replace(weighted=True), run)
+        cases = with_costs(cases, costs.beside(source, run.note), source.options.encoding)
+        if cases.weights is not None and "learners" not in given_options(click.get_current_context()):
+            left_out = [name for name, learner in learners.items() if not learner.takes_weights]
+            learners = {name: learner for name, learner in learners.items() if name not in left_out}
+            run.note(f"{', '.join(left_out)} cannot use weights, and are left out")
+        measure = measure_named(by or ("error" if cases.costs is None else "cost"), cases)
+        standings = compare(cases, learners, folds, run, measure, repeats)
     if plot:
         from c45py.export import comparison_plot
 
-        write_files({plot: [comparison_plot.plot(standings, Path(source.stem).name, picture_format(plot))]})
+        write_files({plot: [comparison_plot.plot(standings, measure, Path(source.stem).name, picture_format(plot))]})
     if output_format == "text":
         sys.stdout.write(header("comparison of learners", [f"File stem <{source.stem}>"]))
-        sys.stdout.write(cases_read(cases, files) + comparison_text(standings))
+        sys.stdout.write(cases_read(cases, files) + comparison_text(standings, measure, cases.costs is not None))
         return
     from c45py.export.comparison import comparison_csv, comparison_json
 
-    sys.stdout.write((comparison_json if output_format == "json" else comparison_csv)(standings))
+    sys.stdout.write(comparison_json(standings, measure) if output_format == "json" else comparison_csv(standings))

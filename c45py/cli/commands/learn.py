@@ -4,20 +4,34 @@ import os
 from typing import Any
 
 import click
+import numpy as np
 
 from c45py.cli.console import running
+from c45py.cli.costs import cost_options
 from c45py.cli.options import example, flags, format_option, jobs_option, parameters
 from c45py.cli.paths import OUTPUT_FILE
+from c45py.cli.pictures import picture_format, plot_option
 from c45py.cli.release8.options import Given, Release8Command, configured
 from c45py.cli.results import print_result
-from c45py.cli.source import source_options
+from c45py.cli.source import TABLE_OPTIONS, TEST_OPTIONS, file_option, source_from, weight_option
+from c45py.core.cases import Cases
+from c45py.core.errors import setting
 from c45py.core.options import SEED
+from c45py.core.run import Run
+from c45py.core.text import shown
+from c45py.files.atomic import write_files
+from c45py.files.costs import CostOptions, with_costs
 from c45py.files.problem import load_problem
 from c45py.files.saved.models import MODEL_SUFFIX, check_same_class, save_model
 from c45py.files.source import Source
 from c45py.learners.registry import DEFAULT_LEARNER, LEARNERS, fit, learner_named
+from c45py.model.base import Model
 from c45py.report.layout import cases_read, header
 from c45py.validation.estimate import estimate
+
+MOST_CLASSES_NAMED = 3
+# Classes are looked for among their own cases, and first among only so many.
+FIRST_TRIED = 500
 
 
 class LearnCommand(Release8Command):
@@ -70,7 +84,8 @@ def _fold_count(ctx: click.Context, param: click.Parameter, count: int | None) -
     ),
 )
 @click.argument("learner", type=click.Choice(list(LEARNERS)), default=DEFAULT_LEARNER, metavar="[LEARNER]")
-@source_options
+@source_from(file_option, *TEST_OPTIONS, *TABLE_OPTIONS, weight_option)
+@cost_options
 @click.option("-o", "--output", type=OUTPUT_FILE, metavar="FILE", help="Save the model here.  [default: STEM.model]")
 @click.option(
     "--folds",
@@ -80,15 +95,18 @@ def _fold_count(ctx: click.Context, param: click.Parameter, count: int | None) -
     help="Cross-validate on so many folds; 0 skips the estimate.  [default: 10, or on large data a hold-out]",
 )
 @flags([SEED])
+@plot_option("the ROC and gains curves")
 @format_option("json")
 @jobs_option
 def command(
     source: Source,
+    costs: CostOptions,
     learner: str,
     output: str | None,
     given: list[Given],
     folds: int | None,
     seed: int,
+    plot: str | None,
     output_format: str,
     jobs: int,
     **_: Any,
@@ -102,19 +120,38 @@ def command(
         raise click.BadParameter("standard output has the report; name a file for the model.", param_hint="-o")
     if folds and source.unseen:
         raise click.UsageError("--folds cannot go with test cases, which give the estimate.")
+    if plot and folds == 0 and not source.unseen:
+        raise click.UsageError("--plot draws the estimate, which --folds 0 skips.")
     chosen, path = configured(learner_named(learner), given), output or source.stem + MODEL_SUFFIX
     with running(jobs) as run:
-        training, test = load_problem(source._replace(release8=False), run)
+        training, test = load_problem(source._replace(release8=False, weighted=True), run)
+        training = with_costs(training, costs.beside(source, run.note), source.options.encoding)
         check_same_class(source, training.schema, path)
         model = fit(chosen, training, run)
         found = estimate(chosen, model, training, test, folds, seed, run)
         save_model(path, model)
+        _note_classes_never_given(model, training, run)
+    if plot and found:
+        from c45py.export import learning_plot
+
+        write_files({plot: [learning_plot.plot(model, found.scores, picture_format(plot))]})
     if output_format == "json":
         from c45py.export.learning import learning_json
 
-        print_result([learning_json(model, training.class_counts(), found, path)], "json")
+        print_result([learning_json(model, training, found, path)], "json")
     else:
         from c45py.report.learning import learning_text
 
         opening = header("learner", [f"Learner {learner}"]) + cases_read(training, source.data_file)
-        print_result([opening, learning_text(model, training.class_counts(), found, path)])
+        print_result([opening, learning_text(model, training, found, path)])
+
+
+def _note_classes_never_given(model: Model, training: Cases, run: Run) -> None:
+    missing = training.class_weights() > 0
+    for most in FIRST_TRIED, len(training):
+        rows = np.flatnonzero(missing[training.labels])
+        missing[model.classify(training.take(rows[:: 1 + len(rows) // (most + 1)]), run)] = False
+    if names := [shown(model.classes[label]) for label in np.flatnonzero(missing)]:
+        listed = ", ".join(names[:MOST_CLASSES_NAMED]) + ", ..." * (len(names) > MOST_CLASSES_NAMED)
+        mend = f"give {setting('balance')}, or a cost with" if model.costs is None else "raise the cost with"
+        run.note(f"the model never predicts {listed}; to make rare classes count, {mend} {setting('miss')}")

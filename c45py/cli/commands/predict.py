@@ -72,7 +72,7 @@ def command(
     """Classify the cases in FILE, or on standard input, with a saved model.
 
     FILE is laid out as a .data file or is a table. If its cases have their classes, standard error gets the
-    error rate, and each class's precision and recall.
+    error rate and other scores.
     """
     if cases is None and sys.stdin.isatty():
         raise click.UsageError(f"Name a file of cases, such as {source.test_file}, or - to type them.")
@@ -91,15 +91,17 @@ def command(
         chunks = _chunks(chosen, batches, LAYOUTS[output_format](chosen, explain), totals, jobs)
         write_result(vetted(chunks, output_format), output, flush=True)
     if totals and totals[0].tested:
-        remark(scores_text(totals[0], chosen.schema.classes))
+        remark(scores_text(totals[0], chosen))
 
 
 def _learned(source: Source, name: str, run: Run) -> Model:
     from c45py.cli.learners import named_learner
+    from c45py.files.costs import CostOptions, with_costs
     from c45py.learners.registry import fit
 
     learner = named_learner(name, "--learner")
-    return fit(learner, load_problem(remembered(source)._replace(release8=False), run).training, run)
+    training = load_problem(remembered(source)._replace(release8=False, weighted=True), run).training
+    return fit(learner, with_costs(training, CostOptions().beside(source, run.note), source.options.encoding), run)
 
 
 def _chunks(
@@ -110,7 +112,7 @@ def _chunks(
     def classify(batch: tuple[Cases, Kept]) -> tuple[Scores | None, memoryview]:
         cases, kept = batch
         predictions = model.predict(cases)
-        scores = Scores.of(cases.labels, predictions.labels, len(model.classes)) if model.outcome == "class" else None
+        scores = Scores.in_full(cases, predictions, model.costs) if model.outcome == "class" else None
         return scores, layout.lines(cases, predictions, kept)
 
     # The opening waits for the first case, so that a file which cannot be read leaves no output.

@@ -16,7 +16,7 @@ from c45py.model.tree_model import TreeModel
 from c45py.report.layout import cases_read, release8_header
 from c45py.report.tree_run import tree_event_text, trials_text
 from c45py.tree.events import TreeGrown
-from c45py.validation.scores import Scores, evaluate
+from c45py.validation.scores import Scores, count_errors
 
 TITLE = "decision tree generator"
 ECHOES = COMMON_ECHOES | {
@@ -47,7 +47,7 @@ def tree_run(
     started: dict[int, Callable[[], list[Scores]]] = {}
 
     def scores_of(tree: Tree, run: Run) -> list[Scores]:
-        return [evaluate(TreeModel(schema=training.schema, tree=tree), cases, run) for cases in parts]
+        return [count_errors(TreeModel(schema=training.schema, tree=tree), cases, run) for cases in parts]
 
     def observe(event: object) -> None:
         transcript.observe(event)

@@ -19,6 +19,7 @@ from c45py.files.frames.reading import PLACE
 from c45py.files.problem import table_cases
 from c45py.files.tables.inference import infer_cases
 from c45py.files.tables.matching import matched_names
+from c45py.files.weights import reading_weights, set_aside
 
 
 def training_cases(
@@ -32,6 +33,7 @@ def training_cases(
     continuous: Iterable[Any] = (),
     unknown: tuple[str, ...] = (),
     date_format: tuple[str, ...] = (),
+    weight: Any = None,
 ) -> Cases:
     """Columns are given by name, or by their position in `data`. `classes`, if given, has one for each row."""
     frame = frame_of(data)
@@ -55,7 +57,10 @@ def training_cases(
     options = ReadOptions(
         target, tuple(nominal), tuple(ignore), continuous=tuple(continuous), unknown=unknown, date_format=date_format
     )
+    options = options._replace(weight=None if weight is None else _name(weight, names))
+    options = reading_weights(options, frame.header.names, PLACE)
     cases = infer_cases(frame, options.checked(), note, labelled, not labelled, exact_classes=True, seeks_ids=seeks_ids)
+    cases = set_aside(cases, options.weight, PLACE)
     if not cases.schema.classes and not labelled:
         return cases
 

@@ -117,6 +117,7 @@ def _schema(record: dict[str, Any]) -> Schema:
     require(type(options.no_header) is bool and type(options.date_format) is tuple)
     require(all(map(_is_sound, attributes)))
     _text(options.target or "")
+    _text(options.weight or "")
     return schema
 
 

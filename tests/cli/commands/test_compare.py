@@ -65,13 +65,13 @@ def test_the_table_marks_the_best_and_its_equals(c45py):
     out = c45py("compare", "-f", "data/iris", "--learners", "majority,bayes,bayes --smoothing 2").out
     assert "Read 150 cases (4 attributes) from data/iris.data and data/iris.test" in out
     majority, best, tied = (line.split() for line in out.splitlines() if line.startswith(("\tmajority", "\tbayes")))
-    assert majority[:4] + majority[5:] == ["majority", "66.7%", "0.0%", "1.0", "<0.001"]
+    assert majority[:7] + majority[8:] == ["majority", "66.7%", "0.0%", "33.3%", "0.500", "0.667", "1.0", "<0.001"]
     assert (best[-2:], tied[-2:]) == (["best", "*"], ["1.000", "*"])
 
 
 def test_csv_has_the_default_learners(c45py):
     heading, *rows = (line.split(",") for line in c45py("compare", "-f", "data/iris", "--format", "csv").out.split())
-    assert heading == ["learner", "error", "se", "size", "seconds"]
+    assert heading == ["learner", "error", "se", "size", "seconds", "cost", "balanced_accuracy", "auc", "brier"]
     assert [row[0] for row in rows] == ["majority", "tree", "rules", "cn2", "knn", "bayes"]
     assert float(rows[0][1]) == pytest.approx(2 / 3)
 
@@ -80,7 +80,10 @@ def test_plot(c45py, folder):
     (folder / "$a$.csv").write_text("x,class\n" + "".join(f"{n},{'ab'[n > 9]}\n" for n in range(20)))
     assert c45py("compare", "-f", "$a$.csv", "--learners", "majority,knn -k 1", "--plot", "p.SVG").status == 0
     picture = (folder / "p.SVG").read_text()
-    assert all(text in picture for text in ("$a$.csv: 10-fold", "knn -k 1", "50.0%", "significantly worse"))
+    assert all(
+        text in picture
+        for text in ("$a$.csv: cross-validation over 10 folds", "knn -k 1", "50.0%", "significantly worse")
+    )
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 3, 4, 9, 10, 99, 5000])
@@ -92,8 +95,8 @@ def test_t_distribution(freedom):
 def test_the_correction_widens_a_paired_t_test():
     differences = np.array([0.02, 0.05, -0.01, 0.03, 0.04])
     t = stats.ttest_1samp(differences, 0).statistic * np.sqrt((1 / 5) / (1 / 5 + 1 / 4))
-    assert corrected_p_value(differences) == pytest.approx(2 * stats.t.sf(t, 4))
-    assert (corrected_p_value(np.zeros(4)), corrected_p_value(np.full(4, 0.25))) == (1, 0)
+    assert corrected_p_value(differences, 5) == pytest.approx(2 * stats.t.sf(t, 4))
+    assert (corrected_p_value(np.zeros(4), 4), corrected_p_value(np.full(4, 0.25), 4)) == (1, 0)
 
 
 @pytest.mark.parametrize(

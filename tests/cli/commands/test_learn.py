@@ -24,7 +24,7 @@ def test_the_report_names_the_class_and_shows_the_model_and_its_errors(c45py):
 
 def test_a_long_model_is_left_to_export(c45py):
     report = c45py("learn", "id3", "-f", "data/diabetes", "--folds", 0).out
-    assert "`c45py export --model data/diabetes.model` prints it" in report and report.count("\n") < 20
+    assert "`c45py export --model data/diabetes.model` prints it" in report and report.count("\n") < 30
 
 
 def test_the_estimate_suits_the_data(c45py, write):

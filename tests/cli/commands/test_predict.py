@@ -68,7 +68,7 @@ def test_precision_and_recall_for_many_classes_are_scikit_learns(c45py, write):
     actual, predicted = [classes[label] for label in labels], [row["class"] for row in rows_of(outcome)]
     scores = precision_recall_fscore_support(actual, predicted, labels=classes, zero_division=np.nan)
     expected = [[f"{share:.1%}".replace("nan%", "-") for share in pair] for pair in zip(*scores[:2], strict=True)]
-    assert [line.split()[-2:] for line in outcome.err.splitlines()[4:]] == expected
+    assert [line.split()[-2:] for line in outcome.err.splitlines()[5:]] == expected
 
 
 @pytest.mark.parametrize("options", [(), ("--explain",), ("--rules",), ("--rules", "--explain")])

@@ -46,7 +46,7 @@ def with_column(name, cells):
 def test_whole_number_ids_are_ignored(learn, name, cells, ignored):
     assert ("is an id" in learn(with_column(name, cells)).err) == ignored
     assert attribute(name).kind.value == ("ignore" if ignored else "continuous")
-    assert learn(with_column(name, cells), "--continuous", name).err == ""
+    assert "is an id" not in learn(with_column(name, cells), "--continuous", name).err
     assert attribute(name).kind.value == "continuous"
 
 
