@@ -155,3 +155,19 @@ class C45Classifier(_Estimator, learner="tree"):
 
 class C45RulesClassifier(_Estimator, learner="rules"):
     """The rules of `c45py rules`. In `predict_proba`, the other classes share what a rule's confidence leaves."""
+
+
+class CompactTreeClassifier(_Estimator, learner="compact"):
+    """The smallest tree that predicts about as well as any, as `c45py learn compact` finds it."""
+
+
+class ObliqueTreeClassifier(_Estimator, learner="oblique"):
+    """A pruned tree whose tests may be short weighted sums."""
+
+
+class ForestClassifier(_Estimator, learner="forest"):
+    """A random forest, whose trees also test weighted sums."""
+
+
+class BoostClassifier(_Estimator, learner="boost"):
+    """Boosted C4.5 trees."""

@@ -47,7 +47,7 @@ def harmless(report: bytes) -> bytes:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count} {noun if count == 1 else noun.replace('leaf', 'leave') + 's'}"
 
 
 def shown(text: str) -> str:

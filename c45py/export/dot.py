@@ -35,17 +35,17 @@ digraph model {{
 
 def tree_dot(model: TreeModel, depth: int | None = None) -> Iterator[str]:
     """Tests more than `depth` levels down are folded into one box for each subtree."""
-    nodes, schema = outline(model), model.schema
+    nodes, schema = outline(model), model.test_schema
     leaves = [1] * len(nodes)
     for node in reversed(nodes):
         leaves[node.number] = sum(leaves[child] for child in node.children) or 1
-    yield OPENING
+    yield OPENING + _title(schema)
     for node in nodes:
         if depth is None or node.depth <= depth:
             yield f"  n{node.number} [{_box(node, schema, leaves[node.number], node.depth == depth)}]\n"
             if node.condition:
                 # As a node of its own, the label sits on its branch and no other branch can cross it.
-                outcome = _outcome(node.condition, schema.attributes[node.condition.test.attribute])
+                outcome = _outcome(node.condition, schema.attributes[node.condition.test.attribute], node.or_unknown)
                 width = 0.7 + 5 * node.weight / (nodes[0].weight or 1)
                 yield f"  b{node.number} [label={outcome}, {BRANCH_STYLE}]\n"
                 yield f"  n{node.parent} -> b{node.number} -> n{node.number} [penwidth={width:.1f}]\n"
@@ -56,7 +56,7 @@ def rules_dot(model: RulesModel, depth: int | None = None) -> Iterator[str]:
     """A ladder of the first `depth` rules, in firing order."""
     ruleset, schema = model.ruleset, model.schema
     rules = ruleset.rules[:depth]
-    yield OPENING + "  edge [arrowhead=normal, arrowsize=0.6]\n"
+    yield OPENING + _title(schema) + "  edge [arrowhead=normal, arrowsize=0.6]\n"
     for place, rule in enumerate(rules):
         conditions = [label_text(_signs(c, condition_text(c, schema)), 3 * LINE_CHARACTERS) for c in rule.conditions]
         answer = _answer(rule.label, schema, f"{rule.confidence:.1%}")
@@ -68,7 +68,7 @@ def rules_dot(model: RulesModel, depth: int | None = None) -> Iterator[str]:
         last = f'label={_stack(_faint(_count(hidden, "more rule", "more rules")))}, style="rounded,dashed"'
     else:
         last = _answer(ruleset.default, schema, "default")
-    yield f"  n{len(rules)} [{last}, group=rules]\n{_legend((), schema)}}}\n"
+    yield f"  n{len(rules)} [{last}, group=rules]\n}}\n"
 
 
 def _box(node: Node, schema: Schema, leaves: int, is_last_level: bool) -> str:
@@ -78,7 +78,7 @@ def _box(node: Node, schema: Schema, leaves: int, is_last_level: bool) -> str:
     name = label_text(schema.classes[node.label])
     if node.weight <= 0:
         return f"label={_stack(name, _faint('no cases'))}, color={_colour(node.label)}"
-    right = _faint(f"{_rounded(node.class_weights[node.label])} of {_rounded(node.weight)}")
+    right = _faint(f"{node.class_weights[node.label] / node.weight:.0%} of {_rounded(node.weight)}")
     title = f"<b>{name}</b>"
     if node.test:
         label = _stack(title, right, _faint(_count(leaves, "leaf", "leaves")), bar=_bar(node))
@@ -90,13 +90,13 @@ def _answer(label: int, schema: Schema, remark: str) -> str:
     return f"label={_stack(f'<b>{label_text(schema.classes[label])}</b>', _faint(remark))}, {_paint(label)}"
 
 
-def _outcome(condition: Condition, attribute: Attribute) -> str:
+def _outcome(condition: Condition, attribute: Attribute, or_unknown: bool) -> str:
     if condition.test.kind is TestKind.THRESHOLD:
         rows = [_signs(condition, outcome_text(condition, attribute))]
     else:
         names = condition.value_names(attribute)
         rows = names if len(names) <= MOST_LINES else [", ".join(names)]
-    return _stack("<br/>".join(map(label_text, rows)), padding=2)
+    return _stack("<br/>".join(map(label_text, rows + ["or unknown"] * or_unknown)), padding=2)
 
 
 def _signs(condition: Condition, text: str) -> str:
@@ -117,17 +117,19 @@ def _bar(node: Node) -> str:
     return cells and f'<table border="0" cellspacing="0" cellpadding="0" {size}><tr>{cells}</tr></table>'
 
 
+def _title(schema: Schema) -> str:
+    """The class column's name stands above the first box."""
+    name = f'<font point-size="18"><b>{label_text(schema.class_name, 3 * LINE_CHARACTERS)}</b></font>'
+    return f'  title [label={_stack(name)}, shape=plain, style=""]\n  title -> n0 [style=invis]\n'
+
+
 def _legend(labels: Sequence[int], schema: Schema) -> str:
-    """The class column's name, if it has one, and these classes' colours."""
     keys = [
         f'<td bgcolor={_colour(label)} width="11" height="11" fixedsize="true"></td>'
         f'<td align="left">{label_text(schema.classes[label])}  </td>'
         for label in labels
     ]
     rows = "".join(f"<tr>{''.join(keys[at : at + LEGEND_COLUMNS])}</tr>" for at in range(0, len(keys), LEGEND_COLUMNS))
-    if schema.class_name != "class":
-        span = max(1, 2 * min(len(keys), LEGEND_COLUMNS))
-        rows = f'<tr><td colspan="{span}">Class: <b>{label_text(schema.class_name)}</b></td></tr>{rows}'
     return rows and f'  label=<<table border="0" cellspacing="4"><tr><td height="4"></td></tr>{rows}</table>>\n'
 
 

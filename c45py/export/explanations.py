@@ -1,15 +1,20 @@
 """The conditions that decided each case's class, in words."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple, TypeAlias, cast
+
+import numpy as np
 
 from c45py.core.arrays import IntArray, SingleArray
 from c45py.core.errors import InputError
 from c45py.core.schema import Schema
+from c45py.core.spelling import number_text
 from c45py.export.outline import Node, outline
 from c45py.export.wording import condition_text, conditions_text
 from c45py.model.base import Model
+from c45py.model.contributions import contributions
+from c45py.model.ensemble import EnsembleModel
 from c45py.model.paths import PathFinder
 from c45py.model.predictions import Predictions
 from c45py.model.rules_model import RulesModel
@@ -17,6 +22,7 @@ from c45py.model.ruleset import Ruleset
 from c45py.model.tree_model import TreeModel
 
 REMEMBERED_PATHS = 1 << 15
+ATTRIBUTES_NAMED = 3
 
 
 class Explanations(NamedTuple):
@@ -30,14 +36,14 @@ Explainer: TypeAlias = Callable[[SingleArray, Predictions], Explanations]
 
 class TreeExplainer:
     def __init__(self, model: TreeModel) -> None:
-        self._tree, self._schema = model.tree, model.schema
+        self._tree, self._schema, self._test_values = model.tree, model.test_schema, model.test_values
         self._nodes = outline(model)
         self._node_at = {node.index_in_tree: node for node in self._nodes}
         self._steps = cache(self._steps_to)
         self._text = lru_cache(REMEMBERED_PATHS)(self._text_of)
 
     def __call__(self, values: SingleArray, predictions: Predictions) -> Explanations:
-        chosen, paths = PathFinder(self._tree, values).paths(predictions.labels)
+        chosen, paths = PathFinder(self._tree, self._test_values(values)).paths(predictions.labels)
         return Explanations([self._text(*path) for path in paths], chosen)
 
     def _text_of(self, leaf: int, *unplaced: int) -> str:
@@ -65,9 +71,31 @@ def _rules_explainer(ruleset: Ruleset, schema: Schema) -> Explainer:
     return lambda _, predictions: Explanations(texts, cast(IntArray, predictions.rules))
 
 
+def _ensemble_explanations(model: EnsembleModel, values: SingleArray, predictions: Predictions) -> Explanations:
+    """The values that did most for each case's class, from the most down."""
+
+    @cache
+    def value_text(number: int, cell: float) -> str:
+        attribute = model.schema.attributes[number]
+        return f"{attribute.name} = {attribute.values[int(cell)] if attribute.values else number_text(cell, attribute)}"
+
+    moves = np.where(np.isnan(values), 0, contributions(model, values, predictions.labels))
+    greatest = np.argsort(-moves, axis=1, kind="stable")[:, :ATTRIBUTES_NAMED]
+    rows = zip(
+        greatest.tolist(), *(np.take_along_axis(each, greatest, 1).tolist() for each in (values, moves)), strict=True
+    )
+    texts = [
+        " and ".join(value_text(number, cell) for number, cell, move in zip(*row, strict=True) if move > 0)
+        for row in rows
+    ]
+    return Explanations([text or "no value favours it" for text in texts], np.arange(len(texts), dtype=np.int32))
+
+
 def explainer(model: Model) -> Explainer:
     if isinstance(model, TreeModel):
         return TreeExplainer(model)
     if isinstance(model, RulesModel):
         return _rules_explainer(model.ruleset, model.schema)
-    raise InputError(f"only trees and rules can explain their answers, and this is a {model.kind} model")
+    if isinstance(model, EnsembleModel):
+        return partial(_ensemble_explanations, model)
+    raise InputError(f"only trees, ensembles and rules can explain their answers, and this is a {model.kind} model")

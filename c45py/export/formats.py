@@ -16,8 +16,12 @@ TEXT_FORMATS = {
     "sql": "export.sql",
     "python": "export.python",
 }
-OWN_MODULES = {("cluster", "sql"): "export.cluster_code", ("cluster", "python"): "export.cluster_code"}
-IMAGE_FORMATS = ("svg", "png")
+OWN_MODULES = {
+    **dict.fromkeys([("cluster", "sql"), ("cluster", "python")], "export.cluster_code"),
+    **dict.fromkeys([("ensemble", "json"), ("ensemble", "python")], "export.ensembles"),
+    ("compact", "sql"): "export.compact_sql",
+}
+IMAGE_FORMATS = ("svg", "png", "pdf")
 FORMATS = (*TEXT_FORMATS, *IMAGE_FORMATS)
 OPTIONS = {"depth": ("dot", *IMAGE_FORMATS), "table": ("sql",), "keep": ("sql",)}
 """The formats that each option applies to."""
@@ -28,11 +32,13 @@ Option = int | str | Sequence[str]
 
 def export_text(model: Model, to: str, **options: Option) -> Iterable[str]:
     writers = vars(import_module(f"c45py.{OWN_MODULES.get((model.kind, to), TEXT_FORMATS[to])}"))
-    kind = "tree" if model.kind == "unpruned" else model.kind
+    kind = model.family or model.kind
     write = writers.get(f"model_{to}") if to == "text" else writers.get(f"{kind}_{to}", writers.get(f"model_{to}"))
     if write is None:
-        code = ", or for k-means as sql or python" * (kind == "cluster")
-        raise InputError(f"a {kind} model can be exported only as text or json{code}")
+        code = {"cluster": ", or for k-means as sql or python", "ensemble": ", or as python"}.get(kind, "")
+        raise InputError(
+            f"{'an' if kind == 'ensemble' else 'a'} {kind} model can be exported only as text or json{code}"
+        )
     if to in UNICODE_ONLY:
         require_utf8(_names(model, everything=to == "json"), UNICODE_ONLY[to])
     pieces: Iterable[str] = write(model, **options)

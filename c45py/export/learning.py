@@ -36,5 +36,6 @@ def _evaluation(estimate: Estimate) -> dict[str, object]:
         **{name: measure.of(scores) for name, measure in MEASURES.items()},
         "precision": [score.precision for score in scores.by_class],
         "recall": [score.recall for score in scores.by_class],
+        "by_size": [{"size": size, "error": each.error, "cost": each.cost} for size, each in estimate.by_size.items()],
         "confusion": None if scores.confusion is None else scores.confusion.tolist(),
     }

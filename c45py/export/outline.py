@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from c45py.core.schema import Schema
+from c45py.export.wording import condition_text
 from c45py.model.conditions import Condition, Test
 from c45py.model.tree_model import TreeModel
 
@@ -14,6 +16,8 @@ class Node(NamedTuple):
     depth: int
     condition: Condition | None
     """What leads here from the parent."""
+    or_unknown: bool
+    """Whether unknowns come here too, though it is the lighter branch."""
     test: Test | None
     children: list[int]
     label: int
@@ -35,13 +39,16 @@ def outline(model: TreeModel) -> list[Node]:
     columns: list[Any] = [answers.labels, answers.probabilities, model.shares, tree.weight, tree.class_weights]
     figures = list(zip(*(column.tolist() for column in columns), strict=True))
     branches, first_child = tree.branches.tolist(), tree.first_child.tolist()
+    is_compact = tree.unknown_branch.any()
     nodes: list[Node] = []
     waiting: list[tuple[int, int | None, int, Condition | None]] = [(0, None, 0, None)]
     while waiting:
         index, parent, depth, condition = waiting.pop()
         number = len(nodes)
         test = tree.test(index) if branches[index] else None
-        nodes.append(Node(number, index, parent, depth, condition, test, [], *figures[index]))
+        above = 0 if parent is None else nodes[parent].index_in_tree
+        or_unknown = bool(is_compact and condition and tree.is_lighter_branch_for_unknowns(above, condition.branch))
+        nodes.append(Node(number, index, parent, depth, condition, or_unknown, test, [], *figures[index]))
         if parent is not None:
             nodes[parent].children.append(number)
         if test:
@@ -50,13 +57,13 @@ def outline(model: TreeModel) -> list[Node]:
     return nodes
 
 
-def path_to(node: Node, nodes: list[Node]) -> list[Condition]:
+def path_text(node: Node, nodes: list[Node], schema: Schema) -> str:
     """The conditions from the root down to a node."""
     path = []
     while node.parent is not None and node.condition:
-        path.append(node.condition)
+        path.append(condition_text(node.condition, schema) + " or unknown" * node.or_unknown)
         node = nodes[node.parent]
-    return path[::-1]
+    return " and ".join(reversed(path))
 
 
 def leaf_shares(leaf: Node) -> list[tuple[int, float, float]]:

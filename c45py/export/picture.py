@@ -11,7 +11,7 @@ PNG_OPTIONS = ("-Gdpi=192", "-Gsize=100,100")  # inches; Cairo cannot draw more 
 
 
 def draw(graph: Iterable[str], image_format: str) -> bytes:
-    """An `svg` or `png` image. `graph` is DOT text, with no more than one branch in a piece."""
+    """An `svg`, `png` or `pdf` image. `graph` is DOT text, with no more than one branch in a piece."""
     pieces = list(graph)
     branches = sum(" -> " in piece for piece in pieces)
     if branches > MOST_BRANCHES:

@@ -3,17 +3,20 @@
 The model is a table of constants inside the function, since Python cannot nest more than 100 blocks.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from c45py.core.schema import Schema
 from c45py.core.spelling import short
 from c45py.export import date_code
 from c45py.export.matching import Matcher
-from c45py.export.outline import Node, leaf_shares, outline
+from c45py.export.outline import leaf_shares, outline
 from c45py.export.wording import condition_text, printable, six_places
 from c45py.files.tables.spellings import NUMBER_SIGNS, TRUTH_NUMBERS
-from c45py.model.conditions import Condition, TestKind
+from c45py.model.base import Model
+from c45py.model.conditions import Condition, Test, TestKind
+from c45py.model.oblique import ObliqueModel
 from c45py.model.rules_model import RulesModel
+from c45py.model.sums import Sums, Term
 from c45py.model.tree_model import TreeModel
 
 MOST_INDENTS = 12
@@ -83,59 +86,111 @@ READERS = f'''
 '''
 
 TREE_WALK = """
-    def branch_of(name, split):
+    def tested_number(name, sums):
+        if isinstance(name, str):
+            return number(name)
+        total = 0.0
+        for attribute, value, coefficient, centre in sums[name]:
+            if value is None:
+                x = number(attribute)
+            else:
+                x = float(text(attribute) == value) if text(attribute) in aliases[attribute].values() else float("nan")
+            total += coefficient * (x - centre) if x == x or not skips_unknown_terms else 0
+        return single(max(-3.4028234663852886e38, min(total, 3.4028234663852886e38)) if total == total else total)
+
+    def branch_of(name, split, sums):
         if isinstance(split, tuple):
             value = text(name)
             return next((branch for branch, values in enumerate(split) if value in values), None)
-        value = number(name)
+        value = tested_number(name, sums)
         return 0 if value <= single(split) else 1 if value > single(split) else None
 
     def part_of(share, weight, total):
         return single(single(share * single(weight)) / single(total))
 
-    sums, blend = [0.0] * len(classes), [0.0] * len(classes)
-    waiting = [(0, 1.0)]
-    while waiting:
-        node, share = waiting.pop()
-        weight, name, split, below = nodes[node]
-        if name is None:
-            blend = [total + share * single(part) for total, part in zip(blend, split)]
-            for label, class_weight in below:
-                sums[label] = single(sums[label] + part_of(share, class_weight, weight or 1))
-        elif (branch := branch_of(name, split)) is not None:
-            waiting.append((below[branch], share))
-        elif weight:
-            # The case goes down every branch, in proportion to the training cases.
-            waiting += [(child, part_of(share, nodes[child][0], weight)) for child in reversed(below)]
-    best = sums.index(max(sums))
-    if not costs:
-        # The counts at the leaves decide, and no class is likelier than the one that they give.
-        blend = [min(total, blend[best]) for total in blend]
-    blend = [total / (sum(blend) or 1) for total in blend]
-    if costs:
-        expected = [sum(cost * total for cost, total in zip(row, blend)) for row in costs]
-        best = expected.index(min(expected))
-    blend = [int(min(total, 1) * 1e6 + 0.5) / 1e6 for total in blend]
+    counts, blend = [0.0] * len(classes), [0.0] * len(classes)
+    for sums, nodes in trees:
+        waiting = [(0, 1.0)]
+        while waiting:
+            node, share = waiting.pop()
+            weight, name, split, below, *for_unknowns = nodes[node]
+            if name is None:
+                blend = [total + share * single(part) for total, part in zip(blend, split)]
+                for label, class_weight in below:
+                    counts[label] = single(counts[label] + part_of(share, class_weight, weight or 1))
+            elif (branch := branch_of(name, split, sums)) is not None or for_unknowns:
+                waiting.append((for_unknowns[0] if branch is None else below[branch], share))
+            elif weight:
+                # The case goes down every branch, in proportion to the training cases.
+                waiting += [(child, part_of(share, nodes[child][0], weight)) for child in reversed(below)]
+"""
+BY_COUNTS = """\
+    # The counts at the leaves decide, and no class is likelier than the one that they give.
+    best = counts.index(max(counts))
+    blend = [min(total, blend[best]) for total in blend]
+"""
+BY_COSTS = """\
+    expected = [sum(cost * total for cost, total in zip(row, blend)) for row in {costs}]
+    best = expected.index(min(expected))
+"""
+CLOSING = """\
+    blend = [int(min(total / (sum(blend) or 1), 1) * 1e6 + 0.5) / 1e6 for total in blend]
     return (classes[best], blend[best]) + (dict(zip(classes, blend)),) * probabilities
 """
 
 
 def tree_python(model: TreeModel) -> Iterator[str]:
-    nodes, schema = outline(model), model.schema
-    matcher = Matcher(schema, model.tested)
-    about = "a decision tree from c45py.\n\n    With `probabilities`, a third item gives each class's"
-    yield OPENING.format(parameters=", probabilities=False", answer=ANSWER, model=about) + declarations(schema, matcher)
-    yield f"    classes = {schema.classes!r}\n"
-    yield f"    costs = {None if model.costs is None else model.costs.tolist()}  # of giving each class to each\n"
-    yield "    # A test is (weight, attribute, its cut or each branch's values, each branch's node).\n"
-    yield "    # A leaf is (weight, None, each class's probability, pairs of a class and its weight).\n"
-    yield "    nodes = (\n"
+    nodes, schema = outline(model), model.test_schema
+    matcher = Matcher(model.schema, model.tested)
+    yield trees_opening(model, matcher, "a decision tree")
+    yield f"        ({sums_table(model.sums, schema) if isinstance(model, ObliqueModel) else ()}, (\n"
     for node in nodes:
         remark = condition_text(node.condition, schema) if node.condition else "the root"
         remark += "" if node.test else f": {schema.classes[node.label]}"
-        indent = "  " * (4 + min(node.depth, MOST_INDENTS))
-        yield f"{indent}({short(node.weight)}, {_node_fields(node, matcher)}),  # {node.number}. {printable(remark)}\n"
-    yield "    )\n" + READERS + TREE_WALK
+        if node.test:
+            unknown_branch = int(model.tree.unknown_branch[node.index_in_tree])
+            fields = test_fields(node.test, node.children, len(model.schema.attributes), matcher)
+            fields += f", {node.children[unknown_branch - 1]}" * (unknown_branch > 0)
+        else:
+            pairs = "".join(f"({label}, {short(weight)}), " for label, weight, _ in leaf_shares(node))
+            fields = f"None, [{', '.join(map(short, node.shares))}], [{pairs.removesuffix(', ')}]"
+        indent = "  " * (6 + min(node.depth, MOST_INDENTS))
+        yield f"{indent}({short(node.weight)}, {fields}),  # {node.number}. {printable(remark)}\n"
+    yield "        )),\n    )\n" + READERS + TREE_WALK
+    yield (BY_COUNTS if model.costs is None else BY_COSTS.format(costs=model.costs.tolist())) + CLOSING
+
+
+def trees_opening(model: Model, matcher: Matcher, what: str) -> str:
+    """Up to the first of `trees`."""
+    about = f"{what} from c45py.\n\n    With `probabilities`, a third item gives each class's"
+    return (
+        OPENING.format(parameters=", probabilities=False", answer=ANSWER, model=about)
+        + declarations(model.schema, matcher)
+        + f"    classes, skips_unknown_terms = {model.classes!r}, {model.kind == 'ensemble'}\n"
+        "    # A tree is its sums and its nodes. A sum's term is (attribute, any value, coefficient, centre).\n"
+        "    # A test is (weight, attribute or sum, cut or branches' values, their nodes, any node for unknowns).\n"
+        "    # A leaf is (weight, None, its vote for each class, pairs of a class and its weight).\n"
+        "    trees = (\n"
+    )
+
+
+def sums_table(sums: Sums, schema: Schema) -> list[list[tuple[str, str | None, float, float]]]:
+    def fields(term: Term) -> tuple[str, str | None, float, float]:
+        attribute = schema.attributes[term.attribute]
+        value = attribute.values[term.indicated] if term.indicated >= 0 else None
+        return attribute.name, value, term.coefficient, term.centre
+
+    return [list(map(fields, sums.terms(number))) for number in range(sums.size)]
+
+
+def test_fields(test: Test, children: Sequence[int], attributes: int, matcher: Matcher) -> str:
+    """The sums come after so many `attributes`."""
+    if test.kind is TestKind.THRESHOLD:
+        split = short(test.cut)
+    else:
+        split = repr(tuple(matcher.texts(Condition(test, branch)) for branch in range(test.branches)))
+    name = matcher.attributes[test.attribute].name if test.attribute < attributes else test.attribute - attributes
+    return f"{name!r}, {split}, {tuple(children)}"
 
 
 def declarations(schema: Schema, matcher: Matcher) -> str:
@@ -152,18 +207,6 @@ def declarations(schema: Schema, matcher: Matcher) -> str:
     dates = {attributes[number].name: date_code.python_arguments(each) for number, each in matcher.dates.items()}
     text += f"    dates = {dates!r}\n"
     return f"{text}    aliases = {{\n{''.join(lines)}    }}\n" + date_code.PYTHON_READER * bool(matcher.dates)
-
-
-def _node_fields(node: Node, matcher: Matcher) -> str:
-    test = node.test
-    if test is None:
-        pairs = [f"({label}, {short(weight)})" for label, weight, _ in leaf_shares(node)]
-        return f"None, [{', '.join(map(short, node.shares))}], ({', '.join(pairs)}{',' * (len(pairs) == 1)})"
-    if test.kind is TestKind.THRESHOLD:
-        split = short(test.cut)
-    else:
-        split = repr(tuple(matcher.texts(Condition(test, branch)) for branch in range(test.branches)))
-    return f"{matcher.attributes[test.attribute].name!r}, {split}, {tuple(node.children)}"
 
 
 def rules_python(model: RulesModel) -> Iterator[str]:

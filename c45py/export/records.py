@@ -8,13 +8,15 @@ import numpy as np
 
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.core.spelling import number_text, short, written_number
-from c45py.export.outline import Node, outline, path_to
+from c45py.export.outline import Node, outline, path_text
 from c45py.export.spreadsheet import csv_cell
 from c45py.export.wording import conditions_text, probability_names, six_places
 from c45py.model.base import Model
 from c45py.model.conditions import Condition, TestKind
+from c45py.model.oblique import ObliqueModel
 from c45py.model.rules_model import RulesModel
 from c45py.model.ruleset import Rule
+from c45py.model.sums import Sums
 from c45py.model.tree import Tree
 from c45py.model.tree_model import TreeModel
 
@@ -23,14 +25,17 @@ JSON_VERSION = 1
 
 def tree_json(model: TreeModel) -> Iterator[str]:
     """The nodes are a flat list, since JSON parsers limit nesting."""
-    tree, schema = model.tree, model.schema
-    return _document("tree", model, {"nodes": (_node(node, tree, schema) for node in outline(model))})
+    tree, schema = model.tree, model.test_schema
+    lists: dict[str, Iterable[object]] = {"nodes": (_node(node, tree, schema) for node in outline(model))}
+    if isinstance(model, ObliqueModel):
+        lists["sums"] = sum_records(model.sums, schema)
+    return document("tree", model, lists)
 
 
 def rules_json(model: RulesModel) -> Iterator[str]:
     ruleset, schema = model.ruleset, model.schema
     rules = (_rule(rule, schema) for rule in ruleset.rules)
-    return _document("rules", model, {"rules": rules}, default_class=schema.classes[ruleset.default])
+    return document("rules", model, {"rules": rules}, default_class=schema.classes[ruleset.default])
 
 
 def model_json(model: Model) -> Iterator[str]:
@@ -39,10 +44,10 @@ def model_json(model: Model) -> Iterator[str]:
         name: np.where(np.isnan(part), np.array(None), part).tolist() if isinstance(part, np.ndarray) else part
         for name, part in model.parts().items()
     }
-    return _document(model.kind, model, {}, parts=parts)
+    return document(model.kind, model, {}, parts=parts)
 
 
-def _document(kind: str, model: Model, lists: dict[str, Iterable[object]], **fields: object) -> Iterator[str]:
+def document(kind: str, model: Model, lists: dict[str, Iterable[object]], **fields: object) -> Iterator[str]:
     """One object, with a line for each field and for each item of the long lists."""
     schema, importances = model.schema, model.importances
     fields["costs"] = None if model.costs is None else model.costs.tolist()
@@ -72,7 +77,7 @@ def _node(node: Node, tree: Tree, schema: Schema) -> dict[str, Any]:
     record: dict[str, Any] = {
         "id": node.number,
         "parent": node.parent,
-        "condition": node.condition and _condition(node.condition, schema),
+        "condition": node.condition and condition_record(node.condition, schema),
         "class": schema.classes[node.label],
         "weight": node.weight,
         "class_weights": node.class_weights,
@@ -80,6 +85,8 @@ def _node(node: Node, tree: Tree, schema: Schema) -> dict[str, Any]:
         "errors": float(tree.errors[index]),
         "children": node.children,
     }
+    if tree.unknown_branch[index]:
+        record["unknown"] = node.children[tree.unknown_branch[index] - 1]
     if tree.lower[index] != tree.upper[index]:
         attribute = schema.attributes[tree.attribute[index]]
         record["soft_range"] = [
@@ -89,12 +96,24 @@ def _node(node: Node, tree: Tree, schema: Schema) -> dict[str, Any]:
     return record
 
 
+def sum_records(sums: Sums, schema: Schema) -> Iterator[dict[str, Any]]:
+    """The schema ends with an attribute for each sum."""
+    for number, own in enumerate(schema.attributes[len(schema.attributes) - sums.size :]):
+        terms = []
+        for term in sums.terms(number):
+            attribute = schema.attributes[term.attribute]
+            value = {"value": attribute.values[term.indicated]} if term.indicated >= 0 else {}
+            figures = {"coefficient": term.coefficient, "centre": term.centre + attribute.origin}
+            terms.append({"attribute": attribute.name, **value, **figures})
+        yield {"name": own.name, "terms": terms}
+
+
 def _rule(rule: Rule, schema: Schema) -> dict[str, Any]:
-    conditions = [_condition(condition, schema) for condition in rule.conditions]
+    conditions = [condition_record(condition, schema) for condition in rule.conditions]
     return {"number": rule.number, "conditions": conditions, "class": schema.classes[rule.label], "error": rule.error}
 
 
-def _condition(condition: Condition, schema: Schema) -> dict[str, Any]:
+def condition_record(condition: Condition, schema: Schema) -> dict[str, Any]:
     test = condition.test
     attribute = schema.attributes[test.attribute]
     if test.kind is TestKind.THRESHOLD:
@@ -105,13 +124,13 @@ def _condition(condition: Condition, schema: Schema) -> dict[str, Any]:
 
 
 def tree_csv(model: TreeModel) -> Iterator[str]:
-    tree, schema = model.tree, model.schema
+    tree, schema = model.tree, model.test_schema
     nodes = outline(model)
     yield ",".join(["node,conditions,class,confidence,cases,errors", *map(csv_cell, probability_names(schema.classes))])
     yield "\n"
     for leaf in nodes:
         if not leaf.test:
-            start = _row(leaf.number, path_to(leaf, nodes), leaf.label, schema)
+            start = _row(leaf.number, path_text(leaf, nodes, schema), leaf.label, schema)
             errors = float(tree.errors[leaf.index_in_tree])
             probabilities = "".join(f",{six_places(share):g}" for share in leaf.probabilities)
             yield f"{start},{six_places(leaf.confidence):g},{short(leaf.weight)},{short(errors)}{probabilities}\n"
@@ -121,9 +140,10 @@ def rules_csv(model: RulesModel) -> Iterator[str]:
     ruleset, schema = model.ruleset, model.schema
     yield "rule,conditions,class,confidence\n"
     for rule in ruleset.rules:
-        yield f"{_row(rule.number, rule.conditions, rule.label, schema)},{six_places(rule.confidence):g}\n"
-    yield f"{_row('default', (), ruleset.default, schema)},\n"
+        start = _row(rule.number, conditions_text(rule.conditions, schema), rule.label, schema)
+        yield f"{start},{six_places(rule.confidence):g}\n"
+    yield f"{_row('default', '', ruleset.default, schema)},\n"
 
 
-def _row(name: int | str, conditions: Iterable[Condition], label: int, schema: Schema) -> str:
-    return f"{name},{csv_cell(conditions_text(conditions, schema))},{csv_cell(schema.classes[label])}"
+def _row(name: int | str, conditions: str, label: int, schema: Schema) -> str:
+    return f"{name},{csv_cell(conditions)},{csv_cell(schema.classes[label])}"

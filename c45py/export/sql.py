@@ -16,7 +16,9 @@ from c45py.export.outline import Node, leaf_shares, outline
 from c45py.export.wording import condition_text, printable, probability_names, six_places
 from c45py.files.tables.spellings import NUMBER_SIGNS, TRUTH_NUMBERS, match_key
 from c45py.model.conditions import Condition, TestKind
+from c45py.model.oblique import ObliqueModel
 from c45py.model.rules_model import RulesModel
+from c45py.model.sums import Term
 from c45py.model.tree_model import TreeModel
 
 # Before version 3.46 SQLite's parser has room for about 16 nested CASEs, and the user's own query needs some.
@@ -25,30 +27,28 @@ MOST_NESTED_CASES = 10
 MOST_PROBABILITY_COLUMNS = 1000
 # Veltkamp's constant: with it, three operations on doubles round a number to float32's 24 bits.
 SPLITTER = 2**29 + 1
+VALUES_PER_LINE = 4
 PADDING = " \t\N{NO-BREAK SPACE}"
 
 
 def tree_sql(model: TreeModel, table: str = "cases", keep: Sequence[str] = ()) -> Iterator[str]:
     """The result repeats the columns named in `keep`."""
-    nodes, schema = outline(model), model.schema
-    matcher = Matcher(schema, model.tested, folded)
-    yield from _placed_rows(_nested_cases(nodes[0], nodes, schema, matcher, "    "), matcher, table, keep)
-    count = len(schema.classes) * (len(schema.classes) <= MOST_PROBABILITY_COLUMNS)
-    headings = map(identifier, probability_names(schema.classes[:count]))
-    figures = {"confidence": "confidence"} | {heading: f"p{label}" for label, heading in enumerate(headings)}
-    leaves = (
-        (node.number, node.label, [node.confidence, *node.probabilities[:count]]) for node in nodes if not node.test
-    )
-    yield from _answers(leaves, list(figures.values()), schema)
+    nodes, schema = outline(model), model.test_schema
+    matcher, sums = Matcher(model.schema, model.tested, folded), []
+    if isinstance(model, ObliqueModel):
+        sums = [_sum(model.sums.terms(n), len(model.schema.attributes) + n) for n in range(model.sums.size)]
+    yield from _placed_rows(_nested_cases(nodes[0], nodes, schema, matcher, "    "), matcher, table, keep, sums)
+    figures = figure_columns(schema)
+    yield from leaf_answers(nodes, schema)
     if len(nodes) == 1:
-        yield _result(keep, "answer.class", {heading: f"answer.{name}" for heading, name in figures.items()})
+        yield result(keep, "answer.class", {heading: f"answer.{name}" for heading, name in figures.items()})
         return
     yield from _tree_tables(nodes, matcher)
     yield from constants("c45_classes(label, class)", ((str(n), literal(c)) for n, c in enumerate(schema.classes)))
-    yield _walk(matcher)
+    yield _walk({node.test.attribute: node.test.kind for node in nodes if node.test})
     yield from _choice_by_counts(nodes) if model.costs is None else _choice_by_costs(model.costs)
-    yield _probabilities(count, model.costs is None)
-    yield _result(
+    yield _probabilities(len(figures) - 1, model.costs is None)
+    yield result(
         keep,
         f"COALESCE(answer.class, best.class, {literal(schema.classes[0])})",
         {heading: f"COALESCE(answer.{name}, best.{name}, 0)" for heading, name in figures.items()},
@@ -63,21 +63,44 @@ def rules_sql(model: RulesModel, table: str = "cases", keep: Sequence[str] = ())
     lines = []
     for place, rule in enumerate(rules, 1):
         lines.append(f"      -- Rule {rule.number}: {printable(schema.classes[rule.label])}")
-        checks = [f"{_check(condition, matcher)}{_remark(condition, schema)}" for condition in rule.conditions]
+        checks = [f"{check(condition, matcher)}{_remark(condition, schema)}" for condition in rule.conditions]
         lines += ["      WHEN " + "\n       AND ".join(checks or ["TRUE"]), f"      THEN {place}"]
     yield from _placed_rows(["    CASE", *lines, "    ELSE 0 END"] if rules else ["    0"], matcher, table, keep)
     answers = [(place, rule.label, [rule.confidence]) for place, rule in enumerate(rules, 1)]
     yield from _answers([(0, ruleset.default, [None]), *answers], ["confidence"], schema)
-    yield _result(keep, "answer.class", {"confidence": "answer.confidence"})
+    yield result(keep, "answer.class", {"confidence": "answer.confidence"})
 
 
-def _placed_rows(placing: Iterable[str], matcher: Matcher, table: str, keep: Sequence[str]) -> Iterator[str]:
+def _placed_rows(
+    placing: Iterable[str], matcher: Matcher, table: str, keep: Sequence[str], sums: Sequence[str] = ()
+) -> Iterator[str]:
     """The table's rows, numbered and cleaned, each with the `node` that the lines of `placing` work out."""
     yield from cleaned_rows(matcher, table, keep)
     yield ",\nc45_placed AS MATERIALIZED (\n"
     yield "  -- Each bound is the greatest double whose float32 is at or below the cut.\n  SELECT *,\n"
     yield from (f"{line}\n" for line in placing)
-    yield "    AS node\n  FROM c45_rows\n)"
+    rows = "(SELECT *,\n    " + ",\n    ".join(sums) + "\n    FROM c45_rows) AS summed" if sums else "c45_rows"
+    yield f"    AS node\n  FROM {rows}\n)"
+
+
+def _sum(terms: list[Term], number: int) -> str:
+    products = (f"{double(term.coefficient)} * {single(f'x{term.attribute}')}" for term in terms)
+    return "\n      + ".join(products) + f" AS x{number}"
+
+
+def figure_columns(schema: Schema) -> dict[str, str]:
+    """Each figure's heading in a tree's result, and its name within the query."""
+    classes = schema.classes * (len(schema.classes) <= MOST_PROBABILITY_COLUMNS)
+    headings = map(identifier, probability_names(classes))
+    return {"confidence": "confidence"} | {heading: f"p{label}" for label, heading in enumerate(headings)}
+
+
+def leaf_answers(nodes: list[Node], schema: Schema) -> Iterator[str]:
+    names = list(figure_columns(schema).values())
+    leaves = (node for node in nodes if not node.test)
+    return _answers(
+        ((n.number, n.label, [n.confidence, *n.probabilities][: len(names)]) for n in leaves), names, schema
+    )
 
 
 def cleaned_rows(matcher: Matcher, table: str, keep: Sequence[str]) -> Iterator[str]:
@@ -129,9 +152,8 @@ def _value(number: int, aliases: dict[str, str]) -> str:
         for form in (value, alias.upper(), alias.title(), alias.capitalize())
         if not alias.isascii() and len(form) > 1 and match_key(form) == alias
     }
-    choices = "".join(
-        f"\n      WHEN {literal(alias)} THEN {literal(value)}" for alias, value in (aliases | capitals).items()
-    )
+    pairs = (f"WHEN {literal(alias)} THEN {literal(value)}" for alias, value in (aliases | capitals).items())
+    choices = "".join((" " if place % VALUES_PER_LINE else "\n      ") + pair for place, pair in enumerate(pairs))
     return f"CASE {key}{choices}\n      ELSE {text} END AS x{number}" if choices else f"{text} AS x{number}"
 
 
@@ -182,7 +204,7 @@ def _nested_cases(node: Node, nodes: list[Node], schema: Schema, matcher: Matche
     yield f"{indent}CASE"
     for branch, number in enumerate(node.children):
         child, condition = nodes[number], Condition(node.test, branch)
-        opening, remark = f"{indent}  WHEN {_check(condition, matcher)} THEN", _remark(condition, schema)
+        opening, remark = f"{indent}  WHEN {check(condition, matcher)} THEN", _remark(condition, schema)
         if not child.test:
             yield f"{opening} {number}{remark}: {printable(schema.classes[child.label])}"
         elif child.depth == MOST_NESTED_CASES:
@@ -193,12 +215,12 @@ def _nested_cases(node: Node, nodes: list[Node], schema: Schema, matcher: Matche
     yield f"{indent}ELSE {node.number} END"
 
 
-def _check(condition: Condition, matcher: Matcher) -> str:
-    test = condition.test
+def check(condition: Condition, matcher: Matcher, column: str = "") -> str:
+    test, column = condition.test, column or f"x{condition.test.attribute}"
     if test.kind is TestKind.THRESHOLD:
-        return f"x{test.attribute} {'>' if condition.branch else '<='} {_bound(test.cut)}"
+        return f"{column} {'>' if condition.branch else '<='} {_bound(test.cut)}"
     texts = [literal(text) for text in matcher.texts(condition)] or ["NULL"]
-    return f"x{test.attribute} " + (f"= {texts[0]}" if len(texts) == 1 else f"IN ({', '.join(texts)})")
+    return f"{column} " + (f"= {texts[0]}" if len(texts) == 1 else f"IN ({', '.join(texts)})")
 
 
 def _remark(condition: Condition, schema: Schema) -> str:
@@ -234,15 +256,15 @@ def _tree_tables(nodes: list[Node], matcher: Matcher) -> Iterator[str]:
     yield from constants("c45_shares(node, label, share)", shares)
 
 
-def _walk(matcher: Matcher) -> str:
+def _walk(tests: dict[int, TestKind]) -> str:
     outcomes = "".join(
         f"\n      WHEN {n} THEN "
         + (
             f"placed.x{n}"
-            if attribute.kind is Kind.NOMINAL
+            if kind is not TestKind.THRESHOLD
             else f"CASE WHEN placed.x{n} <= test.bound THEN '<=' WHEN placed.x{n} > test.bound THEN '>' END"
         )
-        for n, attribute in matcher.attributes.items()
+        for n, kind in sorted(tests.items())
     )
     return f""",
 -- A row with no route at a test goes down every branch, in proportion to the training cases.
@@ -322,7 +344,7 @@ c45_best AS MATERIALIZED (
 )"""
 
 
-def _result(keep: Sequence[str], label: str, figures: dict[str, str], joins: str = "") -> str:
+def result(keep: Sequence[str], label: str, figures: dict[str, str], joins: str = "") -> str:
     columns = [f"placed.kept{place} AS {identifier(column)}" for place, column in enumerate(keep)]
     columns += [f"{label} AS class", *(f"ROUND({each} * 1e6) / 1e6 AS {name}" for name, each in figures.items())]
     return (

@@ -83,15 +83,10 @@ def load_problem(
     else:
         schema = _with_options(schema or _read_names(source), source, labelled)
         if weight is None:
-            obeys = source.weighted and source.obeys_case_weight
-            weight = schema.read_options.weight or (source.declared_weight(schema) if obeys else None)
+            weight = schema.read_options.weight or (source.declared_weight(schema) if source.weighted else None)
         training = read(source.data_file, schema, Purpose.TRAINING)
     if not len(training):
         raise InputError(f"{source.data_file}: there are no cases")
-    if training.weights is not None and not source.weighted:
-        raise InputError(
-            f"{source.data_file}: the cases have weights, which only `learn`, `compare` and `tree` can use"
-        )
     test = read(source.test_file, training.schema, Purpose.TEST) if source.unseen else None
     if test is not None and not len(test) and not pooling:
         raise InputError(

@@ -74,9 +74,7 @@ class Source(NamedTuple):
     remarks_on_class: bool = False
     """Whether a class that the user has not named gets a note. In Python that would be a warning about a default."""
     weighted: bool = False
-    """Whether the job can use cases that have weights."""
-    obeys_case_weight: bool = True
-    """Whether such a job takes them from C5.0's attribute, which to release 8 is like any other."""
+    """Whether C5.0's attribute `case weight` gives the weights. To release 8 it is like any other."""
 
     def declared_weight(self, schema: Schema) -> str | None:
         names = (each.name for each in schema.attributes if each.kind is Kind.CONTINUOUS)

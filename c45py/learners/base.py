@@ -7,6 +7,7 @@ from c45py.core.cases import Cases
 from c45py.core.options import Settings
 from c45py.core.run import Run
 from c45py.model.base import Model
+from c45py.model.predictions import Predictions
 
 Fitted_co = TypeVar("Fitted_co", bound=Model, covariant=True)
 
@@ -18,3 +19,7 @@ class Learner(Settings, ABC, Generic[Fitted_co]):
 
     @abstractmethod
     def fit(self, cases: Cases, run: Run) -> Fitted_co: ...
+
+    def left_out(self, model: Model, training: Cases, run: Run) -> tuple[Cases, Predictions] | None:
+        """Training cases, and the answers of the parts of its model that never saw them, if it has such parts."""
+        return None

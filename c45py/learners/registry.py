@@ -14,7 +14,11 @@ from c45py.learners.base import Learner
 from c45py.model.base import Model, imported
 
 LEARNERS = {
+    "compact": "c45py.learners.compact:CompactTree",
     "tree": "c45py.learners.tree:C45Tree",
+    "oblique": "c45py.learners.oblique:ObliqueTree",
+    "forest": "c45py.learners.ensembles:Forest",
+    "boost": "c45py.learners.ensembles:Boost",
     "id3": "c45py.learners.tree:Id3",
     "rules": "c45py.learners.rules:C45Rules",
     "cn2": "c45py.learners.covering:Cn2",

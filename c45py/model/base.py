@@ -20,6 +20,9 @@ from c45py.model.predictions import Predictions
 KINDS = {
     "tree": "c45py.model.tree_model:TreeModel",
     "unpruned": "c45py.model.tree_model:UnprunedTrees",
+    "compact": "c45py.model.compact:CompactModel",
+    "oblique": "c45py.model.oblique:ObliqueModel",
+    "ensemble": "c45py.model.ensemble:EnsembleModel",
     "rules": "c45py.model.rules_model:RulesModel",
     "majority": "c45py.baselines.majority:MajorityModel",
     "knn": "c45py.baselines.neighbours:NeighboursModel",
@@ -34,6 +37,8 @@ class Model(Frozen, ABC):
     """It carries its own schema, so nothing outside it can go stale. Several threads may use it at once."""
 
     kind: ClassVar[str]
+    family: ClassVar[str] = ""
+    """The kind whose exports it shares, if not its own."""
     size_unit: ClassVar[str]
     outcome: ClassVar[str] = "class"
     """What it predicts. Only a class can be right or wrong."""
@@ -72,6 +77,11 @@ class Model(Frozen, ABC):
     def importances(self) -> DoubleArray | None:
         """Each attribute's share in what it does, if it can tell."""
         return None
+
+    @property
+    def by_size(self) -> Mapping[int, "Model"]:
+        """The best models of several sizes that its learner found, if that chose among sizes. They are not saved."""
+        return {}
 
     def with_costs(self, training: Cases) -> Self:
         """A model that states its answers must choose them anew."""

@@ -98,9 +98,9 @@ class TreeClassifier:
     @cython.exceptval(check=False)
     def _finish(self, row: Int, node: Int) -> Int:
         """The class of a case that has come whole to this node."""
-        if self.answers[node]:
+        if self.answers[node] or (len(self.sums) == 1 and not self.nodes.branches[node]):
             self._blend_leaf(row, node, 1)
-            return self.answers[node] - 1
+            return max(self.answers[node] - 1, 0)
         self._sum_leaves(row, node)
         best: Int = 0
         label: Int

@@ -10,6 +10,7 @@ from c45py.model.tree import Tree
 if cython.compiled:
     from cython.cimports.c45py.core.entries import make_entry, number_of
     from cython.cimports.c45py.core.machine import (
+        Flag,
         Int,
         Ints,
         Single,
@@ -23,7 +24,7 @@ if cython.compiled:
     )
 else:
     from c45py.core.entries import make_entry, number_of
-    from c45py.core.machine import Int, Ints, Single, Singles, SingleTable, Words, f32, isnan, prefetch, trunc
+    from c45py.core.machine import Flag, Int, Ints, Single, Singles, SingleTable, Words, f32, isnan, prefetch, trunc
 
 LEAF = cython.declare(Int, conditions.TestKind.LEAF)
 THRESHOLD = cython.declare(Int, conditions.TestKind.THRESHOLD)
@@ -65,7 +66,8 @@ class Nodes:
             return value > self.cut[node]
         if self.kind[node] == GROUPS:
             place: Int = self.groups_start[node] + trunc(value)
-            return self.groups[place] if place < self.groups_stop[node] else -1
+            placed: Flag = place < self.groups_stop[node] and self.groups[place] >= 0
+            return self.groups[place] if placed else self.unknown_branch[node] - 1
         return trunc(value) if value < self.branches[node] else -1
 
     def tag(self, node: Int, values: SingleTable, entries: Words, start: Int, stop: Int) -> cython.void:

@@ -7,10 +7,10 @@ from c45py.core.arrays import IntArray, SingleArray, scratch, view
 from c45py.model.tree import Tree
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Double, Doubles, Int, Ints, SingleTable
+    from cython.cimports.c45py.core.machine import Double, Doubles, Int, Ints, SingleTable, isnan
     from cython.cimports.c45py.model.nodes import Nodes
 else:
-    from c45py.core.machine import Double, Doubles, Int, Ints, SingleTable
+    from c45py.core.machine import Double, Doubles, Int, Ints, SingleTable, isnan
     from c45py.model.nodes import Nodes
 
 
@@ -33,7 +33,7 @@ class PathFinder:
     def paths(self, label_array: IntArray) -> tuple[IntArray, list[tuple[int, ...]]]:
         """The distinct paths, after each case's place among them.
 
-        A path is a leaf, and then the tests on the way to it that had no branch for the case.
+        A path is a leaf, and then the tests on the way to it for which the case had no known value.
         """
         labels: Ints = view(label_array)
         place_array = np.empty(len(label_array), np.int32)
@@ -45,7 +45,7 @@ class PathFinder:
             path: tuple[int, ...] = (node,)
             while node:
                 node = self.parents[node]
-                if self._branch(row, node) < 0:
+                if self._branch(row, node) < 0 or isnan(self.values[row, self.nodes.attribute[node]]):
                     path += (node,)
             places[row] = found.setdefault(path, len(found))
         return place_array, list(found)

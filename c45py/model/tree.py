@@ -86,6 +86,13 @@ class Tree(NamedTuple):
         first = int(self.first_child[node])
         return range(first, first + int(self.branches[node]))
 
+    def is_lighter_branch_for_unknowns(self, node: int, branch: int) -> bool:
+        """Of two. A reader can take it that unknowns go with the most cases, so only this needs saying."""
+        first = int(self.first_child[node])
+        return bool(
+            self.unknown_branch[node] == branch + 1 and self.weight[first + branch] <= self.weight[first + 1 - branch]
+        )
+
     def test(self, node: int) -> Test:
         kind = TestKind(int(self.kind[node]))
         attribute, branches = int(self.attribute[node]), int(self.branches[node])

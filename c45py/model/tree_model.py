@@ -26,7 +26,7 @@ class Trial(NamedTuple):
 
 
 class TreeModel(Model):
-    kind = "tree"
+    kind = family = "tree"
     size_unit = "node"
     tree: Tree
     trials: tuple[Trial, ...] = ()
@@ -44,6 +44,15 @@ class TreeModel(Model):
     def tested(self) -> set[int]:
         return _tested(self.tree)
 
+    @property
+    def test_schema(self) -> Schema:
+        """With an attribute for everything that the tree tests."""
+        return self.schema
+
+    def test_values(self, values: SingleArray) -> SingleArray:
+        """With a column for each of those."""
+        return values
+
     @cached_property
     def shares(self) -> SingleArray:
         """Each node's class probabilities, shrunk towards its ancestors'."""
@@ -60,10 +69,12 @@ class TreeModel(Model):
         return gains / (float(gains.sum()) or 1.0)
 
     def predict(self, cases: Cases, run: Run = QUIET) -> Predictions:
-        return self._answers(*blended(self.tree, self.shares, cases.values, run.jobs))
+        return self._answers(*blended(self.tree, self.shares, self.test_values(cases.values), run.jobs))
 
     def classify(self, cases: Cases, run: Run = QUIET) -> IntArray:
-        return classify(self.tree, cases.values, run.jobs) if self.costs is None else self.predict(cases, run).labels
+        if self.costs is not None:
+            return self.predict(cases, run).labels
+        return classify(self.tree, self.test_values(cases.values), run.jobs)
 
     def answers_at_nodes(self) -> Predictions:
         """What a case would get if it ended at each node."""
@@ -119,10 +130,10 @@ class UnprunedTrees(TreeModel):
 
 def information_gains(tree: Tree, attributes: int) -> DoubleArray:
     """The bits that each attribute's tests gain on the training cases."""
-    nodes, labels = np.nonzero(tree.class_weights * (tree.weight > 0)[:, None])
-    weights = tree.class_weights[nodes, labels].astype(np.float64)
+    cells = np.flatnonzero(tree.class_weights > 0)
+    nodes, weights = cells // tree.class_weights.shape[1], tree.class_weights.ravel()[cells].astype(np.float64)
     totals = np.bincount(nodes, weights, tree.size)
-    information = np.bincount(nodes, weights * np.log2(totals[nodes] / weights), tree.size)
+    information = np.bincount(nodes, weights * np.log2(totals[nodes] / weights), tree.size) * (tree.weight > 0)
     tests, sums = np.flatnonzero(tree.branches), np.r_[0, information.cumsum()]
     left = sums[tree.first_child[tests] + tree.branches[tests]] - sums[tree.first_child[tests]]
     gains = np.bincount(tree.attribute[tests], np.maximum(information[tests] - left, 0), attributes)

@@ -14,7 +14,7 @@ from c45py.report.models import model_text, size_text
 from c45py.report.scores import classes_text, confusion_matrix, summary_text
 from c45py.validation.estimate import Estimate
 
-MOST_MODEL_LINES = 50
+MOST_MODEL_LINES = 70
 MOST_CLASSES_NAMED = 8
 MOST_ATTRIBUTES_NAMED = 8
 MOST_CLASSES_SCORED = 26
@@ -26,7 +26,7 @@ def learning_text(model: Model, training: Cases, estimate: Estimate | None, path
         text += f"The cases weigh {training.weights.sum(dtype=np.float64):,.6g} in all\n"
     text += f"{_costs_text(model)}\n{_model_or_size(model, path)}\n{_importances_text(model)}"
     if estimate:
-        text += _estimate_text(model, estimate)
+        text += _estimate_text(model, estimate) + _sizes_text(model, estimate)
     return f"{text}\nModel saved as {path}\n"
 
 
@@ -58,7 +58,9 @@ def _importances_text(model: Model) -> str:
 
 
 def _model_or_size(model: Model, path: str) -> str:
-    if model.kind not in ("tree", "rules") or model.size <= MOST_MODEL_LINES:
+    if model.kind == "ensemble":
+        return f"The model has {size_text(model)}"
+    if (model.family or model.kind) not in ("tree", "rules") or model.size <= MOST_MODEL_LINES:
         text = "".join(model_text(model)).strip()
         if text.count("\n") <= MOST_MODEL_LINES:
             return text
@@ -70,6 +72,7 @@ def _estimate_text(model: Model, estimate: Estimate) -> str:
     method = {
         "test": "the test cases",
         "hold-out": "a fifth of the cases, held out from a second model",
+        "out-of-bag": "each case, by the trees that never saw it",
         "cross-validation": f"{estimate.folds}-fold cross-validation",
     }
     text = f"\nEvaluation on unseen cases ({method[estimate.method]}):\n\n{summary_text(scores, model)}"
@@ -77,3 +80,12 @@ def _estimate_text(model: Model, estimate: Estimate) -> str:
     if len(schema.classes) > MOST_CLASSES_SCORED:
         return text + "`--format json` has the figures for each class\n"
     return f"{text}\n{classes_text(scores, schema.classes)}" + confusion_matrix(scores, schema, ignore)[1:-1]
+
+
+def _sizes_text(model: Model, estimate: Estimate) -> str:
+    if len(estimate.by_size) < 2:
+        return ""
+    rows = [["Error", *(f"{scores.error:.1%}" for scores in estimate.by_size.values())]]
+    rows += [["Cost", *(f"{scores.cost:.3f}" for scores in estimate.by_size.values())]] * (model.costs is not None)
+    figures = table(["Leaves", *map(str, estimate.by_size)], rows, "<" + ">" * len(estimate.by_size))
+    return f"\nThis tree has {size_text(model)}. `--max-leaves` gives another size:\n\n{figures}"

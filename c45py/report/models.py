@@ -12,13 +12,15 @@ from c45py.report.tree import tree_text
 
 
 def model_text(model: Model) -> Iterator[str]:
-    schema = replace(model.schema, release8=False)
+    schema = replace(model.test_schema if isinstance(model, TreeModel) else model.schema, release8=False)
     if isinstance(model, TreeModel):
-        yield from map(as_text, tree_text(model.tree, schema, whole=True))
+        yield from map(as_text, tree_text(model.tree, schema, whole=True, plain=model.kind == "compact"))
+        if model.tree.unknown_branch.any():
+            yield "An unknown value takes the branch that says so, or else the one with more cases.\n"
     elif isinstance(model, RulesModel):
         yield ruleset_text(model.ruleset, schema).lstrip("\n")
     else:
-        yield f"A {model.kind} model, of {size_text(model)}\n"
+        yield f"A{'n' * (model.kind[0] in 'aeiou')} {model.kind} model, of {size_text(model)}\n"
 
 
 def size_text(model: Model) -> str:

@@ -51,13 +51,14 @@ FIRST_CLASS = cython.declare(Int, len(MARKS))
 
 
 def tree_text(
-    tree: Tree, schema: Schema, *, node: int = 0, whole: bool = False, note: NoteObserver = ignore
+    tree: Tree, schema: Schema, *, node: int = 0, whole: bool = False, plain: bool = False, note: NoteObserver = ignore
 ) -> Iterator[bytes]:
     """The tree below a node in chunks, from `Decision Tree:` to the empty line that ends it.
 
     Parts too wide for the page are broken off, unless `whole`. If some are left out, `note` is told.
+    A `plain` leaf has its class's share in place of its errors.
     """
-    printer = TreePrinter(tree, schema, whole)
+    printer = TreePrinter(tree, schema, whole, plain)
     yield b"Decision Tree:\n"
     yield from printer.chunks(node)
     for number, root in enumerate(printer.subtrees, 1):  # which gains more as these are printed
@@ -74,6 +75,7 @@ class TreePrinter:
     subtrees = cython.declare(list[int], visibility="readonly")
     left_out = cython.declare(Flag, visibility="readonly")
     whole: Flag
+    plain: Flag
     release8: Flag
     attributes: tuple[Attribute, ...]
     nodes: Nodes
@@ -83,7 +85,7 @@ class TreePrinter:
     waiting: IntTable  # a test, a branch and a depth for each line still to come, the next one last
     waiting_count: Int
 
-    def __init__(self, tree: Tree, schema: Schema, whole: bool) -> None:
+    def __init__(self, tree: Tree, schema: Schema, whole: bool, plain: bool) -> None:
         pieces = [*MARKS, *schema.classes]
         sizes = [1 + len(attribute.values) for attribute in schema.attributes]
         self.names = view(np.array(list(accumulate(sizes, initial=len(pieces))), np.int32))
@@ -92,7 +94,7 @@ class TreePrinter:
         self.pieces, self.text = Pieces(pieces), TextBuffer(4096)
         self.nodes = Nodes(tree)
         self.waiting, self.waiting_count = scratch((tree.size, 3), np.int32), 0
-        self.subtrees, self.left_out, self.whole = [], False, whole
+        self.subtrees, self.left_out, self.whole, self.plain = [], False, whole, plain
         self.release8, self.attributes = schema.release8, schema.attributes
 
     def chunks(self, root: int) -> Iterator[bytes]:
@@ -116,6 +118,8 @@ class TreePrinter:
                 self._value(test, branch, depth)
             elif not self._group(test, branch, depth):
                 continue
+            if self.plain and self.nodes.tree.is_lighter_branch_for_unknowns(test, branch):
+                self.text.put_bytes(b" or unknown")
             self.text.put(self.pieces, COLON)
             self._node(self.nodes.first_child[test] + branch, depth + 1)
 
@@ -166,6 +170,10 @@ class TreePrinter:
         self.text.put(self.pieces, SPACE)
         self.text.put(self.pieces, FIRST_CLASS + self.nodes.label[leaf])
         self.text.put(self.pieces, OPEN_WEIGHTS)
+        if self.plain:
+            weight, own = float(self.nodes.weight[leaf]), float(self.nodes.class_weights[leaf, self.nodes.label[leaf]])
+            self.text.put_bytes(f"{own / weight:.0%} of {round(weight, 1):,.1f}".removesuffix(".0").encode() + b")")
+            return
         self.text.put_tenths(self.nodes.weight[leaf])
         if self.nodes.errors[leaf] > 0:
             self.text.put(self.pieces, SLASH)
@@ -183,7 +191,7 @@ class TreePrinter:
     def _threshold(self, test: Int, branch: Int, depth: Int) -> cython.void:
         self._start_line(test, depth, ABOVE if branch else AT_MOST)
         self._cut(test, self.nodes.cut[test])
-        self.text.put(self.pieces, SPACE)
+        self.text.repeat(self.pieces, SPACE, not self.plain)
         if self.nodes.lower[test] != self.nodes.upper[test]:
             self.text.put(self.pieces, OPEN_BOUNDS)
             self._cut(test, self.nodes.lower[test])

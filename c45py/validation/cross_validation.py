@@ -1,7 +1,7 @@
 """How learners do on cases that they have not seen."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial, reduce
 from itertools import product
 from typing import NamedTuple, TypeVar
@@ -17,7 +17,7 @@ from c45py.learners.registry import check_takes_weights, fit
 from c45py.model.base import Model
 from c45py.validation.folds import Fold
 from c45py.validation.measures import MEASURES, Measure
-from c45py.validation.scores import Scores, evaluate
+from c45py.validation.scores import Scores, evaluate, evaluate_sizes
 
 Result = TypeVar("Result")
 
@@ -33,6 +33,7 @@ class FoldScore(NamedTuple):
     size: int
     seconds: float = 0.0
     """Processor time to learn and to classify."""
+    by_size: Mapping[int, Scores] = {}
 
 
 class CrossValidation(NamedTuple):
@@ -70,16 +71,24 @@ class CrossValidation(NamedTuple):
     def pooled(self) -> Scores:
         return reduce(Scores.plus, (fold.scores for fold in self.folds))
 
+    @property
+    def pooled_by_size(self) -> dict[int, Scores]:
+        return {
+            size: reduce(Scores.plus, (fold.by_size[size] for fold in self.folds)) for size in self.folds[0].by_size
+        }
+
 
 def cross_validate(
-    learners: Sequence[Learner[Model]], cases: Cases, folds: Sequence[Fold], run: Run = QUIET
+    learners: Sequence[Learner[Model]], cases: Cases, folds: Sequence[Fold], run: Run = QUIET, sized: bool = False
 ) -> list[CrossValidation]:
     """A learner sees only a fold's training cases, so nothing that it scales or encodes can leak from the others."""
     for doubt in (doubt for learner in learners for doubt in learner.doubts()):
         run.note(doubt)
     for learner in learners if cases.weights is not None else ():
         check_takes_weights(learner)
-    scores = list(on_each_fold([partial(_score, learner) for learner in learners], cases, folds, run, forked=True))
+    scores = list(
+        on_each_fold([partial(_score, learner, sized) for learner in learners], cases, folds, run, forked=True)
+    )
     return [CrossValidation(scores[start : start + len(folds)]) for start in range(0, len(scores), len(folds))]
 
 
@@ -103,7 +112,8 @@ def on_each_fold(
         yield each
 
 
-def _score(learner: Learner[Model], training: Cases, test: Cases, run: Run) -> FoldScore:
+def _score(learner: Learner[Model], sized: bool, training: Cases, test: Cases, run: Run) -> FoldScore:
     started = time.process_time()
     model = fit(learner, training, run)
-    return FoldScore(evaluate(model, test, run), model.size, time.process_time() - started)
+    scores, seconds = evaluate(model, test, run), time.process_time() - started
+    return FoldScore(scores, model.size, seconds, evaluate_sizes(model, test, run) if sized else {})

@@ -140,3 +140,14 @@ def evaluate(model: Model, cases: Cases, run: Run = QUIET) -> Scores:
     return reduce(
         Scores.plus, (Scores.in_full(each, model.predict(each, run), model.costs) for each in batches), nothing
     )
+
+
+def evaluate_sizes(model: Model, cases: Cases, run: Run = QUIET) -> dict[int, Scores]:
+    """The counts and the cost of each of `model.by_size`."""
+    found = {}
+    for size, other in model.by_size.items():
+        given = other.classify(cases, run)
+        costs = given != cases.labels if model.costs is None else model.costs[given, cases.labels]
+        total = float(np.sum(costs if cases.weights is None else costs * cases.weights))
+        found[size] = Scores.of(cases.labels, given, len(model.classes), cases.weights)._replace(total_cost=total)
+    return found

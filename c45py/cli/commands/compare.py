@@ -24,7 +24,7 @@ from c45py.validation.comparison import compare
 from c45py.validation.folds import DEFAULT_FOLDS
 from c45py.validation.measures import measure_named
 
-DEFAULT_LEARNERS = "majority, tree, rules, cn2, knn, bayes"
+DEFAULT_LEARNERS = "majority, compact, tree, rules, cn2, knn, bayes"
 
 
 def _learners(ctx: click.Context, param: click.Parameter, lists: tuple[str, ...]) -> dict[str, Learner[Model]]:

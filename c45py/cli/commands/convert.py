@@ -37,7 +37,7 @@ def command(source: Source, output: str | None, force: bool, describe: bool, job
         if output or force or source.test:
             raise click.UsageError("--describe writes no files, so it takes no --output, --force or --test.")
         with running(jobs) as run:
-            cases = load_problem(source._replace(weighted=True), run).training
+            cases = load_problem(source, run).training
         print(columns_text(cases), end="")
         return
     stem = output or source.stem[: source.stem.lower().removesuffix(GZIP_SUFFIX).rindex(".")]

@@ -58,8 +58,8 @@ def command(
             raise click.UsageError(f"--{name} applies only to --to {'|'.join(OPTIONS[name])}.")
     if rules and unpruned:
         raise click.UsageError("--rules and --unpruned cannot be used together.")
-    if to == "png" and output is None and sys.stdout.isatty():
-        raise click.UsageError("A PNG image cannot be shown on a terminal; give --output FILE.png.")
+    if to in ("png", "pdf") and output is None and sys.stdout.isatty():
+        raise click.UsageError(f"A {to.upper()} image cannot be shown on a terminal; give --output FILE.{to}.")
     if any(column.lower() in ("class", "confidence") for column in click.get_current_context().params["keep"]):
         note("--keep gives the result two columns of one name; the model's class and confidence are the last two")
     chosen = chosen_model(source, model, "rules" if rules else "unpruned" if unpruned else "tree")

@@ -24,11 +24,12 @@ from c45py.files.costs import CostOptions, with_costs
 from c45py.files.problem import load_problem
 from c45py.files.saved.models import MODEL_SUFFIX, check_same_class, save_model
 from c45py.files.source import Source
-from c45py.learners.registry import DEFAULT_LEARNER, LEARNERS, fit, learner_named
+from c45py.learners.registry import LEARNERS, fit, learner_named
 from c45py.model.base import Model
 from c45py.report.layout import cases_read, header
 from c45py.validation.estimate import estimate
 
+DEFAULT_LEARNER = "compact"
 MOST_CLASSES_NAMED = 3
 # Classes are looked for among their own cases, and first among only so many.
 FIRST_TRIED = 500
@@ -95,7 +96,7 @@ def _fold_count(ctx: click.Context, param: click.Parameter, count: int | None) -
     help="Cross-validate on so many folds; 0 skips the estimate.  [default: 10, or on large data a hold-out]",
 )
 @flags([SEED])
-@plot_option("the ROC and gains curves")
+@plot_option("the ROC and gains curves, and any error by size")
 @format_option("json")
 @jobs_option
 def command(
@@ -134,7 +135,7 @@ def command(
     if plot and found:
         from c45py.export import learning_plot
 
-        write_files({plot: [learning_plot.plot(model, found.scores, picture_format(plot))]})
+        write_files({plot: [learning_plot.plot(model, found, picture_format(plot))]})
     if output_format == "json":
         from c45py.export.learning import learning_json
 

@@ -132,7 +132,7 @@ def _chunks(
 
 def _small(batches: Iterable[tuple[Cases, Kept]], model: Model) -> Iterator[tuple[Cases, Kept]]:
     size = 1 + PROBABILITIES_PER_BATCH // len(model.classes)
-    if model.kind not in ("tree", "rules"):
+    if (model.family or model.kind) not in ("tree", "rules", "ensemble"):
         size = min(size, CASES_PER_SLOW_BATCH)
     for batch, kept in batches:
         for start, stop in spans(len(batch), size):

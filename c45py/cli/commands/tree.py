@@ -30,7 +30,7 @@ def command(source: Source, given: list[Given], verbosity: int, jobs: int, **_: 
     """
     write = report_writer(source)
     with running(jobs, verbosity=verbosity) as run:
-        training, test = load_problem(source._replace(weighted=True, obeys_case_weight=False), run)
+        training, test = load_problem(source, run)
         if os.path.exists(source.costs_file):
             run.note(f"{source.costs_file} is ignored, as release 8 has no costs; `c45py learn` uses it")
         if training.weights is None and source.declared_weight(training.schema):

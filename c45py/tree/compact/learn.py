@@ -1,0 +1,57 @@
+"""The smallest tree that predicts about as well as any, or the best one within a bound."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from c45py.core.arrays import AnyArray, DoubleArray
+from c45py.core.cases import Cases
+from c45py.core.run import Run
+from c45py.model.compact import CompactModel
+from c45py.tree.compact.search import Search
+from c45py.tree.compact.teacher import examples_for
+from c45py.tree.compact.tidying import tidied
+from c45py.tree.ensembles.bootstrap import Bootstrap
+
+MOST_LEAVES = 64
+MOST_DEPTH = 12
+# Within a bound, the first test matters more, so the search starts several times.
+BOUNDED_STARTS = 5
+# Each leaf must save so many standard errors of the least loss, times the real cases' share, since it fits their noise.
+CHARGE_PER_LEAF = 0.275
+# On large data that is next to nothing, so doubling the leaves must also save this share of a middling loss.
+CHARGE_PER_DOUBLING = 0.014
+SIZES_SHOWN = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
+
+
+def compact_tree(cases: Cases, max_leaves: int | None, max_depth: int | None, seed: int, run: Run) -> CompactModel:
+    bootstrap = Bootstrap(replace(cases, schema=replace(cases.schema, release8=False)), seed)
+    search = Search(cases.schema, examples_for(bootstrap, run), bootstrap.size, max_depth or MOST_DEPTH)
+    bound = min(max_leaves or MOST_LEAVES, 1 << min(max_depth or 30, 30))
+    if max_leaves or max_depth:
+        best = search.best(bound + bound // 2 + 8, bound, BOUNDED_STARTS, seed, run)
+    else:
+        best = search.best(bound, bound, 1, seed, run)
+    sizes = np.array([size for size in sorted(best) if size <= bound])
+    losses = np.array([best[size][0] for size in sizes])
+    if not (max_leaves or max_depth):
+        losses += _charges(sizes, losses, cases, bootstrap.size, search.examples.real_share)
+
+    def tree_of(size: int) -> CompactModel:
+        return tidied(best[size][1].best(size), bootstrap.cases)
+
+    def tree_within(size: int) -> CompactModel:
+        return tree_of(min((each for each in best if each <= size), key=lambda each: best[each][0]))
+
+    shown = [size for size in SIZES_SHOWN if size < bound] + [bound]
+    return replace(tree_of(int(sizes[losses.argmin()])), others={size: partial(tree_within, size) for size in shown})
+
+
+def _charges(sizes: AnyArray, losses: DoubleArray, cases: Cases, count: int, real_share: float) -> DoubleArray:
+    least = max(float(losses.min()), 0)
+    mean_cost = 1 if cases.costs is None else float(cases.costs.sum()) / max(int((cases.costs > 0).sum()), 1)
+    standard_error = np.sqrt(least * mean_cost / count)
+    per_doubling = CHARGE_PER_DOUBLING * np.sqrt(max(losses[0], 0) * least)
+    charges: DoubleArray = CHARGE_PER_LEAF * real_share * standard_error * sizes + per_doubling * np.log2(sizes)
+    return charges

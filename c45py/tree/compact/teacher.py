@@ -1,0 +1,52 @@
+"""The cases that a compact tree is fitted to: the real ones, and made-up ones that a forest has classified.
+
+A small tree that imitates a forest generalises better than one that follows every accident of a few real cases
+(Breiman and Shang 1996).
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py.core.arrays import SingleArray
+from c45py.core.run import Run
+from c45py.tree.ensembles.bootstrap import Bootstrap
+from c45py.tree.ensembles.forest import grow_forest
+
+TREES = 16
+MADE_UP = 3000
+# A made-up case is a real one with about this share of its values taken from another.
+SWAPPED = 0.3
+# The real cases' share of the weight. It grows until they are so many that they need no help.
+LEAST_REAL_SHARE = 0.4
+CASES_ENOUGH = 10_000
+# Of more cases than these, or more cells, a sample serves.
+MOST_CASES = 200_000
+MOST_CELLS = 1 << 23
+
+
+class Examples(NamedTuple):
+    values: SingleArray
+    losses: SingleArray
+    """What each would add to the mean cost, if it were given each class."""
+    real_share: float
+
+
+def examples_for(bootstrap: Bootstrap, run: Run) -> Examples:
+    cases, random = bootstrap.cases, bootstrap.random(0)
+    count, width = len(cases.schema.classes), cases.values.shape[1]
+    if len(cases) > (most := min(MOST_CASES, max(CASES_ENOUGH, MOST_CELLS // (width + count)))):
+        cases = replace(cases.take(np.sort(bootstrap.draw(random, most))), weights=None)
+    real_share = min(1, max(LEAST_REAL_SHARE, bootstrap.size / CASES_ENOUGH))
+    weights = np.ones(len(cases)) if cases.weights is None else cases.weights.astype(np.float64)
+    values, chances = cases.values, np.zeros((len(cases), count))
+    chances[np.arange(len(cases)), cases.labels] = weights * (real_share / weights.sum())
+    if real_share < 1:
+        own, others = (bootstrap.cases.values[bootstrap.draw(random, MADE_UP)] for _ in range(2))
+        made_up = np.where(random.random(own.shape) < SWAPPED, others, own)
+        votes = grow_forest(bootstrap.cases, TREES, bootstrap.seed, Run(run.jobs)).totals(made_up, run)
+        values, chances = np.vstack([values, made_up]), np.vstack([chances, votes * ((1 - real_share) / votes.sum())])
+    if cases.costs is None:
+        return Examples(values, (chances.sum(axis=1, keepdims=True) - chances).astype(np.float32), real_share)
+    return Examples(values, np.einsum("ct,gt->cg", chances, cases.costs).astype(np.float32), real_share)

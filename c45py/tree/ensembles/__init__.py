@@ -1,0 +1,1 @@
+"""Forests and boosting, on the one tree grower."""
