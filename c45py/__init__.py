@@ -8,12 +8,24 @@ if TYPE_CHECKING:
     from c45py.cluster_api import cluster
     from c45py.concept_api import version_space
     from c45py.core.errors import InputError
+    from c45py.estimators import BoostClassifier as BoostClassifier
     from c45py.estimators import C45Classifier as C45Classifier
     from c45py.estimators import C45RulesClassifier as C45RulesClassifier
+    from c45py.estimators import CompactTreeClassifier as CompactTreeClassifier
+    from c45py.estimators import ForestClassifier as ForestClassifier
+    from c45py.estimators import ObliqueTreeClassifier as ObliqueTreeClassifier
 
 __version__ = "0.1.0"
 __all__ = ["InputError", "Model", "apriori", "cluster", "fit", "fit_rules", "load", "load_model", "version_space"]
-_ESTIMATORS = ("C45Classifier", "C45RulesClassifier")  # not in __all__, since scikit-learn is optional
+# Not in __all__, since scikit-learn is optional.
+_ESTIMATORS = (
+    "BoostClassifier",
+    "C45Classifier",
+    "C45RulesClassifier",
+    "CompactTreeClassifier",
+    "ForestClassifier",
+    "ObliqueTreeClassifier",
+)
 _MODULES = {"apriori": "apriori_api", "cluster": "cluster_api", "version_space": "concept_api"}
 _MODULES |= dict.fromkeys(_ESTIMATORS, "estimators")
 

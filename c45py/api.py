@@ -58,6 +58,13 @@ class FittedModel:
         kind = {"tree": "tree", "rules": "ruleset"}.get(self.model.kind, f"{self.model.kind} model")
         return f"<c45py.Model: a {kind} of size {self.model.size}>"
 
+    def _repr_svg_(self) -> str | None:
+        """A notebook shows the picture, or the text above if there can be none."""
+        try:
+            return str(self.export("svg"))
+        except InputError:
+            return None
+
     @property
     def schema(self) -> Schema:
         return self.model.schema
@@ -102,7 +109,7 @@ class FittedModel:
         return scores_text(scores, self.model)
 
     def export(self, to: str, **options: Option) -> str | bytes:
-        """What `c45py export` writes: bytes for `png`, and otherwise text. Options: `depth`, `table`, `keep`."""
+        """What `c45py export` writes: bytes for `png` and `pdf`, or else text. Options: `depth`, `table`, `keep`."""
         if to not in FORMATS:
             raise InputError(f"{to!r} is not a format; choose from {', '.join(FORMATS)}")
         for name in options:

@@ -1,4 +1,4 @@
-"""C4.5's trees and rules as scikit-learn classifiers."""
+"""c45py's learners as scikit-learn estimators."""
 
 from dataclasses import field, make_dataclass, replace
 from typing import Any, ClassVar, Self

@@ -13,7 +13,15 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from c45py import C45Classifier, C45RulesClassifier, load
+from c45py import (
+    BoostClassifier,
+    C45Classifier,
+    C45RulesClassifier,
+    CompactTreeClassifier,
+    ForestClassifier,
+    ObliqueTreeClassifier,
+    load,
+)
 
 both = pytest.mark.parametrize("classifier", [C45Classifier, C45RulesClassifier])
 
@@ -25,7 +33,16 @@ def labor(folder):
     return X, X.pop("class")
 
 
-@parametrize_with_checks([C45Classifier(), C45RulesClassifier()])
+@parametrize_with_checks(
+    [
+        C45Classifier(),
+        C45RulesClassifier(),
+        CompactTreeClassifier(),
+        ObliqueTreeClassifier(),
+        ForestClassifier(trees=5),
+        BoostClassifier(trees=5),
+    ]
+)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 

@@ -5,6 +5,8 @@ import numpy as np
 
 from c45py.core.arrays import DoubleArray, IntArray, SingleArray, view
 from c45py.model.ensemble import EnsembleModel, Member
+from c45py.model.summing import write_sums
+from c45py.model.sums import widened
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Double, DoubleTable, Int, Ints, SingleTable
@@ -22,7 +24,10 @@ def contributions(model: EnsembleModel, values: SingleArray, labels: IntArray) -
         nodes, votes, own = Nodes(member.tree), member.votes[member.vote_rows].astype(np.float64), np.zeros(wide.shape)
         _average_upwards(nodes, view(votes))
         _follow(nodes, view(votes), view(wide), view(labels[part]), view(own))
-        moves[part] += member.sums.shared_out(own)
+        terms = member.sums._replace(starts=np.arange(len(member.sums.part) + 1, dtype=np.int32))
+        write_sums(terms, values[part].T.copy(), added := widened(values[part], terms.size), True)
+        _share_out(view(member.sums.starts), view(terms.attribute), view(added), view(own))
+        moves[part] += own[:, : values.shape[1]]
 
     model.visit(values, add)
     return moves
@@ -57,3 +62,19 @@ def _follow(nodes: Nodes, votes: DoubleTable, values: SingleTable, labels: Ints,
                 for other in range(child, child + nodes.branches[node]):
                     child = other if nodes.weight[other] > nodes.weight[child] else child
             node = child
+
+
+def _share_out(starts: Ints, attributes: Ints, added: SingleTable, moves: DoubleTable) -> None:
+    """A sum's move goes to its terms, by how far from zero each is for the case. They stand after the attributes."""
+    width: Int = np.shape(added)[1] - len(attributes)
+    row: Int
+    number: Int
+    term: Int
+    for row in range(len(moves)):
+        for number in range(len(starts) - 1):
+            move: Double = moves[row, width + number]
+            total: Double = 0
+            for term in range(starts[number], starts[number + 1] if move else 0):
+                total += abs(added[row, width + term])
+            for term in range(starts[number], starts[number + 1] if total else 0):
+                moves[row, attributes[term]] += move * abs(added[row, width + term]) / total

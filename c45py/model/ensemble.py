@@ -13,7 +13,6 @@ from c45py.core.schema import Schema
 from c45py.core.workers import parallel_map, slices
 from c45py.model.base import Model, require
 from c45py.model.classify import TreeClassifier
-from c45py.model.conditions import TestKind
 from c45py.model.predictions import Predictions, softmax
 from c45py.model.summing import write_sums
 from c45py.model.sums import Sums, widened, widened_schema
@@ -23,7 +22,7 @@ from c45py.model.tree_model import checked_tree
 # So many cases go through every tree together.
 CASES_AT_ONCE = 1 << 13
 CELLS_AT_ONCE = 1 << 22
-TREE_FIELDS = ("kind", "attribute", "branches", "first_child", "cut", "weight")
+TREE_FIELDS = ("kind", "attribute", "branches", "first_child", "cut", "weight", "groups_start", "groups_stop", "groups")
 
 
 class Member(NamedTuple):
@@ -137,13 +136,12 @@ def _bare_tree(arrays: Sequence[Any]) -> Tree:
     zeros = np.zeros(len(arrays[0]), np.int32)
     blank = Tree._make(zeros.view(array.dtype) for array in Tree.blank(0, 1))
     fields = dict(zip(TREE_FIELDS, arrays, strict=True))
-    return blank._replace(class_weights=blank.weight[:, None], groups=zeros[:0], **fields)
+    return blank._replace(class_weights=blank.weight[:, None], **fields)
 
 
 def _checked_member(arrays: Sequence[Any], schema: Schema) -> Member:
     *others, votes, rows = arrays
     sums, tree = Sums._make(others[len(TREE_FIELDS) :]).checked(schema), _bare_tree(others[: len(TREE_FIELDS)])
-    require(not (tree.kind == TestKind.GROUPS).any())
     checked_tree(tree._asdict(), Schema(widened_schema(schema, [""] * sums.size).attributes, ("",)))
     require(votes.dtype == np.float32 and votes.shape[1:] == (len(schema.classes),) and np.isfinite(votes).all())
     require(rows.dtype == np.int32 and rows.shape == (tree.size,) and 0 <= rows.min() <= rows.max() < len(votes))

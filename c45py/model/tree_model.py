@@ -175,9 +175,10 @@ def checked_tree(parts: dict[str, Any], schema: Schema) -> Tree:
     fits = (kinds == TestKind.THRESHOLD) & (values == -1) & (branches == 2)
     fits |= (kinds == TestKind.VALUE) & (branches == values)
     fits |= grouping & (branches <= values) & (starts >= 0) & (tree.groups_stop[tests] == starts + values)
-    require(fits.all() and max(values[grouping].sum(), (starts + values)[grouping].max(initial=0)) <= len(tree.groups))
-    for start, count, most in zip(starts[grouping], values[grouping], branches[grouping], strict=True):
-        require(
-            NO_BRANCH <= tree.groups[start : start + count].min() <= tree.groups[start : start + count].max() < most
-        )
+    # Tests of one attribute may share their groups.
+    spans = set(zip(*(each[grouping].tolist() for each in (starts, values, branches)), strict=True))
+    require(fits.all() and sum(count for _, count, _ in spans) <= len(tree.groups))
+    for start, count, most in spans:
+        groups = tree.groups[start : start + count]
+        require(len(groups) == count and NO_BRANCH <= groups.min() <= groups.max() < most)
     return tree

@@ -83,9 +83,13 @@ def _estimate_text(model: Model, estimate: Estimate) -> str:
 
 
 def _sizes_text(model: Model, estimate: Estimate) -> str:
-    if len(estimate.by_size) < 2:
+    by_size = dict(estimate.by_size)
+    # Where the tree stops growing, every larger bound gives the same.
+    while len(by_size) > 2 and len({(each.error, each.cost) for each in list(by_size.values())[-2:]}) == 1:
+        by_size.popitem()
+    if len(by_size) < 2:
         return ""
-    rows = [["Error", *(f"{scores.error:.1%}" for scores in estimate.by_size.values())]]
-    rows += [["Cost", *(f"{scores.cost:.3f}" for scores in estimate.by_size.values())]] * (model.costs is not None)
-    figures = table(["Leaves", *map(str, estimate.by_size)], rows, "<" + ">" * len(estimate.by_size))
+    rows = [["Error", *(f"{scores.error:.1%}" for scores in by_size.values())]]
+    rows += [["Cost", *(f"{scores.cost:.3f}" for scores in by_size.values())]] * (model.costs is not None)
+    figures = table(["Leaves", *map(str, by_size)], rows, "<" + ">" * len(by_size))
     return f"\nThis tree has {size_text(model)}. `--max-leaves` gives another size:\n\n{figures}"

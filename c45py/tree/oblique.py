@@ -14,6 +14,7 @@ from c45py.model.oblique import ObliqueModel
 from c45py.model.sums import Sums, Term
 from c45py.model.tree import Tree
 from c45py.tree.learn import learn_trees
+from c45py.tree.rare_values import MergedValues
 from c45py.tree.settings import TreeSettings
 
 ROUNDS = 3
@@ -27,7 +28,8 @@ DIGITS = 3
 
 
 def oblique_tree(cases: Cases, settings: TreeSettings, most_terms: int, run: Run) -> ObliqueModel:
-    cases = replace(cases, schema=replace(cases.schema, release8=False))
+    schema, merged = cases.schema, MergedValues(cases)
+    cases = merged.cases
     # A sum of dates, or of numbers that are held less an origin, would have no plain units.
     attributes = cases.schema.attributes
     plain = [
@@ -45,14 +47,9 @@ def oblique_tree(cases: Cases, settings: TreeSettings, most_terms: int, run: Run
             node = cases.take(rows[:: 1 + len(rows) // MOST_CASES])
             offered |= dict.fromkeys(_fitted_sums(node, np.array(plain), most_terms))
     used = _tested_sums(tree, len(attributes))
-    numbers = np.where(
-        tree.attribute < len(attributes),
-        tree.attribute,
-        len(attributes) + np.searchsorted(used, tree.attribute - len(attributes)),
-    )
-    return replace(
-        model, tree=tree._replace(attribute=numbers.astype(np.int32)), sums=Sums.of(map(model.sums.terms, used))
-    )
+    renumbered = len(attributes) + np.searchsorted(used, tree.attribute - len(attributes))
+    tree = tree._replace(attribute=np.minimum(tree.attribute, renumbered, dtype=np.int32))
+    return ObliqueModel(schema=schema, tree=merged.restored(tree), sums=Sums.of(map(model.sums.terms, used)))
 
 
 def _tested_sums(tree: Tree, attributes: int) -> list[int]:

@@ -4,6 +4,7 @@ import numpy as np
 
 from c45py.core.cases import Cases
 from c45py.core.schema import Attribute, Kind, Schema
+from c45py.model.base import Model
 from c45py.model.conditions import Condition, TestKind
 from c45py.model.rules_model import RulesModel
 from c45py.model.ruleset import Rule, Ruleset
@@ -76,6 +77,8 @@ def _unlabelled(schema, column):
 
 
 def model_of(structure, schema):
+    if isinstance(structure, Model):
+        return structure
     if isinstance(structure, Tree):
         return TreeModel(schema=schema, tree=structure)
     return RulesModel(schema=schema, ruleset=structure)

@@ -13,21 +13,25 @@ from c45py.tree.compact.search import Search
 from c45py.tree.compact.teacher import examples_for
 from c45py.tree.compact.tidying import tidied
 from c45py.tree.ensembles.bootstrap import Bootstrap
+from c45py.tree.rare_values import MergedValues
 
 MOST_LEAVES = 64
 MOST_DEPTH = 12
 # Within a bound, the first test matters more, so the search starts several times.
 BOUNDED_STARTS = 5
-# Each leaf must save so many standard errors of the least loss, times the real cases' share, since it fits their noise.
-CHARGE_PER_LEAF = 0.275
+# Each leaf must save so many standard errors of the least loss, or fewer where made-up cases dilute the noise.
+CHARGE_PER_LEAF = 0.43
+# A tree that makes next to no errors is no surer than if it made so many.
+FEWEST_ERRORS = 8
 # On large data that is next to nothing, so doubling the leaves must also save this share of a middling loss.
 CHARGE_PER_DOUBLING = 0.014
 SIZES_SHOWN = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
 
 
 def compact_tree(cases: Cases, max_leaves: int | None, max_depth: int | None, seed: int, run: Run) -> CompactModel:
-    bootstrap = Bootstrap(replace(cases, schema=replace(cases.schema, release8=False)), seed)
-    search = Search(cases.schema, examples_for(bootstrap, run), bootstrap.size, max_depth or MOST_DEPTH)
+    merged = MergedValues(cases)
+    bootstrap = Bootstrap(merged.cases, seed)
+    search = Search(merged.cases.schema, examples_for(bootstrap, run), bootstrap.size, max_depth or MOST_DEPTH)
     bound = min(max_leaves or MOST_LEAVES, 1 << min(max_depth or 30, 30))
     if max_leaves or max_depth:
         best = search.best(bound + bound // 2 + 8, bound, BOUNDED_STARTS, seed, run)
@@ -39,7 +43,7 @@ def compact_tree(cases: Cases, max_leaves: int | None, max_depth: int | None, se
         losses += _charges(sizes, losses, cases, bootstrap.size, search.examples.real_share)
 
     def tree_of(size: int) -> CompactModel:
-        return tidied(best[size][1].best(size), bootstrap.cases)
+        return tidied(merged.restored(best[size][1].best(size)), cases)
 
     def tree_within(size: int) -> CompactModel:
         return tree_of(min((each for each in best if each <= size), key=lambda each: best[each][0]))
@@ -51,7 +55,7 @@ def compact_tree(cases: Cases, max_leaves: int | None, max_depth: int | None, se
 def _charges(sizes: AnyArray, losses: DoubleArray, cases: Cases, count: int, real_share: float) -> DoubleArray:
     least = max(float(losses.min()), 0)
     mean_cost = 1 if cases.costs is None else float(cases.costs.sum()) / max(int((cases.costs > 0).sum()), 1)
-    standard_error = np.sqrt(least * mean_cost / count)
+    standard_error = np.sqrt(max(least, FEWEST_ERRORS * mean_cost / count) * mean_cost / count)
     per_doubling = CHARGE_PER_DOUBLING * np.sqrt(max(losses[0], 0) * least)
-    charges: DoubleArray = CHARGE_PER_LEAF * real_share * standard_error * sizes + per_doubling * np.log2(sizes)
+    charges: DoubleArray = CHARGE_PER_LEAF * real_share**1.5 * standard_error * sizes + per_doubling * np.log2(sizes)
     return charges

@@ -50,7 +50,7 @@ class Search:
             for each in schema.attributes
         )
         labels = examples.losses.argmin(axis=1).astype(np.int32)
-        schema = replace(schema, attributes=attributes, release8=False)
+        schema = replace(schema, attributes=attributes)
         self.cases = Cases(schema, examples.values, labels, None, weights.astype(np.float32))
 
     def best(self, leaves: int, stop: int, starts: int, seed: int, run: Run) -> dict[int, tuple[float, Prunings]]:

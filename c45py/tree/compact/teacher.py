@@ -40,8 +40,13 @@ def examples_for(bootstrap: Bootstrap, run: Run) -> Examples:
         cases = replace(cases.take(np.sort(bootstrap.draw(random, most))), weights=None)
     real_share = min(1, max(LEAST_REAL_SHARE, bootstrap.size / CASES_ENOUGH))
     weights = np.ones(len(cases)) if cases.weights is None else cases.weights.astype(np.float64)
-    values, chances = cases.values, np.zeros((len(cases), count))
-    chances[np.arange(len(cases)), cases.labels] = weights * (real_share / weights.sum())
+    # Copies stand side by side, and become one example, just as a weight would make them.
+    bits = cases.values.view(np.int32)
+    firsts = np.flatnonzero(np.r_[True, (bits[1:] != bits[:-1]).any(axis=1) | (np.diff(cases.labels) != 0)])
+    values, chances = cases.values[firsts], np.zeros((len(firsts), count))
+    chances[np.arange(len(firsts)), cases.labels[firsts]] = np.add.reduceat(weights, firsts) * (
+        real_share / weights.sum()
+    )
     if real_share < 1:
         own, others = (bootstrap.cases.values[bootstrap.draw(random, MADE_UP)] for _ in range(2))
         made_up = np.where(random.random(own.shape) < SWAPPED, others, own)

@@ -1,7 +1,5 @@
 """Boosting: each tree is grown on cases weighted towards those that the trees so far are least sure of."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from c45py.core.cases import Cases
@@ -13,6 +11,7 @@ from c45py.model.sums import Sums
 from c45py.model.tree_model import information_gains
 from c45py.tree.builder import TreeBuilder
 from c45py.tree.ensembles.bootstrap import Bootstrap
+from c45py.tree.rare_values import MergedValues
 from c45py.tree.settings import Growth, TreeSettings
 from c45py.tree.training.prepared import Training, usable_count
 
@@ -28,10 +27,10 @@ FEW_TREES = 10
 
 
 def boost(cases: Cases, trees: int, seed: int, run: Run = QUIET) -> EnsembleModel:
-    bootstrap = Bootstrap(replace(cases, schema=replace(cases.schema, release8=False)), seed)
-    cases = bootstrap.cases
+    bootstrap = Bootstrap(cases, seed)
+    cases, merged = bootstrap.cases, MergedValues(bootstrap.cases)
     growth = Growth(max(1, round(usable_count(cases.schema) ** TRIED_POWER)), midpoints=True)
-    training = Training(cases, TreeSettings(), Run(run.jobs), growth)
+    training = Training(merged.cases, TreeSettings(), Run(run.jobs), growth)
     learning_rate = np.float32(min(1, FEW_TREES / trees) ** 0.7)
 
     members, gains = [], np.zeros(len(cases.schema.attributes))
@@ -44,7 +43,7 @@ def boost(cases: Cases, trees: int, seed: int, run: Run = QUIET) -> EnsembleMode
         elif cases.weights is not None:
             weights *= cases.weights
         weighted = training.reweighted(weights * (bootstrap.size / weights.sum()), int(random.integers(1 << 62)))
-        tree, _ = TreeBuilder(weighted, Run(run.jobs)).grow(weighted.order)
+        tree = merged.restored(TreeBuilder(weighted, Run(run.jobs)).grow(weighted.order)[0])
         votes = learning_rate * shrunk_shares(tree, DAMPING)
         totals += blended(tree, votes, cases.values, run.jobs)[1]
         members.append(Member.of(tree, Sums.of([]), votes))

@@ -16,6 +16,7 @@ from c45py.model.tree_model import information_gains
 from c45py.tree.builder import TreeBuilder
 from c45py.tree.ensembles.bootstrap import Bootstrap
 from c45py.tree.ensembles.discriminants import Discriminants
+from c45py.tree.rare_values import MergedValues
 from c45py.tree.settings import Growth, TreeSettings
 from c45py.tree.training.prepared import Training, usable_count
 
@@ -29,11 +30,12 @@ CASES_PER_LEAST_LEAF = 250_000
 
 def grow_forest(cases: Cases, trees: int, seed: int, run: Run = QUIET) -> EnsembleModel:
     bootstrap = Bootstrap(cases, seed)
+    merged = MergedValues(bootstrap.cases)
     cases, sample_size = bootstrap.cases, min(bootstrap.size, CASES_FOR_SUMS)
     discriminants = Discriminants(cases.take(bootstrap.draw(bootstrap.random(trees), CASES_FOR_SUMS)))
     count = SUMS_PER_TREE if len(discriminants) > 1 else 0
-    schema = replace(widened_schema(cases.schema, [""] * count), release8=False)
-    wide, columns = widened(cases.values, count), cases.values.T.copy()
+    schema = widened_schema(merged.cases.schema, [""] * count)
+    wide, columns = widened(merged.cases.values, count), cases.values.T.copy()
 
     growth = Growth(max(1, round(TRIED * usable_count(schema) ** 0.5)), cautious=False, collapses=False, midpoints=True)
     settings = TreeSettings(min_cases=1 + bootstrap.size // CASES_PER_LEAST_LEAF)
@@ -46,7 +48,7 @@ def grow_forest(cases: Cases, trees: int, seed: int, run: Run = QUIET) -> Ensemb
         write_sums(sums, columns, own := wide.copy(), True)
         sampled = training.reweighted(bootstrap.counts(rows), int(random.integers(1 << 62)), own, count)
         tree, _ = TreeBuilder(sampled, QUIET).grow(sampled.order)
-        return Member.of(tree, sums), sums.shared_out(information_gains(tree, own.shape[1]))
+        return Member.of(merged.restored(tree), sums), sums.shared_out(information_gains(tree, own.shape[1]))
 
     members, gains = [], np.zeros(len(cases.schema.attributes))
     for member, gained in streamed_map(grown, range(trees), run.jobs):
