@@ -138,7 +138,7 @@ def test_columns_are_matched_by_name_and_values_by_text():
         (lambda: api.fit(api.load(WEATHER)).predict([["rain"]]), "a row has 1 values"),
         (lambda: api.fit(api.load(WEATHER)).predict([["rain", "hot"]]), "data:1: `hot` is not a number"),
         (lambda: api.fit(api.load(WEATHER)).report([["rain", 1]]), "no case has one of the model's classes"),
-        (lambda: api.fit(api.load(WEATHER)).export("pdf"), "not a format"),
+        (lambda: api.fit(api.load(WEATHER)).export("doc"), "not a format"),
     ],
 )
 def test_bad_input_is_named(mistake, message):

@@ -39,7 +39,7 @@ def labor(folder):
         C45RulesClassifier(),
         CompactTreeClassifier(),
         ObliqueTreeClassifier(),
-        ForestClassifier(trees=5),
+        ForestClassifier(trees=25),
         BoostClassifier(trees=5),
     ]
 )

@@ -13,7 +13,7 @@ PNG_OPTIONS = ("-Gdpi=192", "-Gsize=100,100")  # inches; Cairo cannot draw more 
 def draw(graph: Iterable[str], image_format: str) -> bytes:
     """An `svg`, `png` or `pdf` image. `graph` is DOT text, with no more than one branch in a piece."""
     pieces = list(graph)
-    branches = sum(" -> " in piece for piece in pieces)
+    branches = sum(" -> " in piece and "title -> " not in piece for piece in pieces)
     if branches > MOST_BRANCHES:
         raise InputError(
             f"the picture would have {branches:,} branches, and at most {MOST_BRANCHES:,} can be drawn; "

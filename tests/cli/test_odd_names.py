@@ -80,7 +80,7 @@ def test_json_takes_names_that_only_look_like_such_bytes(run):
 @pytest.mark.parametrize("options", [[], ["--rules"]])
 def test_a_picture_names_the_class_column_and_keeps_a_non_joiner(run, c45py, options):
     run("rules -f t.csv", "\u200c<")
-    assert "Class: <b>c\u200c&lt;</b>" in c45py("export", "-f", "t.csv", "--to", "dot", *options).out
+    assert "<b>c\u200c&lt;</b>" in c45py("export", "-f", "t.csv", "--to", "dot", *options).out
 
 
 def test_a_mistyped_class_is_matched_with_its_look_alike(c45py, write):

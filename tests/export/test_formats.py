@@ -121,7 +121,7 @@ def test_names_stay_text_in_pictures(hostile, options):
 @needs_graphviz
 def test_depth_folds_subtrees_and_later_rules(export):
     texts = svg_texts(export("--to", "svg", "--depth", 1).out)
-    assert {"40 cases", "≤ 2.5", "10 of 11.3", "3 leaves"} <= set(texts)
+    assert {"40 cases", "≤ 2.5", "89% of 11.3", "3 leaves"} <= set(texts)
     assert "statutory holidays" not in texts
     assert "3 more rules" in svg_texts(export("--rules", "--to", "svg", "--depth", 1).out)
 
@@ -147,7 +147,7 @@ def test_a_picture_too_large_to_draw_is_refused():
 
 
 @pytest.mark.parametrize(
-    "options", [("--rules", "--unpruned"), ("--depth", 2), ("--to", "python", "--table", "t"), ("-o", "t.pdf")]
+    "options", [("--rules", "--unpruned"), ("--depth", 2), ("--to", "python", "--table", "t"), ("-o", "t.doc")]
 )
 def test_options_that_do_not_fit_are_bad_usage(c45py, options):
     assert c45py("export", "-f", "data/loan", *options).status == 2

@@ -44,7 +44,7 @@ def test_a_short_run_keeps_release_8s_answer_with_a_note_and_learn_cuts_it(c45py
     stem = write(names=ONE_NUMBER, data=halves(np.linspace(0, 0.0001, 50)))
     outcome = c45py("tree", "-f", stem)
     assert "25(50.0%)" in outcome.out and "`c45py learn`" in outcome.err
-    assert ": n (25.0" in c45py("learn", "-f", stem).out
+    assert ": n (25.0" in c45py("learn", "tree", "-f", stem).out
 
 
 def test_mirror_image_rules_survive_except_in_release_8s_files(c45py, write):
@@ -110,7 +110,7 @@ def test_no_attributes_scale_affects_another_in_naive_bayes():
     assert (api.fit(x, "bayes", classes=classes).predict(x) != classes).mean() < 0.04
 
 
-@pytest.mark.parametrize("command", ["tree -c 0.25", "xval -c 0.25", "learn -c 0.25", "compare --learners"])
+@pytest.mark.parametrize("command", ["tree -c 0.25", "xval -c 0.25", "learn tree -c 0.25", "compare --learners"])
 def test_a_confidence_that_looks_like_a_share_gets_a_note(c45py, command):
     outcome = c45py(*command.split(), *["tree -c 0.25"] * command.startswith("compare"), "-f", "data/iris")
     assert outcome.err == "note: --confidence is in percent, so 0.25 means 0.25%; 25 means 25%\n"

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import c45py as api
+from c45py.api import cases_for
 from c45py.core.cases import Cases
 from c45py.core.run import QUIET
 from c45py.core.schema import Attribute, Kind, Schema
@@ -147,4 +148,4 @@ def test_many_values_are_used_where_they_tell_the_class_and_not_where_they_are_n
     assert model.importances["x0"] > 0.8
     new = [[f"shop{s}", f"town{t}"] for s in range(60) for t in range(5)]
     assert np.mean(api.load_model("m.model").predict(new) == [s % 3 > 0 for s in range(60) for _ in range(5)]) > 0.9
-    assert_agrees("python", model.model, model.schema, api.cases_for([*new[::7], [None, "town1"]], model.schema, set()))
+    assert_agrees("python", model.model, model.schema, cases_for([*new[::7], [None, "town1"]], model.schema, set()))

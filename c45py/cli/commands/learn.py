@@ -47,7 +47,14 @@ class LearnCommand(Release8Command):
             ctx.fail(f"{word!r} is not a learner. A stem or a table is named with -f.")
         ctx.meta["learner"] = name
         ctx.meta["learner's options"] = parameters(o for o in learner_named(name).options() if o.name != SEED.name)
-        return super().parse_args(ctx, args)
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            if owners := [each for each in LEARNERS if error.option_name in _spellings(each)]:
+                ctx.fail(
+                    f"{error.option_name} is not an option of {name}. Name a learner that has it: {', '.join(owners)}."
+                )
+            raise
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         return [*super().get_params(ctx), *ctx.meta.get("learner's options", ())]
@@ -63,6 +70,10 @@ class LearnCommand(Release8Command):
             if any(rows):
                 with formatter.section(title):
                     formatter.write_dl([row for row in rows if row])
+
+
+def _spellings(learner: str) -> set[str]:
+    return {spelling for each in parameters(learner_named(learner).options()) for spelling in each.opts}
 
 
 def _names_data(word: object) -> bool:

@@ -72,7 +72,7 @@ def test_the_table_marks_the_best_and_its_equals(c45py):
 def test_csv_has_the_default_learners(c45py):
     heading, *rows = (line.split(",") for line in c45py("compare", "-f", "data/iris", "--format", "csv").out.split())
     assert heading == ["learner", "error", "se", "size", "seconds", "cost", "balanced_accuracy", "auc", "brier"]
-    assert [row[0] for row in rows] == ["majority", "tree", "rules", "cn2", "knn", "bayes"]
+    assert [row[0] for row in rows] == ["majority", "compact", "tree", "rules", "cn2", "knn", "bayes"]
     assert float(rows[0][1]) == pytest.approx(2 / 3)
 
 

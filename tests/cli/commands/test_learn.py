@@ -15,7 +15,7 @@ def result(c45py, *arguments):
 
 
 def test_the_report_names_the_class_and_shows_the_model_and_its_errors(c45py):
-    outcome = c45py("learn", "-f", "data/labor-neg", "-u")
+    outcome = c45py("learn", "tree", "-f", "data/labor-neg", "-u")
     for part in "Class column: `class` (good 65.0%, bad 35.0%)", "statutory holidays > 10", "Tested 17, errors 3":
         assert part in outcome.out
     assert "10    1\t(a): class good" in outcome.out
@@ -23,8 +23,8 @@ def test_the_report_names_the_class_and_shows_the_model_and_its_errors(c45py):
 
 
 def test_a_long_model_is_left_to_export(c45py):
-    report = c45py("learn", "id3", "-f", "data/diabetes", "--folds", 0).out
-    assert "`c45py export --model data/diabetes.model` prints it" in report and report.count("\n") < 30
+    report = c45py("learn", "--max-leaves", 60, "-f", "data/diabetes", "--folds", 0).out
+    assert "`c45py export --model data/diabetes.model` prints it" in report and report.count("\n") < 35
 
 
 def test_the_estimate_suits_the_data(c45py, write):
@@ -37,7 +37,7 @@ def test_the_estimate_suits_the_data(c45py, write):
         "-f large.csv": ("hold-out", None, 2000),
         "-f large.csv --folds 3": ("cross-validation", 3, 10_000),
     }.items():
-        found = result(c45py, *arguments.split())["evaluation"]
+        found = result(c45py, "tree", *arguments.split())["evaluation"]
         assert (found["method"], found["folds"], found["cases"]) == expected
         assert sum(map(sum, found["confusion"])) == found["cases"]
 
@@ -48,7 +48,9 @@ def test_the_estimate_is_on_cases_that_the_model_has_not_seen(c45py):
 
 def test_the_seed_deals_other_folds_and_the_jobs_change_nothing(c45py):
     def run(*options):
-        return result(c45py, "-f", "data/diabetes", *options)["evaluation"], Path("data/diabetes.model").read_bytes()
+        return result(c45py, "tree", "-f", "data/diabetes", *options)["evaluation"], Path(
+            "data/diabetes.model"
+        ).read_bytes()
 
     assert run("-j1") == run("-j3")
     assert run("--seed", 1)[0] != run()[0]
@@ -61,7 +63,7 @@ def test_the_learner_may_stand_anywhere(c45py, line):
 
 @pytest.mark.parametrize(("options", "windowed"), [("-b -t 3", True), ("-t 3 -b", False), ("-t 2 -b -t 3", True)])
 def test_the_last_word_on_windowing_wins_in_every_command(c45py, options, windowed):
-    assert result(c45py, "-f", "data/iris", "--folds", 0, *options.split())["settings"]["batch"] is not windowed
+    assert result(c45py, "tree", "-f", "data/iris", "--folds", 0, *options.split())["settings"]["batch"] is not windowed
     learners = f"tree {options}, tree {'-t 3' * windowed}"
     compared = c45py("compare", "-f", "data/diabetes", "-k", 2, "--learners", learners, "--format", "json")
     first, second = json.loads(compared.out)["learners"]
@@ -74,7 +76,7 @@ def test_large_counts_stay_apart_in_the_confusion_matrix(c45py, write):
 
 
 def test_a_file_named_like_a_learner_is_not_taken_for_one(c45py):
-    assert result(c45py, "-f", "data/iris", "-o", "knn", "-m", 3)["learner"] == "tree"
+    assert result(c45py, "-f", "data/iris", "-o", "knn", "--folds", 0)["learner"] == "compact"
 
 
 def test_the_model_needs_no_other_file(c45py, folder):
@@ -89,7 +91,12 @@ def test_the_model_needs_no_other_file(c45py, folder):
     ("line", "status", "message"),
     [
         ("learn trees -f data/iris", 2, "'trees' is not one of"),
-        ("learn cn2 -f data/iris -m 3", 2, "No such option"),
+        (
+            "learn cn2 -f data/iris -m 3",
+            2,
+            "-m is not an option of cn2. Name a learner that has it: tree, oblique, rules",
+        ),
+        ("learn -f data/iris --leaves 3", 2, "No such option"),
         ("learn -f data/iris --folds 1", 2, "2 or more"),
         ("learn -f data/iris -u --folds 5", 2, "cannot go with test cases"),
         ("learn -f data/iris -o data/iris.data", 2, "already an input"),
@@ -103,7 +110,7 @@ def test_the_model_needs_no_other_file(c45py, folder):
         ("predict --model data/iris.data data/iris.test", 1, "not a c45py model"),
         ("predict --model absent data/iris.test", 1, "absent: No such file"),
         ("predict -f data/iris data/iris.test", 1, "give --model data/iris.model"),
-        ("predict --model data/iris.model data/iris.test --explain", 1, "only trees and rules"),
+        ("predict --model data/iris.model data/iris.test --explain", 1, "only trees, ensembles and rules"),
         ("export --model data/iris.model --to sql", 1, "only as text or json"),
         ("export --model data/iris.model --rules", 2, "cannot go with --model"),
         ("export --model data/iris.model --to json -o data/iris.model", 2, "already an input"),
