@@ -13,9 +13,16 @@ def setting(name: str, value: str | None = None) -> str:
 def with_flags(message: str) -> str:
     def flag(match: re.Match[str]) -> str:
         dashes = "--" if match[1][1:] else "-"
-        return dashes + match[1].replace("_", "-") + ("" if match[2] is None else f" {match[2] or repr('')}")
+        return dashes + match[1].replace("_", "-") + ("" if match[2] is None else f" {_as_typed(match[2])}")
 
     return re.sub(_SETTING, flag, message)
+
+
+def _as_typed(value: str) -> str:
+    """In the shell's quotes if it needs them. Bars stand between choices."""
+    from shlex import quote
+
+    return value if re.fullmatch(r"[\w|]+", value) else quote(value)
 
 
 def with_keywords(message: str) -> str:

@@ -6,6 +6,8 @@ from enum import Enum
 from c45py.core.dates import parts_of
 from c45py.core.read_options import DEFAULT_OPTIONS, ReadOptions
 
+CURRENCIES = "$€£¥₹₩₽₺₪₫₱₦₴฿"
+
 
 class Kind(Enum):
     CONTINUOUS = "continuous"

@@ -4,10 +4,12 @@ import re
 from collections.abc import Container, Iterable
 
 from c45py.core.errors import InputError, setting
+from c45py.core.schema import CURRENCIES
 from c45py.core.text import shown
 
 # A sign alone, or before a number, computes nothing: +, -1, -$2.50 and -1,5 are common. A spreadsheet may trim blanks.
-_FORMULA = re.compile(r"[\t\r]|\s*([=@]|[+-](?!([+-]*|[$€£¥]?[\d.,]*\d([eE][+-]?\d+)?\s?[%$€£¥]?) *$))")
+_AMOUNT = rf"[{CURRENCIES}]?[\d.,]*\d([eE][+-]?\d+)?\s?[%{CURRENCIES}]?"
+_FORMULA = re.compile(rf"[\t\r]|\s*([=@]|[+-](?!([+-]*|{_AMOUNT}) *$))")
 _NEEDS_QUOTES = re.compile(r'[,"\r\n]')
 
 

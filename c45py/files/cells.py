@@ -25,6 +25,8 @@ NOT_APPLICABLE = "N/A"
 NO_NUMBER_MARKS = ("na", "n/a", "nan", "-nan", "+nan", "#n/a", "null")
 """What other programs write for an unknown value, in lower case."""
 
+WRITE_UNKNOWN = "write `?` for an unknown value"
+
 DECIMAL = r"(?a)[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
 HEXADECIMAL = r"(?ai)[+-]?0x([\da-f]+\.?[\da-f]*|\.[\da-f]+)(p[+-]?\d+)?"
 
@@ -180,7 +182,7 @@ class NumberColumn(Column):
     def complaint(self, text: str) -> str:
         if math.isinf(f32(self.number(text))) or text.lower().lstrip("+-") in ("inf", "infinity"):
             return f"{shown(text)} is too large for `{self.name}`; numbers must be within ±3.4e38"
-        return f"{shown(text)} is not a number, and `{self.name}` is continuous; write `?` for an unknown value"
+        return f"{shown(text)} is not a number, and `{self.name}` is continuous; {WRITE_UNKNOWN}"
 
 
 class NominalColumn(Column):

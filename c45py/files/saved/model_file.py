@@ -13,7 +13,7 @@ from c45py.core.cases import MOST_COST
 from c45py.core.dates import is_date_format
 from c45py.core.errors import InputError
 from c45py.core.read_options import ReadOptions
-from c45py.core.schema import Attribute, Kind, Schema
+from c45py.core.schema import CURRENCIES, Attribute, Kind, Schema
 from c45py.core.text import as_bytes
 from c45py.model.base import KINDS, Model, imported, require
 
@@ -124,7 +124,7 @@ def _schema(record: dict[str, Any]) -> Schema:
 def _is_sound(attribute: Attribute) -> bool:
     """Whether it says how its numbers are written in a way that reading them can take."""
     return (
-        bool(re.fullmatch(r"#?|[$€£¥]\s?#|#\s?[$€£¥%]", attribute.unit))
+        bool(re.fullmatch(rf"#?|[{CURRENCIES}]\s?#|#\s?[{CURRENCIES}%]", attribute.unit))
         and attribute.mark in (".", ",")
         and (attribute.date_format == "" or (is_date_format(attribute.date_format) and not attribute.unit))
         and type(attribute.origin) is float

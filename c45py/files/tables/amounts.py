@@ -6,12 +6,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from c45py.core.schema import Attribute, Kind
+from c45py.core.schema import CURRENCIES, Attribute, Kind
 from c45py.files.cells import Form, NumberColumn
 from c45py.files.forms import numbers_in
 from c45py.files.tables.columns import FormedColumn
 
-SYMBOLS = "$€£¥%"
+SYMBOLS = CURRENCIES + "%"
 SPACES = " \u00a0\u202f"
 SPACERS = SPACES + "'’"
 """What may group digits, whatever the decimal mark is."""
@@ -38,8 +38,8 @@ def amount_attribute(name: str, words: Sequence[str], marks: str, has_plain: boo
     if not fitting or (has_plain and unit != "#"):
         return None
     if fitting[1:] and shows_marks(words):
-        # Of `1,234` and `1.234`, only dollars and pounds with commas are in no doubt.
-        if unit[0] not in "$£" or "." in "".join(words):
+        # Of `1,234` and `1.234`, only dollars, pounds and rupees with commas are in no doubt.
+        if unit[0] not in "$£₹" or "." in "".join(words):
             return None
         fitting = ["."]
     return Attribute(name, Kind.CONTINUOUS, unit=unit, mark=fitting[0])
@@ -72,4 +72,4 @@ class AmountColumn(FormedColumn):
 
     def complaint(self, text: str) -> str:
         example = self.attribute.unit.replace("#", f"1234{self.attribute.mark}5")
-        return NumberColumn.complaint(self, text).replace("is not a number", f"is not a number like `{example}`", 1)
+        return super().complaint(text).replace("is not a number", f"is not a number like `{example}`", 1)

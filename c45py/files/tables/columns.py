@@ -11,6 +11,7 @@ from c45py.core.schema import Attribute
 from c45py.files.cells import (
     DECIMAL,
     UNKNOWN,
+    WRITE_UNKNOWN,
     CellStatus,
     CollectedColumn,
     Form,
@@ -81,12 +82,13 @@ class TableNumberColumn(NumberColumn):
 
     def complaint(self, text: str) -> str:
         if (
-            not self.numbers.stated
+            not (self.numbers.stated or self.form)
             and re.fullmatch(r"[+-]?[0-9]*([.,][0-9]+)+", text)
             and math.isnan(self.number(text))
         ):
             return f"{super().complaint(text).partition(';')[0]}; name the decimal mark with {setting('decimal')}"
-        return super().complaint(text)
+        mend = f"correct it, or give {setting('unknown', text[:40])} if it means unknown"
+        return super().complaint(text).replace(WRITE_UNKNOWN, mend)
 
 
 class Misfit(Exception):

@@ -37,7 +37,7 @@ from c45py.files.tables.columns import (
 )
 from c45py.files.tables.dates import DateColumn
 from c45py.files.tables.guesses import Guess
-from c45py.files.tables.spellings import NO_NUMBER_WORDS, NO_VALUE_MARKS, plainest
+from c45py.files.tables.spellings import NO_NUMBER_WORDS, NO_VALUE_MARKS, plainest, usual_spellings
 from c45py.files.tables.table import Table
 from c45py.files.tables.types import ColumnStatistics
 
@@ -60,13 +60,13 @@ def infer_cases(
 
     With `exact_classes`, no two spellings are one class. Unless it `seeks_ids`, every column of numbers is used.
     """
-    if "" in table.header.names:
-        note(f"{table.header.place}: column {table.header.names.index('') + 1} has no name, and is left out")
     options = options._replace(target=table.header.target) if options.target is None else options
     inference = _TypeInference(table, options, note, labelled, every_row)
     if not len(inference.rows.labels):
         raise InputError(f"{table.name}: there are no cases")
     inference.refuse_if_headless()
+    if "" in table.header.names:
+        note(f"{table.header.place}: column {table.header.names.index('') + 1} has no name, and is left out")
     numeric = inference.numeric_columns()
     mixed = inference.mixed_columns(numeric)
     target = inference.likely_class(numeric) if options.target is None and not labelled else None
@@ -105,6 +105,7 @@ class _TypeInference:
         self.nominal, self.ignored = named(options.nominal, "nominal"), named(options.ignore, "ignore")
         self.continuous = named(options.continuous, "continuous")
         self.numeric, self.is_first = dict(numeric or {}), numeric is None
+        self.misfits: dict[str, str] = {}
         self.target = types.class_column(self.path, header, options.target, self.ignored, labelled)
         if both := self.continuous & (self.nominal | {self.target}):
             raise InputError(
@@ -155,7 +156,7 @@ class _TypeInference:
 
     def _revise(self, misfit: Misfit, tries_again: bool) -> None:
         """A first pass can go on without a guess. A later one knows enough to blame the cell."""
-        guess = self.numeric.pop(misfit.name)
+        guess, self.misfits[misfit.name] = self.numeric.pop(misfit.name), misfit.text
         if guess and tries_again and (revised := guess.revised(misfit.text)):
             self.numeric[misfit.name] = revised
         elif guess and not self.is_first:
@@ -230,7 +231,7 @@ class _TypeInference:
             if self._holds_codes(column):
                 mixed.append(column.name)
             elif statistics.words:
-                types.refuse_dressed_numbers(statistics)
+                types.refuse_dressed_numbers(statistics, self.misfits.get(column.name))
                 guesses.refuse_stray_words(statistics, self.options.date_format)
                 if statistics.numbers and len(column.codes) <= MOST_VALUES:
                     types.judge_mixture(statistics, self.rows.values[:, column.place], self.note)
@@ -371,8 +372,9 @@ class _TypeInference:
             words = {word for word in words if column.codes[word] in used}
         if (others := words - NO_VALUE_MARKS) and all_numbers(others):
             words = others
-        spellings = {key(word): word for word in sorted(words, reverse=True)}
-        values = in_order(spellings.values())
+        cells = cases.labels if column.place == LABEL else cases.values[:, column.place]
+        values = in_order(usual_spellings({word: column.codes[word] for word in words}, cells, key))
+        types.doubt_spellings(statistics, values, self.note)
         positions = {key(value): position for position, value in enumerate(values)}
         return Attribute(name, Kind.NOMINAL, values), {word: positions[key(word)] for word in words}
 

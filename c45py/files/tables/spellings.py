@@ -2,10 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from unicodedata import normalize
 
+import numpy as np
+
+from c45py.core.arrays import AnyArray
 from c45py.core.text import as_bytes
 from c45py.files.cells import UNKNOWN_MARKS, has_stray_bytes
 
@@ -25,6 +28,20 @@ def plainest(text: str) -> str:
         return text.partition(".")[0]
     text = normalize("NFC", text)
     return text.lower() if len(text) > 1 else text
+
+
+def usual_spellings(codes: Mapping[str, int], cells: AnyArray, key: Callable[[str], str]) -> Collection[str]:
+    """Of the words that have one key, the shortest, and then the one whose code is commonest among the cells."""
+    if len(set(map(key, codes))) == len(codes):
+        return codes
+    counts = np.bincount(cells[cells >= 0].astype(np.intp), minlength=max(codes.values()) + 1)
+    ranked = sorted(codes, key=lambda word: (len(word), -counts[codes[word]], word))
+    return {key(word): word for word in reversed(ranked)}.values()
+
+
+def loosest(text: str) -> str:
+    """Values with the same one differ only by a last full stop, by blanks, or by the width of their letters."""
+    return plainest(" ".join(normalize("NFKC", text).rstrip(".,;").split()))
 
 
 def recoded(text: str, encoding: str | None) -> str:

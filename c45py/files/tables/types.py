@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +11,11 @@ from c45py.core.arrays import SingleArray
 from c45py.core.errors import InputError, setting
 from c45py.core.read_options import NO_CLASS
 from c45py.core.run import NoteObserver
-from c45py.core.schema import Kind
+from c45py.core.schema import CURRENCIES, Kind
 from c45py.core.text import nearest, shown
-from c45py.files.cells import CollectedColumn
+from c45py.files.cells import NO_NUMBER_MARKS, CollectedColumn
 from c45py.files.tables.columns import MOST_VALUES, all_numbers
+from c45py.files.tables.spellings import NO_NUMBER_WORDS, loosest, plainest
 from c45py.files.tables.table import Header
 
 # With fewer rows than this, it is no wonder if every value differs.
@@ -36,9 +37,9 @@ ID_NAME = r"(?i:(.*[\W_])?(id|no|nr)\.?|.*#|(row|case|serial|record)[\W_]?(no|nu
 
 # A number with a currency, a percent sign, grouped digits, the other decimal mark, or a typeset sign.
 DRESSED_NUMBER = (
-    r"[-+−(]?[$€£¥]?\s?[-−]?"
+    rf"[-+−(]?[{CURRENCIES}]?\s?[-−]?"
     r"(\d{1,3}((,\d{2,3})*,\d{3}|(\.\d{3})+|([\s'’]\d{3})+)|\d+)([.,]\d+)?"
-    r"\s?[%$€£¥]?[-)]?"
+    rf"\s?[%{CURRENCIES}]?[-)]?"
 )
 
 
@@ -56,17 +57,30 @@ class ColumnStatistics(NamedTuple):
         return f"{self.path}:{line}", shown(word)
 
 
-def refuse_dressed_numbers(statistics: ColumnStatistics) -> None:
-    """Such as `1,234` may be read in more ways than one, and as words they would mislead."""
-    sample = list(islice(statistics.column.first_lines.items(), 100))
-    dressed = [(word, line) for word, line in sample if len(word) < 40 and re.fullmatch(DRESSED_NUMBER, word)]
-    if 2 * len(dressed) > len(sample):
-        word, line = dressed[0]
+def refuse_dressed_numbers(statistics: ColumnStatistics, misfit: str | None) -> None:
+    """Such as `1,234` may be read in more ways than one, and as words they would mislead.
+
+    The `misfit` is a cell that lacked the form of those above it.
+    """
+    lines, name = statistics.column.first_lines, shown(statistics.column.name)
+    words = (word for word in lines if word.lower() not in NO_NUMBER_WORDS + NO_NUMBER_MARKS)
+    sample = list(islice(lines, 100))
+    if 2 * sum(map(_is_dressed, sample)) <= len(sample):
+        return
+    word = next(filterfalse(_is_dressed, words), misfit or next(filter(_is_dressed, sample)))
+    place = f"{statistics.path}:{lines[word]}" if word in lines else statistics.path
+    if _is_dressed(word):
         raise InputError(
-            f"{statistics.path}:{line}: {shown(word)} in {shown(statistics.column.name)} is not a plain number; "
-            f"give its numbers all one unit or none, name their decimal mark with {setting('decimal')}, "
-            + _or_options(statistics)
+            f"{place}: {shown(word)} in {name} is not a plain number; give its numbers all one unit or none, "
+            f"name their decimal mark with {setting('decimal')}, {_or_options(statistics)}"
         )
+    raise InputError(
+        f"{place}: {shown(word)} is not a number, as other values of {name} are; {_mend(statistics, word)}"
+    )
+
+
+def _is_dressed(word: str) -> bool:
+    return len(word) < 40 and bool(re.fullmatch(DRESSED_NUMBER, word))
 
 
 def judge_mixture(statistics: ColumnStatistics, cells: SingleArray, note: NoteObserver) -> None:
@@ -81,8 +95,7 @@ def judge_mixture(statistics: ColumnStatistics, cells: SingleArray, note: NoteOb
     ):
         raise InputError(
             f"{place}: {word} is not a number, as {statistics.numbers} other values of {name} are; "
-            f"correct it, give {setting('unknown', next(iter(statistics.column.first_lines)))} if it means unknown, "
-            + _or_options(statistics)
+            + _mend(statistics, next(iter(statistics.column.first_lines)))
         )
     if statistics.numbers >= statistics.words:
         note(f"{place}: {name} has words such as {word} among its numbers, and is read as nominal")
@@ -167,6 +180,18 @@ def doubt_variety(statistics: ColumnStatistics, note: NoteObserver) -> None:
         )
 
 
+def doubt_spellings(statistics: ColumnStatistics, values: Iterable[str], note: NoteObserver) -> None:
+    """Point out the first value that may be another, mistyped."""
+    lines, seen = statistics.column.first_lines, dict[str, str]()
+    for value in sorted(values, key=lambda value: lines.get(value, 0)):
+        if plainest(other := seen.setdefault(loosest(value), value)) != plainest(value):
+            note(
+                f"{statistics.path}:{lines.get(value, 1)}: {shown(value)} and {shown(other)} are two values "
+                f"of {shown(statistics.column.name)}; if they mean the same, spell them alike"
+            )
+            return
+
+
 def check_classes(statistics: ColumnStatistics) -> None:
     """Refuse a class column that plainly holds something else."""
     column = statistics.column
@@ -196,6 +221,10 @@ def codes_classes(cells: SingleArray) -> bool:
     distinct = np.unique(cells[~np.isnan(cells)])
     few = 2 <= len(distinct) <= min(MOST_CATEGORIES, len(cells) / FEWEST_CASES_A_CLASS)
     return few and bool(np.all((distinct == np.round(distinct)) & (np.abs(distinct) < 100)))
+
+
+def _mend(statistics: ColumnStatistics, word: str) -> str:
+    return f"correct it, give {setting('unknown', word[:40])} if it means unknown, {_or_options(statistics)}"
 
 
 def _or_options(statistics: ColumnStatistics) -> str:

@@ -82,6 +82,13 @@ def test_an_array_with_an_axis_too_many_is_refused(rows):
         decoded_model(model_bytes(replace(network, means=np.tile(network.means, (rows, 1)))), "m")
 
 
+def test_a_class_far_heavier_than_its_node_is_refused():
+    tree = model("tree").tree
+    forged = replace(model("tree"), tree=tree._replace(weight=np.full_like(tree.weight, 1e-45)))
+    with pytest.raises(InputError, match="damaged"):
+        decoded_model(model_bytes(forged), "m")
+
+
 def test_the_first_format_still_opens():
     loaded = api.load_model(Path(__file__).with_name("weather-1.model"))
     assert loaded.explain({"outlook": "sunny", "humidity": 90}) == ["outlook = sunny and humidity > 75"]

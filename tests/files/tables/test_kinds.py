@@ -1,5 +1,7 @@
 """What a column is taken to hold, and what a model remembers of that."""
 
+import shlex
+
 import pandas as pd
 import pytest
 
@@ -89,6 +91,8 @@ def test_a_class_that_is_named_but_not_last_is_asked_for(learn):
         (["-$5", "$2,905.73", "$3,000", "$1,000,000"], [-5, 2905.73, 3000, 1e6], "$2905.73"),
         (["$5", "$2,905", "$3,000", "$4,000"], [5, 2905, 3000, 4000], "$2905"),
         (["7 €", "1 234,50 €", "1.300 €", "2.000,25 €"], [7, 1234.5, 1300, 2000.25], "1234,50 €"),
+        (["₹5", "₹2,905", "₹3,000", "₹1,00,000"], [5, 2905, 3000, 100_000], "₹2905"),
+        (["7 ₽", "1 234,50 ₽", "1 300 ₽", "2 000 ₽"], [7, 1234.5, 1300, 2000], "1234,50 ₽"),
         (["$(30.00)", "($3.00)", "$0.00", "$4.00"], [-30, -3, 0, 4], "-$3"),
         (["(30)", "(3)", "0", "4"], [-30, -3, 0, 4], "-3"),
         (["1", "1,5", "2,25", "3"], [1, 1.5, 2.25, 3], "1,5"),
@@ -158,3 +162,31 @@ def test_new_cases_may_have_an_unknown_word_of_their_own(c45py, learn, write):
     write("new", csv="x,z\ntba,0\n")
     assert c45py("predict", "--model", "m", "new.csv").status == 1
     assert c45py("predict", "--model", "m", "new.csv", "--unknown", "tba").status == 0
+
+
+@pytest.mark.parametrize(("word", "above"), [("tba", 3), ("$ -", 200), ("on request", 40_000)])
+def test_a_word_among_amounts_is_named_with_advice_that_works(c45py, write, word, above):
+    write(csv="x,c\n" + "".join(f"${n}.50,y\n" for n in range(above)) + f"{word},n\n$7,n\n")
+    refusal = c45py("convert", "t.csv", "--target", "c")
+    assert refusal.status == 1 and f"`{word}` is not a number" in refusal.err
+    advice = shlex.split(refusal.err.partition("give ")[2].partition(" if it means")[0])
+    assert advice == ["--unknown", word]
+    assert api.load("t.csv", unknown=word).values[-3::2, 0].tolist() == [above - 0.5, 7]
+
+
+def test_the_amount_with_another_unit_is_the_one_named(c45py, write):
+    write(csv="x,c\n" + "".join(f"${n},y\n" for n in range(50)) + "€6,n\n")
+    assert "t.csv:52: `€6` in `x`" in c45py("convert", "t.csv").err
+
+
+def test_one_value_keeps_its_usual_spelling(write):
+    write(csv="v,c\nPLUS,Yes\nplus,yes\nplus,yes\n1.0,NO\n1.0,No\n1,No\nplus,No\n")
+    schema = api.load("t.csv").schema
+    assert (schema.attributes[0].values, schema.classes) == (("1", "plus"), ("No", "yes"))
+
+
+@pytest.mark.parametrize("odd", ["on hold.", "on  hold", "\uff4f\uff4e hold"])
+def test_a_value_that_may_be_mistyped_gets_a_note(c45py, write, odd):
+    write(csv=f"v,c\non hold,y\nA,n\na,n\nA+,n\n{odd},y\n" + "A,n\n" * 3)
+    note = f"note: t.csv:6: `{odd}` and `on hold` are two values of `v`; if they mean the same, spell them alike\n"
+    assert c45py("convert", "t.csv", "--target", "c").err == note
