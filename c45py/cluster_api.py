@@ -1,7 +1,6 @@
 """`c45py.cluster`: the command `cluster`, from Python."""
 
 import os
-import sys
 from functools import cached_property
 from typing import Any
 
@@ -11,29 +10,18 @@ from c45py.api import FittedModel, load, reading_options, run_on, source_of, war
 from c45py.clusters.hierarchy.dendrogram import Dendrogram
 from c45py.clusters.learn import Clustering, learn_clusters, learn_hierarchy
 from c45py.clusters.profiles import named_centre
-from c45py.clusters.settings import DEFAULT_HIERARCHY, METHODS, SCALES, ClusterSettings
+from c45py.clusters.settings import ClusterSettings
 from c45py.core.arrays import DoubleArray
 from c45py.core.cases import Cases
 from c45py.core.errors import setting
-from c45py.core.options import Option
 from c45py.core.read_options import NO_CLASS
 from c45py.core.run import Run
-from c45py.core.text import counted, nearest, shown
+from c45py.core.text import counted, shown
 from c45py.files.distances import read_distances, refuse_distances
 from c45py.files.frames.frame import frame_of
 from c45py.files.tables.columns import all_numbers
 from c45py.files.unlabelled import could_be_square, load_distances, load_unlabelled
 from c45py.report.clusters import LEAVES, report
-
-LIMITS: dict[str, dict[str, Any]] = {
-    "method": {"choices": tuple(METHODS)},
-    "distance": {"choices": ("euclidean", "manhattan")},
-    "scale": {"choices": tuple(SCALES)},
-    **{name: {"range": (1, sys.maxsize)} for name in ("k", "restarts", "iterations", "start")},
-    "max_k": {"range": (2, sys.maxsize)},
-    "seed": {"range": (0, sys.maxsize)},
-    **{name: {"range": (0.0, sys.float_info.max)} for name in ("height", "tolerance")},
-}
 
 
 class ClusterResult:
@@ -82,11 +70,11 @@ def cluster(
 ) -> ClusterResult:
     """Group `Cases`, or what `load` takes, with its keywords. The others are the options of `c45py cluster`."""
     reading = reading_options(data, options)
-    given = {name: value for name, value in (options | {"k": None if k == "auto" else k}).items() if value is not None}
-    settings, run = _settings(given, DEFAULT_HIERARCHY if distances else "kmeans"), run_on(jobs)
-    settings.check(
-        {*given, *(name for name, value in reading.items() if value is not None), *["distances"] * bool(distances)}
-    )
+    ClusterSettings.check_names(options)
+    options |= {"k": k, "distances": distances or None}
+    settings = ClusterSettings(**{name: value for name, value in options.items() if value is not None})
+    settings.check({name for name, value in (options | reading).items() if value is not None})
+    run = run_on(jobs)
     if not distances:
         clustering = learn_clusters(_cases(data, reading, run), settings, jobs=run.jobs)
     elif isinstance(data, str | os.PathLike):
@@ -99,17 +87,6 @@ def cluster(
         warn(note)
     index = data.index if hasattr(data, "iloc") else clustering.training.names or None
     return ClusterResult(clustering, index, jobs)
-
-
-def _settings(given: dict[str, Any], method: str) -> ClusterSettings:
-    values: dict[str, Any] = {"method": method}
-    for name, value in given.items():
-        if name not in LIMITS:
-            raise TypeError(f"there is no option `{name}`{nearest(name, list(LIMITS))}")
-        checked = Option(name, 0, "", **LIMITS[name]).checked
-        values[name] = tuple(checked(case) - 1 for case in value) if name == "start" else checked(value)
-    manhattan = values.pop("distance", None) == "manhattan"
-    return ClusterSettings(**values, manhattan=manhattan)
 
 
 def _cases(data: Any, reading: dict[str, Any], run: Run) -> Cases:

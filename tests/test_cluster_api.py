@@ -89,10 +89,10 @@ def test_its_model_is_saved_and_has_no_error_rate(c45py):
 @pytest.mark.parametrize(
     "options, error, complaint",
     [
-        ({"k": 0}, InputError, "k must be a whole number"),
+        ({"k": 0}, InputError, "k: 0 is neither a number from 1"),
         ({"k": 9}, InputError, "lower k="),
         ({"scale": True}, InputError, "scale must be one of spread"),
-        ({"start": [0, 1]}, InputError, "start must be a whole number from 1"),
+        ({"start": [0, 1]}, InputError, "start: 0 is not a case's number"),
         ({"height": 1}, InputError, "height= needs method="),
         ({"distances": True, "scale": "rank"}, InputError, "cannot go with distances="),
         ({"methd": "em"}, TypeError, "did you mean `method`"),

@@ -46,11 +46,13 @@ def protect_inputs(ctx: click.Context, source: Source) -> None:
 
     taken = [source.names_file, source.data_file, source.test_file, source.costs_file]
     taken += [path for _, path in given(INPUT_FILE)]
-    taken += [f"{source.stem}.{suffix}" for suffix in MODEL_SUFFIXES]
-    if ctx.command.name != "learn":
-        taken.append(f"{source.stem}.model")
+    makers = {suffix: "rules" if suffix == "rules" else "tree" for suffix in MODEL_SUFFIXES} | {"model": "learn"}
+    kept = {os.path.realpath(f"{source.stem}.{suffix}"): maker for suffix, maker in makers.items()}
     for param, output in given(OUTPUT_FILE):
         is_device = os.path.exists(output) and not os.path.isfile(output)
         if not is_device and os.path.realpath(output) in map(os.path.realpath, taken):
             raise click.BadParameter(f"{output} is already an input or another output.", ctx, param)
+        if (maker := kept.get(os.path.realpath(output))) and not maker == "learn" == ctx.command.name:
+            message = f"{output} is kept for the model of `c45py {maker}`; choose another name."
+            raise click.BadParameter(message, ctx, param)
         taken.append(output)

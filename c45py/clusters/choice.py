@@ -1,5 +1,6 @@
 """Choosing the number of clusters, by trying each on a sample."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from c45py.clusters.hierarchy.dendrogram import Dendrogram
@@ -38,11 +39,12 @@ def choose_k(
 ) -> Choice:
     most, mixture = space.distinct(settings.max_k), settings.method == "em"
     sample = sample_of(space, most, settings.seed) if mixture else space.take(silhouettes.rows)
-    rough = settings._replace(
+    rough = replace(
+        settings,
         restarts=min(settings.restarts, MOST_RESTARTS),
         iterations=min(settings.iterations, MOST_ITERATIONS),
         tolerance=NEGLIGIBLE_GAIN / sample.size,
-        traced=False,
+        verbose=False,
     )
     tried = range(1 if mixture else 2, min(most, sample.size) + 1)
 

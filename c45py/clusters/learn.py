@@ -1,6 +1,7 @@
 """A whole clustering: choose k, run the method, assign the test cases and sum up."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -83,7 +84,7 @@ class Clustering(NamedTuple):
         return ClusterModel(
             schema=self.training.cases.schema,
             learner="cluster",
-            settings=self.settings._asdict(),
+            settings=asdict(self.settings),
             method=self.settings.method,
             space=space,
             labels=labels,
@@ -126,7 +127,7 @@ def learn_clusters(
 def _clustering(
     cases: Cases, space: Space, settings: ClusterSettings, jobs: int, progress: ProgressObserver
 ) -> Clustering:
-    k = len(settings.start) or settings.k
+    k = len(settings.start_rows) or settings.k
     _check(space, k, settings)
     silhouettes = Silhouettes(space, settings.seed)
     dendrogram = choice = None
@@ -170,8 +171,8 @@ def _clustering(
 
 
 def _check(space: Space, k: int | None, settings: ClusterSettings) -> None:
-    if max(settings.start, default=-1) >= space.size:
-        raise InputError(f"{setting('start')} names case {max(settings.start) + 1}, but there are only {space.size}")
+    if settings.start and max(settings.start) > space.size:
+        raise InputError(f"{setting('start')} names case {max(settings.start)}, but there are only {space.size}")
     distinct = space.distinct(max(k or 0, 2))
     if distinct < 2:
         raise InputError("no attribute has two different known values, so there is nothing to cluster by")

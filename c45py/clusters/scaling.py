@@ -62,8 +62,9 @@ def with_equal_spreads(
     """A metric scaled by range, rescaled so that each attribute's unit is its spread among these values.
 
     That is a continuous attribute's standard deviation, and the root of a nominal one's Gini impurity.
-    Dividing the cases by a column of two numbers gains no more than halving a normal attribute, and nor does
-    dividing by a nominal one if the clusters form `around_modes`.
+    A column of two numbers is scaled as if they were equally common, so that a rare one does not lie far out.
+    Dividing the cases by it gains no more than halving a normal attribute, and nor does dividing by a nominal one
+    if the clusters form `around_modes`.
     """
     numbers, names = np.split(metric.attributes, [metric.continuous])
     origin, unit, continuous = metric.origin.copy(), metric.unit.copy(), slice(metric.continuous)
@@ -71,7 +72,8 @@ def with_equal_spreads(
     # Only a column of two values, such as 0 and 1, has the greatest variance that its mean and range allow.
     is_two_valued = variances > (1 - 1e-9) * means * (unit[continuous] - means)
     origin[continuous] += means
-    unit[continuous] = np.sqrt(variances * counts / (counts - 1) / np.where(is_two_valued, GAIN_OF_HALVING, 1))
+    even_split = (unit[continuous] / 2) ** 2 / GAIN_OF_HALVING
+    unit[continuous] = np.sqrt(np.where(is_two_valued, even_split, variances * counts / (counts - 1)))
     growth = metric.unit / unit
     growth[metric.continuous :] = (
         _nominal_variances(values.take(names, axis=1), value_counts[names], around_modes) ** -0.5

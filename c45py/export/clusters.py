@@ -59,7 +59,7 @@ def json_chunks(clustering: Clustering, description: str | None) -> Iterator[byt
     settings, model, choice = clustering.settings, clustering.model, clustering.choice
     document: dict[str, Any] = {
         "method": settings.method,
-        "distance": "manhattan" if settings.manhattan else "euclidean",
+        "distance": settings.distance,
         "scale": settings.scale,
         "k": clustering.k,
         "error": None if clustering.errors is None else clustering.errors.sum(),

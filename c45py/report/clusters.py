@@ -37,13 +37,13 @@ MOST_IN_FIVE_COLUMNS = 9999
 
 def echoes(stem: str, clustering: Clustering) -> list[str]:
     settings = clustering.settings
-    distance = "Manhattan" if settings.manhattan else "Euclidean"
+    distance = settings.distance.title()
     measure = (
         f"{distance} distance, {SCALES[settings.scale]}" if clustering.space.matrix is None else "Distances as given"
     )
     lines = [f"File stem <{stem}>", f"Method: {METHODS[settings.method]}", measure]
     if settings.start:
-        lines.append(f"Start from cases {', '.join(str(case + 1) for case in settings.start)}")
+        lines.append(f"Start from cases {', '.join(map(str, settings.start))}")
     if settings.height is not None:
         lines.append(f"Cut at height {settings.height:g}")
     return lines + [f"Seed {settings.seed}"] * bool(settings.seed)
@@ -54,7 +54,7 @@ def report(clustering: Clustering, leaves: int) -> Iterator[str]:
     model, training = clustering.model, clustering.training
     if clustering.choice:
         yield _choice(clustering.choice)
-    if clustering.settings.traced:
+    if clustering.settings.verbose:
         yield from trace(clustering)
     if isinstance(model, Dendrogram):
         yield "\nDendrogram:\n\n" + dendrogram_text(model, training.labels, max(leaves, clustering.k), training.names)

@@ -76,7 +76,8 @@ def test_xval_and_compare_name_their_figures_alike(c45py, problem):
 )
 def test_a_result_never_replaces_an_input(c45py, learned, line):
     outcome = c45py(*line.split())
-    assert outcome.status == 2 and "is already an input or another output" in outcome.err
+    cause = "is kept for the model of `c45py tree`" if "t.tree" in line else "is already an input or another output"
+    assert outcome.status == 2 and cause in outcome.err
     assert learned()
 
 

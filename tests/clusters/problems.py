@@ -43,7 +43,7 @@ def brute_distances(cases, manhattan=False, scale="spread"):
             impurity = np.mean([x != y for x, y in product(known, known)])
             unit = max(impurity, 0.5) ** 0.5 if attribute.values else np.std(known, ddof=1)
             if len(set(known)) == 2 and not attribute.values:
-                unit *= (np.pi / 2) ** 0.5
+                unit = np.ptp(known) * (np.pi / 8) ** 0.5
         terms = {
             (x, y): ((x != y if attribute.values else abs(x - y)) / unit) ** (1 if manhattan else 2)
             for x, y in product(known, known)

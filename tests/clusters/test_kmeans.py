@@ -21,7 +21,7 @@ def test_the_same_start_gives_scikit_learns_clusters(count, width, k):
     cases, test = blobs(count, width, apart=0.7), blobs(100, width, seed=1)
     values = cases.values.astype(float)
     peer = KMeans(k, init=values[:k], n_init=1, tol=0).fit(values)
-    ours = cluster(cases, test, start=tuple(range(k)), scale="none")
+    ours = cluster(cases, test, start=range(1, k + 1), scale="none")
     assert (ours.training.labels == peer.labels_).all()
     assert (ours.test.labels == peer.predict(test.values.astype(float))).all()
     assert ours.model.iterations == peer.n_iter_
@@ -29,11 +29,12 @@ def test_the_same_start_gives_scikit_learns_clusters(count, width, k):
     np.testing.assert_allclose(ours.centres, peer.cluster_centers_, atol=1e-9)
 
 
-@pytest.mark.parametrize("manhattan", [False, True])
-def test_mixed_iterations_equal_brute_force(manhattan):
+@pytest.mark.parametrize("distance", ["euclidean", "manhattan"])
+def test_mixed_iterations_equal_brute_force(distance):
+    manhattan = distance == "manhattan"
     cases = blobs(300, 5, 3, apart=0.7, unknown=0.15)
     start = np.flatnonzero(~np.isnan(cases.values).any(axis=1))[:4]
-    ours = cluster(cases, start=tuple(start), manhattan=manhattan, scale="range", traced=True)
+    ours = cluster(cases, start=start + 1, distance=distance, scale="range", verbose=True)
     values, centres = cases.values.astype(float), cases.values[start].astype(float)
     ranges = np.nanmax(values, axis=0) - np.nanmin(values, axis=0)
 
@@ -70,8 +71,8 @@ def test_a_far_case_that_the_sample_misses_gets_its_cluster():
 def test_no_cluster_ends_empty(rows, k, manhattan):
     cases = cases_from([(0, 0), (2, 2), *rows], nominal=1)
     k = space_of(cases).distinct(k)
-    for choice in ({"k": k, "restarts": 2}, {"start": tuple(range(k))}):
-        result = cluster(cases, manhattan=manhattan, **choice)
+    for choice in ({"k": k, "restarts": 2}, {"start": range(1, k + 1)}):
+        result = cluster(cases, distance="manhattan" if manhattan else "euclidean", **choice)
         assert len(result.sizes) == k and result.sizes.all() and result.model.converged
 
 

@@ -11,7 +11,7 @@ from tests.clusters.problems import blobs, cases_from
 
 
 def mixture(cases, test=None, **settings):
-    return learn_clusters(cases, ClusterSettings("em", **settings), test)
+    return learn_clusters(cases, ClusterSettings(method="em", **settings), test)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_mixed_fit_is_a_maximum_of_the_likelihood_without_the_unknowns():
 
 
 def test_each_iteration_raises_the_likelihood():
-    gains = np.diff(mixture(blobs(200, 3, 2, apart=0.5, unknown=0.2), start=(0, 1, 2)).model.log_likelihoods)
+    gains = np.diff(mixture(blobs(200, 3, 2, apart=0.5, unknown=0.2), start=(1, 2, 3)).model.log_likelihoods)
     assert len(gains) > 5 and gains.min() > 0
 
 

@@ -77,11 +77,11 @@ def test_a_nominal_coordinate_must_stay_an_index(name, value):
 
 @pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize("scale", SCALES)
-@pytest.mark.parametrize("manhattan", [False, True])
-def test_exported_code_agrees_with_the_model(engine, scale, manhattan):
+@pytest.mark.parametrize("distance", ["euclidean", "manhattan"])
+def test_exported_code_agrees_with_the_model(engine, scale, distance):
     problems = [(blobs(90, n, 5, unknown=0.1), blobs(200, n, 5, unknown=0.3, seed=1)) for n in (0, 3)]
     for cases, new in [*problems, (awkward_cases(0), awkward_cases(100, 150, unknown=0.4))]:
-        model = learned(cases, scale=scale, manhattan=manhattan).predictor()
+        model = learned(cases, scale=scale, distance=distance).predictor()
         assert exported(engine, model, new) == model.classify(new).tolist()
 
 

@@ -62,7 +62,7 @@ def test_new_values_take_ranks_among_the_training_values():
     np.testing.assert_array_equal(ranked(new, ranks).ravel(), [12.5, 31.25, 50, 87.5, np.nan])
 
 
-@pytest.mark.parametrize("share, nominal", [(0.5, 1), (0.2, 1), (0.03, 1), (0.5, 0)])
+@pytest.mark.parametrize("share, nominal", [(0.5, 1), (0.2, 1), (0.03, 1), (0.5, 0), (0.2, 0), (0.03, 0)])
 @pytest.mark.parametrize(
     "method, centres", [*product(["kmeans", "average", "complete", "em"], [TRIANGLE, ROW]), ("ward", TRIANGLE)]
 )
@@ -83,3 +83,10 @@ def test_ranks_find_groups_in_skewed_amounts():
     random, groups = np.random.default_rng(0), np.arange(300) % 3
     cases = cases_from(np.exp(4 * groups[:, None] + random.normal(size=(300, 3))))
     assert agreement(cases, groups, scale="rank") > 0.95 > 0.3 > agreement(cases, groups)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_mixture_does_not_close_in_on_a_column_of_two_numbers(seed):
+    random, groups = np.random.default_rng(seed), np.arange(300) % 3
+    values = np.array(ROW)[groups] + random.normal(size=(300, 2))
+    assert agreement(cases_from(np.column_stack([values, random.random(300) < 0.35])), groups, method="em") == 1

@@ -17,7 +17,7 @@ from c45py.cli.results import print_result
 from c45py.cli.source import source_options
 from c45py.clusters.hierarchy.dendrogram import Dendrogram
 from c45py.clusters.learn import Clustering, learn_clusters, learn_hierarchy
-from c45py.clusters.settings import DEFAULT_HIERARCHY, ClusterSettings
+from c45py.clusters.settings import ClusterSettings
 from c45py.core.errors import InputError
 from c45py.core.run import Run
 from c45py.core.schema import Kind
@@ -47,8 +47,7 @@ LEAF_SHARE = 0.02
 @jobs_option
 def command(
     source: Source,
-    method: str | None,
-    distances: bool,
+    clusters: int | None,
     keep: tuple[str, ...],
     describe: bool,
     leaves: int,
@@ -62,11 +61,11 @@ def command(
     against the clusters in the report.
     """
     outputs = Outputs(*(options.pop(field) for field in Outputs._fields))
-    settings = ClusterSettings(method or (DEFAULT_HIERARCHY if distances else "kmeans"), **options)
+    settings = ClusterSettings(k=clusters, **options)
     check_usage(click.get_current_context(), source, settings, outputs)
 
     with running(jobs) as run:
-        clustering = _learned(source, settings, distances, keep, run)
+        clustering = _learned(source, settings, keep, run)
         description = _description(clustering, run) if describe else None
     if output_format == "csv":
         check_kept(clustering.training.kept, csv_fields(clustering))
@@ -75,21 +74,21 @@ def command(
     write_files(_contents(clustering, outputs, Path(source.stem).name, leaves))
 
     if output_format == "text":
-        if distances:
+        if settings.distances:
             read = f"\nRead the distances between {clustering.space.size} cases from {source.stem}\n"
         else:
             read = cases_read(clustering.training.cases, source.data_file)
         opening = header("cluster finder", echoes(source.stem, clustering)) + read
         print_result(chain([opening], report(clustering, leaves), [description or ""]))
         return
-    for step in trace(clustering) if settings.traced else ():
+    for step in trace(clustering) if settings.verbose else ():
         remark(step)
     chunks = json_chunks(clustering, description) if output_format == "json" else csv_chunks(clustering)
     print_result(chunks, output_format)
 
 
-def _learned(source: Source, settings: ClusterSettings, distances: bool, keep: Sequence[str], run: Run) -> Clustering:
-    if distances:
+def _learned(source: Source, settings: ClusterSettings, keep: Sequence[str], run: Run) -> Clustering:
+    if settings.distances:
         learn = partial(learn_hierarchy, *load_distances(source, run), settings)
     else:
         (training, test), kept = load_unlabelled(source, run, keep)
@@ -97,7 +96,7 @@ def _learned(source: Source, settings: ClusterSettings, distances: bool, keep: S
     try:
         return learn(run.jobs, run.progress)
     except InputError as error:
-        raise InputError(f"{source.stem if distances else source.data_file}: {error.message}") from None
+        raise InputError(f"{source.stem if settings.distances else source.data_file}: {error.message}") from None
 
 
 def _description(clustering: Clustering, run: Run) -> str:

@@ -23,9 +23,9 @@ WORTHWHILE = 0.9999  # a swap must bring the error below this share
 def kmeans(
     space: Space, k: int, settings: ClusterSettings, jobs: int = 1, progress: ProgressObserver = ignore
 ) -> KMeansFit:
-    run = partial(lloyd, iterations=settings.iterations, traced=settings.traced, jobs=jobs, progress=progress)
+    run = partial(lloyd, iterations=settings.iterations, traced=settings.verbose, jobs=jobs, progress=progress)
     if settings.start:
-        return run(space, _completed(space.points[list(settings.start)], space))
+        return run(space, _completed(space.points[settings.start_rows], space))
     random = Random(settings.seed)
     sample = sample_of(space, k, settings.seed)
     best = run(sample, seeds(sample, k, random))

@@ -190,6 +190,7 @@ def _variance_floors(sample: Space, floor_at_gaps: bool) -> DoubleArray:
         gaps = np.diff(values)
         gaps = np.sort(gaps[gaps > 0])
         floors[j] = LEAST_VARIANCE * min(sample.metric.unit[j] ** -2, values.var() if len(gaps) else 1)
-        if floor_at_gaps and len(gaps):
+        # In a column of two values, every component would close in on one of them.
+        if len(gaps) == 1 or (floor_at_gaps and len(gaps)):
             floors[j] = np.maximum(floors[j], gaps[len(gaps) // 2] ** 2 / (2 * np.pi))
     return floors

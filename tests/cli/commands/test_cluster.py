@@ -185,6 +185,7 @@ def test_a_hierarchy_too_large_for_memory_is_refused(c45py, monkeypatch, distanc
         ("--test-labels t", "needs -u"),
         ("--plot p.gif", ".png"),
         ("--labels data/iris.data", "already an input"),
+        ("--save data/iris.model", "kept for the model of `c45py learn`; choose another name"),
     ],
 )
 def test_options_that_do_not_fit_are_bad_usage(c45py, options, complaint):

@@ -106,7 +106,7 @@ def test_the_model_needs_no_other_file(c45py, folder):
         ("learn -f data/iris -o /dev/stdout", 2, "name a file for the model"),
         ("learn -f data/iris --output=", 2, "name is empty"),
         ("predict -f data/iris data/iris.test --learner=", 2, "'' is not one of"),
-        ("predict -f data/iris data/iris.test --learner bayes -o data/iris.model", 2, "already an input"),
+        ("predict -f data/iris data/iris.test --learner bayes -o data/iris.model", 2, "kept for the model"),
         ("predict --model data/iris.data data/iris.test", 1, "not a c45py model"),
         ("predict --model absent data/iris.test", 1, "absent: No such file"),
         ("predict -f data/iris data/iris.test", 1, "give --model data/iris.model"),
