@@ -1,12 +1,19 @@
 """The rule learners that need no tree. `c45py rules` lists their options, so the algorithms load only in `fit`."""
 
-from typing import Any
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from c45py.core.cases import Cases
 from c45py.core.options import option
 from c45py.core.run import Run
 from c45py.learners.base import Learner
 from c45py.model.rules_model import RulesModel
+
+if TYPE_CHECKING:
+    from c45py.concepts.covering.pruning import Covering
+
+# A beam tries more conditions than a greedy search does, and so finds more that chance explains.
+COVER_STRICTNESS, CN2_STRICTNESS = 1.5, 2.0
 
 
 def _beam() -> Any:
@@ -17,6 +24,17 @@ def _prior_weight() -> Any:
     return option(10.0, range=(0.0, 1e6), metavar="M", help="The m of the m-estimate.")
 
 
+def _pruning() -> Any:
+    return option("auto", choices=("auto", "none"), help="Whether large data gets no rules for specks of noise.")
+
+
+def _covered(learn: "Covering", cases: Cases, pruning: str, strictness: float, run: Run) -> RulesModel:
+    from c45py.concepts.covering.pruning import UNPRUNED, pruned_if_large
+
+    ruleset = learn(cases, UNPRUNED, run) if pruning == "none" else pruned_if_large(learn, cases, strictness, run)
+    return RulesModel.of(cases.schema, ruleset)
+
+
 class SequentialCovering(Learner[RulesModel]):
     """Rules for each class in turn, each grown a condition at a time."""
 
@@ -24,11 +42,13 @@ class SequentialCovering(Learner[RulesModel]):
         "m-estimate", choices=("entropy", "frequency", "m-estimate"), help="What each condition must improve."
     )
     prior_weight: float = _prior_weight()
+    pruning: str = _pruning()
 
     def fit(self, cases: Cases, run: Run) -> RulesModel:
         from c45py.concepts.covering.learn import sequential_covering
 
-        return RulesModel.of(cases.schema, sequential_covering(cases, self.criterion, self.prior_weight, run))
+        learn = partial(sequential_covering, self.criterion, self.prior_weight)
+        return _covered(learn, cases, self.pruning, COVER_STRICTNESS, run)
 
 
 class Nsc(Learner[RulesModel]):
@@ -62,8 +82,9 @@ class Cn2(Learner[RulesModel]):
     significance: float = option(
         10.0, range=(0.001, 100.0), metavar="PERCENT", help="Pass over a rule that chance would give more often."
     )
+    pruning: str = _pruning()
 
     def fit(self, cases: Cases, run: Run) -> RulesModel:
         from c45py.concepts.covering.learn import cn2
 
-        return RulesModel.of(cases.schema, cn2(cases, self.beam, self.significance, run))
+        return _covered(partial(cn2, self.beam, self.significance), cases, self.pruning, CN2_STRICTNESS, run)

@@ -21,6 +21,7 @@ from c45py.core.schema import Attribute, Kind, Schema
 from c45py.learners.covering import Aq11, Cn2, Nsc, SequentialCovering
 from c45py.learners.registry import fit
 from c45py.model.conditions import TestKind
+from c45py.validation.scores import evaluate
 
 CONSISTENT = [Nsc(), Nsc(search="hsg"), Aq11()]
 GREEDY = [SequentialCovering(criterion=criterion) for criterion in ("entropy", "frequency", "m-estimate")]
@@ -132,6 +133,43 @@ def test_cn2_passes_over_what_chance_would_give():
     cases = cases_of([2], [[0], [0], [0], [1], [1], [1]], [0, 0, 1, 0, 1, 1])
     assert learn_by_covering(cases, Cn2()).rules == ()
     assert len(learn_by_covering(cases, Cn2(significance=60)).rules) == 1
+
+
+def noisy_cases(count, concept, noise, seed=0):
+    random = np.random.default_rng(seed)
+    rows = random.integers(0, 120, (count, 3))
+    return cases_of([0, 0, 0], rows, concept(*rows.T) ^ (random.random(count) < noise))
+
+
+@pytest.mark.parametrize("method", [SequentialCovering(), Cn2()])
+def test_large_noisy_data_gets_few_rules_and_nearly_the_least_possible_error(method):
+    training, test = (noisy_cases(10_000, lambda x, y, z: (x > 80) | (y < 30), 0.1, seed) for seed in (0, 1))
+    pruned, unpruned = fit(method, training), fit(replace(method, pruning="none"), training)
+    assert pruned.size < 30 < 300 < unpruned.size
+    assert evaluate(pruned, test).errors < 1100 < evaluate(unpruned, test).errors
+
+
+@pytest.mark.parametrize("method", [*GREEDY, Cn2()])
+def test_pure_noise_gets_next_to_no_rules(method):
+    assert fit(method, noisy_cases(10_000, lambda x, y, z: x < 0, 0.5)).size < 10
+
+
+@pytest.mark.parametrize("method", [SequentialCovering(criterion="entropy"), Cn2()])
+def test_a_chessboard_is_not_taken_for_noise(method):
+    training, test = (noisy_cases(10_000, lambda x, y, z: (x // 30 + y // 30) % 2, 0, seed) for seed in (0, 1))
+    assert evaluate(fit(method, training), test).errors < 1000
+
+
+@pytest.mark.parametrize("method", [SequentialCovering(), Cn2()])
+def test_a_rare_class_keeps_its_rule_in_large_data(method):
+    training, test = (noisy_cases(20_000, lambda x, y, z: (x < 6) & (y < 6), 0, seed) for seed in (0, 1))
+    assert evaluate(fit(method, training), test).errors < 5 < np.count_nonzero(test.labels)
+
+
+@pytest.mark.parametrize("method", [SequentialCovering(), Cn2()])
+def test_small_data_is_not_pruned(method):
+    cases = noisy_cases(500, lambda x, y, z: x > 60, 0.2)
+    assert learn_by_covering(cases, method) == learn_by_covering(cases, replace(method, pruning="none"))
 
 
 def test_the_envelope_is_simplified_by_absorption():

@@ -40,6 +40,7 @@ COVERING_ECHOES = {
     "search": "Search %s",
     "beam": "Beam of %d",
     "prior_weight": "Prior weight %g",
+    "pruning": "Pruning %s",
     "significance": "Significance level %g%%",
 }
 METHOD = Option(

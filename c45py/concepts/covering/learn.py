@@ -12,6 +12,7 @@ from c45py.concepts.covering import measures
 from c45py.concepts.covering.bins import ValueBins
 from c45py.concepts.covering.index import BinnedCases
 from c45py.concepts.covering.narrowing import Beam, Greedy
+from c45py.concepts.covering.pruning import UNPRUNED, Pruning
 from c45py.concepts.covering.star import Star
 from c45py.concepts.covering.terms import RuleFinder, Shortening, Term
 from c45py.concepts.covering.widening import Widening
@@ -26,23 +27,26 @@ SearchMaker: TypeAlias = Callable[[BinnedCases, IntArray, int], RuleFinder]
 """Takes the cases, their labels and the class that is wanted."""
 
 
-def sequential_covering(cases: Cases, criterion: str, prior_weight: float, run: Run) -> Ruleset:
+def sequential_covering(criterion: str, prior_weight: float, cases: Cases, pruning: Pruning, run: Run) -> Ruleset:
     """Each class against the rest."""
     rules = RuleList(cases, run)
     everything = rules.uncovered
     for label, positives in enumerate(rules.of_class):
-        search = greedy_search(rules.index, cases.labels, label, criterion, prior_weight)
+        search = greedy_search(rules.index, cases.labels, label, criterion, prior_weight, pruning)
         for term in cover(search, positives, everything - positives):
-            rules.add(term, label, everything)
+            if 2 * term.cases.count_common(positives) > len(term.cases):
+                rules.add(term, label, everything)
+            elif pruning == UNPRUNED:  # a pruned term may be poor while other cases still have good ones
+                break
     rules.order_by_error()
     return rules.ruleset()
 
 
-def cn2(cases: Cases, beam: int, significance: float, run: Run) -> Ruleset:
+def cn2(beam: int, significance: float, cases: Cases, pruning: Pruning, run: Run) -> Ruleset:
     """All the classes at once."""
     rules = RuleList(cases, run)
-    measure = measures.SignificantLaplace(len(rules.of_class), significance / 100)
-    search = Beam(rules.index, cases.labels, measure, beam, negations=True)
+    measure = measures.SignificantLaplace(len(rules.of_class), len(cases), significance / 100)
+    search = Beam(rules.index, cases.labels, measure, beam, negations=True, pruning=pruning)
     no_negatives = rules.uncovered - rules.uncovered
     for term in cover(search, rules.uncovered, no_negatives):
         if not rules.add(term, rules.commonest(term.cases), rules.uncovered):
@@ -54,7 +58,7 @@ def nsc(cases: Cases, search: str, beam: int, prior_weight: float, run: Run) -> 
     def new_search(index: BinnedCases, labels: IntArray, label: int) -> RuleFinder:
         if search == "hsg":
             return Widening(index, beam)
-        measure = measures.Consistency(prior_weight, float(np.mean(labels == label)))
+        measure = measures.Consistency(prior_weight, labels == label)
         return Beam(index, _against_rest(labels, label), measure, beam)
 
     return _until_consistent(cases, new_search, run)
@@ -71,12 +75,16 @@ def cover(search: RuleFinder, wanted: CaseSet, negatives: CaseSet) -> Iterator[T
         wanted -= term.cases
 
 
-def greedy_search(index: BinnedCases, labels: IntArray, label: int, criterion: str, prior_weight: float) -> RuleFinder:
+def greedy_search(
+    index: BinnedCases, labels: IntArray, label: int, criterion: str, prior_weight: float, pruning: Pruning = UNPRUNED
+) -> RuleFinder:
     if criterion == "entropy":
         class_count = len(index.bins.schema.classes)
-        return Greedy(index, (labels - label) % class_count, measures.Entropy(class_count, len(labels)))
+        return Greedy(
+            index, (labels - label) % class_count, measures.Entropy(class_count, len(labels)), pruning=pruning
+        )
     m = prior_weight if criterion == "m-estimate" else 0
-    return Greedy(index, _against_rest(labels, label), measures.MEstimate(m, float(np.mean(labels == label))))
+    return Greedy(index, _against_rest(labels, label), measures.MEstimate(m, labels == label), pruning=pruning)
 
 
 class RuleList:

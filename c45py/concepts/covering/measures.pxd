@@ -1,7 +1,8 @@
-from c45py.core.machine cimport Double, Flag, Int, Longs
+from c45py.core.machine cimport Double, Doubles, Flag, Int, Longs
 
 cdef class Measure:
     cdef Longs counts
+    cdef Doubles n_log_n
 
     cdef Int right(self) noexcept
     cdef Double score(self, Int right, Int total) noexcept

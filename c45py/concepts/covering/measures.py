@@ -4,7 +4,7 @@ import cython
 import numpy as np
 
 from c45py.concepts.covering.chi_squared import chi_squared_point
-from c45py.core.arrays import LongArray, scratch, view
+from c45py.core.arrays import FlagArray, LongArray, scratch, view
 
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Double, Doubles, Flag, Int, Longs, log
@@ -16,8 +16,12 @@ else:
 class Measure:
     """Relative frequency. `counts` holds a rule's cases by class, the class that is being learned first."""
 
-    def __init__(self, class_count: int = 2) -> None:
+    def __init__(self, class_count: int, case_count: Int) -> None:
         self.counts: Longs = scratch(class_count, np.int64)
+        self.n_log_n: Doubles = scratch(case_count + 1, np.float64)
+        n: Int
+        for n in range(1, case_count + 1):
+            self.n_log_n[n] = n * log(n)
 
     def expect(self, counts: LongArray) -> None:
         """Take note of the cases that the next rule is to be found among."""
@@ -50,12 +54,6 @@ class Measure:
 class Entropy(Measure):
     """Less entropy over all the classes is better, but only once the rule's class is the commonest."""
 
-    n_log_n: Doubles
-
-    def __init__(self, class_count: int, case_count: int) -> None:
-        super().__init__(class_count)
-        self.n_log_n = view(np.array([0.0] + [n * log(n) for n in range(1, case_count + 1)]))
-
     @cython.cfunc
     @cython.exceptval(check=False)
     def score(self, right: Int, total: Int) -> Double:
@@ -80,9 +78,9 @@ class MEstimate(Measure):
     m: Double
     prior: Double
 
-    def __init__(self, m: float, prior: float) -> None:
-        super().__init__()
-        self.m, self.prior = m, prior
+    def __init__(self, m: float, is_positive: FlagArray) -> None:
+        super().__init__(2, len(is_positive))
+        self.m, self.prior = m, float(np.mean(is_positive))
 
     @cython.cfunc
     @cython.exceptval(check=False)
@@ -110,8 +108,8 @@ class SignificantLaplace(Measure):
     least_ratio: Double
     shares: Doubles
 
-    def __init__(self, class_count: int, level: float) -> None:
-        super().__init__(class_count)
+    def __init__(self, class_count: int, case_count: int, level: float) -> None:
+        super().__init__(class_count, case_count)
         self.level = level
 
     def expect(self, counts: LongArray) -> None:

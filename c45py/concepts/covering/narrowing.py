@@ -3,11 +3,14 @@
 from functools import lru_cache, partial
 from math import inf
 
+import numpy as np
+
 from c45py.concepts.covering.index import BinnedCases
 from c45py.concepts.covering.measures import Measure
+from c45py.concepts.covering.pruning import UNPRUNED, Pruning
 from c45py.concepts.covering.tally import ConditionCounts, Shortlist, Step
 from c45py.concepts.covering.terms import Term
-from c45py.core.arrays import IntArray
+from c45py.core.arrays import IntArray, scratch, view
 from c45py.core.bitsets import CaseSet
 
 # One search goes through much the same large terms as the last did, so their tallies are kept and corrected.
@@ -19,16 +22,24 @@ class Narrowing:
     """`labels` says which of the measure's counts each case goes in."""
 
     def __init__(
-        self, index: BinnedCases, labels: IntArray, measure: Measure, width: int = 1, negations: bool = False
+        self,
+        index: BinnedCases,
+        labels: IntArray,
+        measure: Measure,
+        width: int = 1,
+        negations: bool = False,
+        pruning: Pruning = UNPRUNED,
     ) -> None:
-        self.index, self.measure, self.width = index, measure, width
-        new_tally = partial(ConditionCounts, index.bins, labels, measure, negations)
+        self.index, self.measure, self.width, self.pruning = index, measure, width, pruning
+        new_tally = partial(ConditionCounts, index.bins, labels, measure, negations, scratch(len(labels), np.int32))
         self.kept_tally = lru_cache(KEPT_TALLIES)(lambda selectors: new_tally())
         self.root_tally, self.spare_tally = new_tally(), new_tally()
 
     def _root(self, cases: CaseSet) -> Term:
         self.root_tally.correct(cases)
-        self.measure.expect(self.root_tally.class_counts())
+        counts = self.root_tally.class_counts()
+        self.measure.expect(counts)
+        self.least_right = view((counts * self.pruning.least_share).astype(np.int64))
         return Term((), cases)
 
     def _evaluate(self, term: Term, ends: Shortlist, leads: Shortlist) -> None:
@@ -40,11 +51,11 @@ class Narrowing:
         else:
             tally = self.spare_tally
             tally.count(term.cases)
-        tally.evaluate(term, ends, leads)
+        tally.evaluate(term, ends, leads, self.least_right, self.pruning.strictness)
 
 
 class Greedy(Narrowing):
-    """Adds the best selector while that raises the score. A term is good if it is right more often than not."""
+    """Adds the best selector while that raises the score."""
 
     def find(self, wanted: CaseSet, negatives: CaseSet) -> Term | None:
         term = self._root(wanted | negatives)
@@ -55,7 +66,7 @@ class Greedy(Narrowing):
             if not better.steps:
                 break
             term, score = better.steps[0].take(self.index), better.score_to_beat
-        return term if term.cases.count_common(wanted) > term.cases.count_common(negatives) else None
+        return term
 
 
 class Beam(Narrowing):

@@ -11,11 +11,11 @@ from c45py.core.arrays import IntArray, LongArray, scratch, view
 if cython.compiled:
     from cython.cimports.c45py.concepts.covering.measures import Measure
     from cython.cimports.c45py.core.bitsets import CaseSet
-    from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, IntTable, Longs, Word
+    from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, IntTable, Longs, Word, log
 else:
     from c45py.concepts.covering.measures import Measure
     from c45py.core.bitsets import CaseSet
-    from c45py.core.machine import Double, Flag, Int, Ints, IntTable, Longs, Word
+    from c45py.core.machine import Double, Flag, Int, Ints, IntTable, Longs, Word, log
 
 MIXED = cython.declare(Int, -1)
 EMPTY = cython.declare(Int, -2)
@@ -106,6 +106,9 @@ class ConditionCounts:
     below: Longs
     term: Term
     wrong: Int
+    total: Int
+    least_right: Longs
+    least_ratio: Double
     ends: Shortlist
     leads: Shortlist
     score: Double
@@ -113,14 +116,15 @@ class ConditionCounts:
     is_end: Flag
     is_lead: Flag
 
-    def __init__(self, bins: ValueBins, labels: IntArray, measure: Measure, negations: bool) -> None:
+    def __init__(self, bins: ValueBins, labels: IntArray, measure: Measure, negations: bool, members: Ints) -> None:
+        """`members` has room for every case, and may be shared."""
         self.measure, self.negations = measure, negations
         self.first, self.nominal = view(bins.first), view(bins.nominal)
         self.by_case, self.labels = view(bins.by_case), view(labels)
         self.counts = scratch((bins.count, len(measure.counts)), np.int32)
         self.used = CaseSet.of(np.zeros(bins.count, np.bool_))  # of bins, so that few need be read
         self.used_bins, self.used_count = scratch(bins.count, np.int32), 0
-        self.counted, self.members = None, scratch(len(labels), np.int32)
+        self.counted, self.members = None, members
         self.totals = scratch(len(measure.counts), np.int64)
         self.known = scratch(len(measure.counts), np.int64)
         self.below = scratch(len(measure.counts), np.int64)
@@ -174,10 +178,14 @@ class ConditionCounts:
         total: Int = self._load(self.totals, False)
         return self.measure.score(self.measure.right(), total)
 
-    def evaluate(self, term: Term, ends: Shortlist, leads: Shortlist) -> None:
-        """Offer `ends` the steps that a search may end with, and `leads` those that could yet beat them."""
+    def evaluate(self, term: Term, ends: Shortlist, leads: Shortlist, least_right: Longs, strictness: Double) -> None:
+        """Offer `ends` the steps that a search may end with, and `leads` those that could yet beat them.
+
+        A step must keep `least_right` cases of its class, and is tested with this `strictness`: see `Pruning`.
+        """
         self.term, self.ends, self.leads = term, ends, leads
         total: Int = self._load(self.totals, False)
+        self.total, self.least_right, self.least_ratio = total, least_right, strictness * log(total)
         self.wrong = total - self.measure.right()
         stop: Int = 0
         column: Int
@@ -281,7 +289,36 @@ class ConditionCounts:
             and leads.wants(self.score, self.right)
             and self.measure.ceiling(self.right) > self.ends.score_to_beat
         )
-        return self.is_end or self.is_lead
+        return (self.is_end or self.is_lead) and self._survives_pruning(leads, total)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _survives_pruning(self, leads: Shortlist, total: Int) -> Flag:
+        """A step that chance might explain only leads on, behind the others, while there is no rule to end with."""
+        label: Int = 0
+        while self.measure.counts[label] != self.right:
+            label += 1
+        if self.right < self.least_right[label]:
+            return False
+        if not self.least_ratio or self._ratio(label, total) >= self.least_ratio:
+            return True
+        self.score -= 1
+        self.is_end = False
+        return self.is_lead and not self.ends.steps and leads.wants(self.score, self.right)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def _ratio(self, label: Int, total: Int) -> Double:
+        """The likelihood ratio statistic of the step: its cases against the term's others, in or out of its class."""
+        others: Double = self._information(self.totals[label] - self.right, self.total - total)
+        return 2 * (self._information(self.totals[label], self.total) - self._information(self.right, total) - others)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def _information(self, right: Int, total: Int) -> Double:
+        return self.measure.n_log_n[total] - self.measure.n_log_n[right] - self.measure.n_log_n[total - right]
 
     @cython.cfunc
     def _enter(self, leads: Shortlist, column: Int, start: Int, stop: Int, negated: Flag) -> cython.void:
