@@ -18,6 +18,9 @@ from c45py.model.predictions import Predictions
 
 LEAF_SIZE = 1024
 POINTS_TO_CHOOSE_A_CUT = 64
+SHARE_OF_UNKNOWNS_TO_PART = 0.1
+LEAST_WIDTH = 256
+SECONDS_PER_TERM = 1.5e-10
 
 
 class KdLeaf(NamedTuple):
@@ -56,7 +59,13 @@ class NeighboursModel(Model):
             votes = np.bincount(cells.ravel(), minlength=len(values) * class_count)
             return votes.reshape(-1, class_count) / search.count
 
-        return in_batches(shares_of_votes, cases, search.count, self.costs)
+        # Batches are small enough for threads to share them, and for the time remaining to show.
+        return in_batches(shares_of_votes, cases, max(search.count, LEAST_WIDTH), self.costs, run)
+
+    def seconds_per_case(self, sample: SingleArray) -> float:
+        """Roughly, for cases like these. It comes from a count and not from a clock, so it is always the same."""
+        terms = int(self.search.shortlists(sample).measured * sample.shape[1])
+        return SECONDS_PER_TERM * terms / len(sample)
 
     @cached_property
     def search(self) -> "KdTree":
@@ -83,6 +92,9 @@ class KdTree:
 
     def nearest(self, values: SingleArray) -> IntArray:
         """For each row, the positions of its neighbours among the training cases, nearest first."""
+        return self.shortlists(values).nearest()
+
+    def shortlists(self, values: SingleArray) -> Shortlists:
         points = self.metric.points(values)
         shortlists = Shortlists(self.metric, points, self.count)
         # A point's own leaf comes first, since what it finds there rules out most of the others.
@@ -96,7 +108,7 @@ class KdTree:
                 shortlists.offer(queries[own_leaves[queries] != number], node.distance, node.rows)
             elif len(queries):
                 waiting += [(node.first_child, queries), (node.first_child + 1, queries)]
-        return shortlists.nearest()
+        return shortlists
 
     def _search_own_leaves(self, points: SingleArray, shortlists: Shortlists) -> IntArray:
         own_leaves = np.zeros(len(points), np.int32)
@@ -123,7 +135,9 @@ class KdTree:
                 continue
             coordinate = self._widest(points[rows[:: len(rows) // POINTS_TO_CHOOSE_A_CUT + 1]], box)
             column = points[rows, coordinate]
-            cut = _middle(column[~np.isnan(column)])
+            known = column[~np.isnan(column)]
+            # Unknowns apart, a box is far from every known value; among known values, it is far from none.
+            cut = np.inf if len(known) < (1 - SHARE_OF_UNKNOWNS_TO_PART) * len(column) else _middle(known)
             first_child = len(nodes) + len(parts) + 1
             nodes.append(KdNode(box, coordinate, cut, first_child))
             parts[first_child], parts[first_child + 1] = rows[column <= cut], rows[~(column <= cut)]
@@ -134,7 +148,9 @@ class KdTree:
         gaps = np.abs(sample[1:] - sample[:-1])
         nominal = gaps[:, self.metric.continuous :]
         np.minimum(nominal, 1, out=nominal)
-        return int(np.where(box.low < box.high, np.nansum(np.square(gaps, dtype=np.float64), axis=0), -1).argmax())
+        half_unknown = np.count_nonzero(np.isnan(sample[1:]) != np.isnan(sample[:-1]), axis=0)
+        spread = np.nansum(np.square(gaps, dtype=np.float64), axis=0) + 2 * half_unknown * self.metric.unknown_terms
+        return int(np.where(box.low < box.high, spread, -1).argmax())
 
 
 def _middle(known: SingleArray) -> float:

@@ -22,12 +22,14 @@ class BoundingBox(NamedTuple):
     low: SingleArray
     high: SingleArray
     has_unknowns: AnyArray
+    first_row: int
 
     @staticmethod
     def around(points: SingleArray, rows: IntArray) -> "BoundingBox":
+        """The rows ascend."""
         low = np.full(points.shape[1], np.inf, np.float32)
-        box = BoundingBox(low, -low, np.zeros(len(low), np.uint8))
-        _enclose(view(points), view(rows), *map(view, box))
+        box = BoundingBox(low, -low, np.zeros(len(low), np.uint8), int(rows[0]))
+        _enclose(view(points), view(rows), view(box.low), view(box.high), view(box.has_unknowns))
         return box
 
 
@@ -54,13 +56,14 @@ class Shortlists:
     last: Int
     continuous: Int
     manhattan: Flag
+    measured = cython.declare(Int, visibility="readonly")  # pairs of points
 
     def __init__(self, metric: Metric, points: SingleArray, length: int) -> None:
         self.points = view(points)
         self.separations = view(np.full((len(points), length), np.inf, np.float32))
         self.rows = view(np.full((len(points), length), np.iinfo(np.int32).max, np.int32))
         self.unknown_terms = view(metric.unknown_terms)
-        self.last = length - 1
+        self.last, self.measured = length - 1, 0
         self.continuous, self.manhattan = metric.continuous, metric.manhattan
 
     def nearest(self) -> IntArray:
@@ -73,6 +76,7 @@ class Shortlists:
         low: Singles = view(box.low)
         high: Singles = view(box.high)
         has_unknowns: Bytes = view(box.has_unknowns)
+        first_row: Int = box.first_row
         count: Int = 0
         i: Int
         j: Int
@@ -84,11 +88,14 @@ class Shortlists:
                 for j in range(len(low)):
                     least = f32(least + self._least_term(query, j, low[j], high[j], has_unknowns[j] != 0))
                 places[count] = query
-                count += least <= self.separations[query, self.last]
+                reach: Single = self.separations[query, self.last]
+                # Unknowns and nominal values make many ties, and only an earlier row wins one.
+                count += least < reach or (least == reach and first_row < self.rows[query, self.last])
         return kept[:count]
 
     def offer(self, queries: IntArray, distance: Distance, rows: IntArray) -> None:
         """Let these queries meet the points of a distance, which are these training rows."""
+        self.measured += len(queries) * len(rows)
         places: Ints = view(queries)
         offered: Ints = view(rows)
         measured: SingleTable = view(np.empty((1, len(rows)), np.float32))

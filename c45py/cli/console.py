@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,6 +14,7 @@ from c45py.core.text import as_bytes, as_text, harmless
 
 SECONDS_BEFORE_PROGRESS = 0.5
 SECONDS_BETWEEN_FRAMES = 0.1
+SECONDS_BEFORE_ESTIMATE = 1.0
 
 
 def note(text: str) -> None:
@@ -46,14 +48,38 @@ def running(jobs: int, with_bar: bool = True, verbosity: int = 0) -> Iterator[Ru
         bar.join()
 
 
+class Forecast:
+    """The time that the latest task still needs, at its mean pace so far."""
+
+    def __init__(self, now: float) -> None:
+        self.first = self.latest = (Progress("Working", 0), now)
+
+    def observe(self, progress: Progress, now: float) -> None:
+        latest = self.latest[0]
+        if (progress.task, progress.total) != (latest.task, latest.total) or progress.done < latest.done:
+            self.first = self.latest = (progress, now)
+        elif progress.done > latest.done:
+            self.latest = (progress, now)
+
+    def text(self, now: float) -> str:
+        (first, started), (latest, then) = self.first, self.latest
+        if not latest.total or latest.done <= first.done or then - started < SECONDS_BEFORE_ESTIMATE:
+            return ""
+        left = (latest.total - latest.done) * (then - started) / (latest.done - first.done) - (now - then)
+        if left < 1:
+            return ""
+        amount, unit = (left, "s") if left < 100 else (left / 60, "min") if left < 6000 else (left / 3600, "h")
+        return f"about {amount:.0f} {unit} left"
+
+
 class _Bar(threading.Thread):
     def __init__(self) -> None:
         super().__init__(daemon=True)
-        self.latest = Progress("Working", 0)
+        self.forecast = Forecast(time.monotonic())
         self.finished = threading.Event()
 
     def observe(self, progress: Progress) -> None:
-        self.latest = progress
+        self.forecast.observe(progress, time.monotonic())
 
     def run(self) -> None:
         if self.finished.wait(SECONDS_BEFORE_PROGRESS):
@@ -66,17 +92,19 @@ class _Bar(threading.Thread):
             progress.BarColumn(),
             progress.TaskProgressColumn(),
             progress.TimeElapsedColumn(),
+            progress.TextColumn("{task.fields[left]}"),
             console=terminal,
             transient=True,
             auto_refresh=False,
             redirect_stdout=False,
         ) as display:
             terminal.show_cursor()  # Ctrl-C leaves no chance to bring it back
-            row = display.add_task("", total=None)
+            row = display.add_task("", total=None, left="")
             while not self.finished.is_set():
-                task, done, total = self.latest
+                task, done, total = self.forecast.latest[0]
                 display.tasks[0].total = total
                 # A full bar would stop the clock, and another task may follow.
                 done = min(done, 0.999 * total) if total else done
-                display.update(row, description=task, completed=done, refresh=True)
+                left = self.forecast.text(time.monotonic())
+                display.update(row, description=task, completed=done, left=left, refresh=True)
                 self.finished.wait(SECONDS_BETWEEN_FRAMES)

@@ -60,7 +60,14 @@ class Scale(ABC):
 
     @abstractmethod
     def narrower(self, constraint: IntArray, points: AnyArray, weights: AnyArray) -> Iterator[tuple[IntArray, int]]:
-        """The constraint with one more condition, and the weight of the points that it still admits."""
+        """The constraint with one more condition, and the weight of the points that it still admits.
+
+        The heaviest come first. The points are `condensed`, and the constraint admits them all.
+        """
+
+    def condensed(self, points: AnyArray) -> AnyArray:
+        """The points in a row or two."""
+        return points
 
     def conditions_for(self, negatives: AnyArray) -> IntArray:
         """What an exhaustive search may say about the attribute at one stroke."""
@@ -130,7 +137,8 @@ class Hierarchy(Scale):
     def narrower(self, constraint: IntArray, points: AnyArray, weights: AnyArray) -> Iterator[tuple[IntArray, int]]:
         below = _weights_up_to(points[0], weights, self.top[0])
         inside = self.conditions[(self.conditions <= constraint).all(1)]
-        yield from zip(inside, (below[inside[:, 0]] - below[len(self.samples) - inside[:, 1]]).tolist(), strict=True)
+        kept = below[inside[:, 0]] - below[len(self.samples) - inside[:, 1]]
+        return ((inside[row], int(kept[row])) for row in _heaviest_first(kept))
 
     def _groups_around(self, bounds: IntArray) -> IntArray:
         return self.groups[np.flatnonzero((self.groups >= bounds).all(1))]
@@ -167,8 +175,18 @@ class ValueSets(Scale):
         return points[np.flatnonzero(constraint == 0)]
 
     def narrower(self, constraint: IntArray, points: AnyArray, weights: AnyArray) -> Iterator[tuple[IntArray, int]]:
-        for value in np.flatnonzero(constraint) if constraint.sum() > 1 else ():
-            yield constraint & self.conditions[value], int(weights[points[value] == 0].sum())
+        values = np.flatnonzero(constraint)
+        by_value = np.bincount(points[0], weights, len(self.names) + 1)[:-1]  # any condition loses the unknowns
+        kept = by_value.sum() - by_value[values]
+        for row in _heaviest_first(kept) if len(values) > 1 else ():
+            yield constraint & self.conditions[values[row]], int(kept[row])
+
+    def condensed(self, points: AnyArray) -> AnyArray:
+        numbers = np.zeros((1, points.shape[1]), np.int16)
+        for value, has_it in enumerate(points):
+            numbers[0, has_it != 0] = value
+        numbers[0, (points[0] & points[1]) != 0] = len(self.names)
+        return numbers
 
 
 class Intervals(Scale):
@@ -222,6 +240,7 @@ class Intervals(Scale):
 
     def narrower(self, constraint: IntArray, points: AnyArray, weights: AnyArray) -> Iterator[tuple[IntArray, int]]:
         """Only the best end on each side, or a beam would fill with its neighbours."""
+        found = []
         for side in (1, 0):
             passed_by_other_end = len(self.values) - _level(np.minimum(constraint, self.last))[1 - side]
             start, stop = np.searchsorted(self.reaches, [2 * passed_by_other_end + 1, constraint[side]])
@@ -230,12 +249,17 @@ class Intervals(Scale):
                 kept = _weights_up_to(points[side], weights, self.top[side])[widest_first]
                 narrowed = constraint.copy()
                 narrowed[side] = widest_first[kept.argmax()]
-                yield narrowed, int(kept.max())
+                found.append((narrowed, int(kept.max())))
+        return iter(sorted(found, key=lambda each: -each[1]))
 
 
 def _numbers(values: SingleArray, count: int) -> AnyArray:
     """Nominal values as indexes: `count` for one that is unknown, or new since training."""
     return np.asarray(np.fmin(values, count), np.intp)
+
+
+def _heaviest_first(weights: AnyArray) -> AnyArray:
+    return np.argsort(-weights, kind="stable")
 
 
 def _weights_up_to(reaches: AnyArray, weights: AnyArray, top: int) -> DoubleArray:

@@ -13,6 +13,7 @@ from c45py.core.spelling import number_text
 from c45py.export.outline import Node, outline
 from c45py.export.wording import condition_text, conditions_text
 from c45py.model.base import Model
+from c45py.model.conditions import Condition, TestKind
 from c45py.model.contributions import contributions
 from c45py.model.ensemble import EnsembleModel
 from c45py.model.paths import PathFinder
@@ -23,6 +24,10 @@ from c45py.model.tree_model import TreeModel
 
 REMEMBERED_PATHS = 1 << 15
 ATTRIBUTES_NAMED = 3
+LONGEST_PATH_IN_FULL = 50
+
+Step: TypeAlias = tuple[int, Condition]
+"""A node of the tree, and the condition of one of its branches."""
 
 
 class Explanations(NamedTuple):
@@ -39,6 +44,10 @@ class TreeExplainer:
         self._tree, self._schema, self._test_values = model.tree, model.test_schema, model.test_values
         self._nodes = outline(model)
         self._node_at = {node.index_in_tree: node for node in self._nodes}
+        self._short_cuts: dict[int, list[Step]] = {}  # paths to some deep nodes, so that no walk up is long
+        for node in self._nodes:
+            if node.children and node.depth > LONGEST_PATH_IN_FULL and not node.depth % LONGEST_PATH_IN_FULL:
+                self._short_cuts[node.number] = self._path_to(node)
         self._steps = cache(self._steps_to)
         self._text = lru_cache(REMEMBERED_PATHS)(self._text_of)
 
@@ -57,13 +66,27 @@ class TreeExplainer:
 
     def _steps_to(self, leaf: int) -> dict[int, str]:
         """For each test from the root down, the condition that leads on to the leaf."""
-        steps = []
-        node = self._node_at[leaf]
-        while node.parent is not None and node.condition:
-            parent = self._nodes[node.parent]
-            steps.append((parent.index_in_tree, condition_text(node.condition, self._schema)))
-            node = parent
-        return dict(reversed(steps))
+        path = self._path_to(self._node_at[leaf])
+        return {test: condition_text(condition, self._schema) for test, condition in path}
+
+    def _path_to(self, end: Node) -> list[Step]:
+        steps: list[Step] = []
+        node = end
+        while node.parent is not None and node.condition and node.number not in self._short_cuts:
+            steps.append((self._nodes[node.parent].index_in_tree, node.condition))
+            node = self._nodes[node.parent]
+        path = self._short_cuts.get(node.number, []) + steps[::-1]
+        return _tightest(path) if end.depth > LONGEST_PATH_IN_FULL else path
+
+
+def _tightest(path: list[Step]) -> list[Step]:
+    """Without the thresholds that a later one implies."""
+    last = {(test.attribute, branch): place for place, (_, (test, branch)) in enumerate(path)}
+    return [
+        (node, condition)
+        for place, (node, condition) in enumerate(path)
+        if condition.test.kind is not TestKind.THRESHOLD or last[condition.test.attribute, condition.branch] == place
+    ]
 
 
 def _rules_explainer(ruleset: Ruleset, schema: Schema) -> Explainer:

@@ -42,12 +42,12 @@ class PathFinder:
         row: Int
         for row in range(len(labels)):
             node: Int = self._deciding_leaf(row, labels[row])
-            path: tuple[int, ...] = (node,)
+            path: list[int] = [node]
             while node:
                 node = self.parents[node]
                 if self._branch(row, node) < 0 or isnan(self.values[row, self.nodes.attribute[node]]):
-                    path += (node,)
-            places[row] = found.setdefault(path, len(found))
+                    path.append(node)
+            places[row] = found.setdefault(tuple(path), len(found))
         return place_array, list(found)
 
     @cython.cfunc

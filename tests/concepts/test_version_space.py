@@ -219,3 +219,12 @@ def test_a_beam_keeps_its_width_and_true_scores_and_never_gets_worse(problem, se
     assert all(earlier <= later for earlier, later in pairwise(best))
     assert not levels[-1].open
     assert space.score == best[-1]
+
+
+def test_hgs_rules_out_just_the_bad_values_of_a_large_set():
+    values = np.arange(1200, dtype=np.float32)[:, None] % 300
+    schema = Schema((Attribute("a", Kind.NOMINAL, tuple(map(str, range(300)))),), ("yes", "no"))
+    cases = Cases(schema, values, (values[:, 0] % 3 > 0).astype(np.int32))
+    space = learn_concept(cases, ConceptSettings(search="hgs", disjunctions=True))
+    assert space.language.describe_all(space.general) == [{0: tuple(map(str, range(0, 300, 3)))}]
+    assert space.score == 1200

@@ -152,3 +152,16 @@ def test_any_probabilities_are_written_to_six_places(shares):
     )
     written = [[float(cell) for cell in line.split(",")[2:]] for line in lines]
     np.testing.assert_allclose(written, table, rtol=0, atol=5.001e-7)
+
+
+def test_a_long_path_is_explained_by_its_tightest_thresholds(c45py, write):
+    stem = write(names="0, 1.\nx: continuous.", data="".join(f"{x},{x // 25 % 2}\n" for x in range(5000)))
+    assert c45py("tree", "-f", stem, "-m", 1).status == 0
+    Path(f"{stem}.new").write_text("".join(f"{x}\n" for x in [*range(5, 5000, 25), "?"]))
+    *known, unknown = (row["explanation"] for row in rows_of(c45py("predict", "-f", stem, f"{stem}.new", "--explain")))
+    assert unknown == "x is unknown"
+    paths = [text.split(" and ") for text in known]
+    for stripe, path in enumerate(paths[1:-1], 1):
+        assert {f"x > {25 * stripe - 1}", f"x <= {25 * stripe + 24}"} <= set(path)
+    assert max(map(len, paths)) == 50
+    assert sum(len(path) <= 2 for path in paths) >= 150
