@@ -13,7 +13,7 @@ from c45py.cli.results import goes_to_file, output_option, vetted, write_result
 from c45py.cli.saved import chosen_model, model_option
 from c45py.cli.source import training_options
 from c45py.core.cases import Cases
-from c45py.core.run import Run
+from c45py.core.run import Progress, ProgressObserver, Run
 from c45py.core.text import as_bytes
 from c45py.core.workers import spans, streamed_map
 from c45py.export.predictions import LAYOUTS, Kept, PredictionLayout
@@ -86,9 +86,11 @@ def command(
             chosen = chosen_model(source, model, "rules" if rules else "tree")
         else:
             chosen = _learned(source, learner, run)
-        batches = stream_rows(cases or "-", chosen.schema, source.options, run, chosen.tested, keep)
+        pace = _Pace(run.progress)
+        reading = run._replace(progress=pace.block_read)
+        batches = stream_rows(cases or "-", chosen.schema, source.options, reading, chosen.tested, keep)
         totals: list[Scores] = []
-        chunks = _chunks(chosen, batches, LAYOUTS[output_format](chosen, explain), totals, jobs)
+        chunks = _chunks(chosen, batches, LAYOUTS[output_format](chosen, explain), totals, jobs, pace)
         write_result(vetted(chunks, output_format), output, flush=True)
     if totals and totals[0].tested:
         remark(scores_text(totals[0], chosen))
@@ -104,8 +106,26 @@ def _learned(source: Source, name: str, run: Run) -> Model:
     return fit(learner, with_costs(training, CostOptions().beside(source, run.note), source.options.encoding), run)
 
 
+class _Pace:
+    """Progress through the file, within a block too, over which `knn` may take minutes."""
+
+    def __init__(self, progress: ProgressObserver) -> None:
+        self.progress, self.start, self.end = progress, 0.0, Progress("", 0)
+
+    def block_read(self, end: Progress) -> None:
+        self.start, self.end = self.end.done, end
+
+    def share_done(self, share: float) -> None:
+        self.progress(Progress("Classifying", self.start + share * (self.end.done - self.start), self.end.total))
+
+
 def _chunks(
-    model: Model, batches: Iterator[tuple[Cases, Kept]], layout: PredictionLayout, totals: list[Scores], jobs: int
+    model: Model,
+    batches: Iterator[tuple[Cases, Kept]],
+    layout: PredictionLayout,
+    totals: list[Scores],
+    jobs: int,
+    pace: _Pace,
 ) -> Iterator[bytes | memoryview]:
     """Leaves the scores so far in `totals`."""
 
@@ -121,7 +141,7 @@ def _chunks(
     opening = as_bytes(layout.opening(first[1]))
     # An empty batch comes before a wait for a pipe, by when the threads must have given up all their results.
     bursts = groupby(chain([first], batches), lambda batch: not len(batch[0]))
-    results = (streamed_map(classify, _small(burst, model), jobs) for _, burst in bursts)
+    results = (streamed_map(classify, _small(burst, model, pace), jobs) for _, burst in bursts)
     for scores, lines in chain.from_iterable(results):
         if scores:
             totals[:] = [scores.plus(totals[0]) if totals else scores]
@@ -130,11 +150,12 @@ def _chunks(
     yield opening + layout.closing
 
 
-def _small(batches: Iterable[tuple[Cases, Kept]], model: Model) -> Iterator[tuple[Cases, Kept]]:
+def _small(batches: Iterable[tuple[Cases, Kept]], model: Model, pace: _Pace) -> Iterator[tuple[Cases, Kept]]:
     size = 1 + PROBABILITIES_PER_BATCH // len(model.classes)
     if (model.family or model.kind) not in ("tree", "rules", "ensemble"):
         size = min(size, CASES_PER_SLOW_BATCH)
     for batch, kept in batches:
         for start, stop in spans(len(batch), size):
+            pace.share_done(start / len(batch))
             cases = Cases(batch.schema, batch.values[start:stop], batch.labels[start:stop])
             yield cases, {name: cells[start:stop] for name, cells in kept.items()}
