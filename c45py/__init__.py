@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from c45py.estimators import C45RulesClassifier as C45RulesClassifier
     from c45py.estimators import CompactTreeClassifier as CompactTreeClassifier
     from c45py.estimators import ForestClassifier as ForestClassifier
+    from c45py.estimators import LinearRegressor as LinearRegressor
+    from c45py.estimators import ModelTreeRegressor as ModelTreeRegressor
     from c45py.estimators import ObliqueTreeClassifier as ObliqueTreeClassifier
 
 __version__ = "0.1.0"
@@ -24,6 +26,8 @@ _ESTIMATORS = (
     "C45RulesClassifier",
     "CompactTreeClassifier",
     "ForestClassifier",
+    "LinearRegressor",
+    "ModelTreeRegressor",
     "ObliqueTreeClassifier",
 )
 _MODULES = {"apriori": "apriori_api", "cluster": "cluster_api", "version_space": "concept_api"}

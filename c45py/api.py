@@ -5,7 +5,7 @@ import sys
 import warnings
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 
@@ -55,7 +55,9 @@ class FittedModel:
         return "".join(export_text(self.model, "text"))
 
     def __repr__(self) -> str:
-        kind = {"tree": "tree", "rules": "ruleset"}.get(self.model.kind, f"{self.model.kind} model")
+        kind = {"tree": "tree", "rules": "ruleset", "model-tree": "model tree"}.get(
+            self.model.kind, f"{self.model.kind} model"
+        )
         return f"<c45py.Model: a {kind} of size {self.model.size}>"
 
     def _repr_svg_(self) -> str | None:
@@ -74,7 +76,7 @@ class FittedModel:
         """As they were given. Those from a file are text. Clusters are numbers from 1."""
         if self.model.outcome == "cluster":
             return tuple(map(int, self.model.classes))
-        return self.schema.class_values or self.schema.classes
+        return self.schema.class_values or self.model.classes
 
     @property
     def importances(self) -> dict[str, float]:
@@ -84,7 +86,9 @@ class FittedModel:
         return {attribute.name: share for attribute, share in zip(self.schema.attributes, shares.tolist(), strict=True)}
 
     def predict(self, data: Any) -> AnyArray:
-        """Each case's class."""
+        """Each case's class, or its number."""
+        if self.schema.target is not None:
+            return cast(AnyArray, self.predictions(data).numbers)
         is_plain = set(map(type, self.classes)) in ({bool}, {int}, {float})
         classes = np.array(self.classes) if is_plain else np.fromiter(self.classes, object)
         return classes[self.model.classify(self._cases(data), run_on(self.jobs))]
@@ -94,16 +98,18 @@ class FittedModel:
         return self.model.predict(self._cases(data), run_on(self.jobs))
 
     def explain(self, data: Any) -> list[str]:
-        """The conditions that decided each case's class."""
+        """The conditions that decided each case's class, or that lead to its equation."""
         cases = self._cases(data)
         texts, chosen = self._explainer(cases.values, self.predictions(cases))
         return [texts[place] for place in chosen.tolist()]
 
     def report(self, data: Any) -> str:
-        """The error rate and other scores, on cases that have their classes."""
-        if self.model.outcome != "class":
+        """The error rate or the RMSE, and other scores, on cases that have their targets."""
+        if self.model.outcome == "cluster":
             raise InputError("a cluster is neither right nor wrong, so there is no error rate to report")
         scores = evaluate(self.model, self._cases(data), run_on(self.jobs))
+        if not scores.tested and self.schema.target is not None:
+            raise InputError(f"no case has a value for `{self.schema.target_attribute.name}`")
         if not scores.tested:
             raise InputError(f"no case has one of the model's classes, in a column `{self.schema.class_name}`")
         return scores_text(scores, self.model)
@@ -154,11 +160,13 @@ def load(
     date_format: str | Iterable[str] = (),
     weight: str | int | None = None,
     labelled: bool = True,
+    numbers: bool = False,
 ) -> Cases:
     """Training cases from a stem or the path of a table, or from a DataFrame, an array or a list of rows.
 
     In memory, the class is the column `target` or else the last, unless `classes` gives one for each row.
     Unless `labelled`, every row is kept, and the last column is the class only if it looks like one.
+    With `numbers`, the target is a number to predict, and no class.
     """
     nominal, ignore = _columns(nominal), _columns(ignore)
     if not isinstance(data, str | os.PathLike):
@@ -176,6 +184,7 @@ def load(
             _texts(unknown),
             _texts(date_format),
             weight,
+            numbers,
         )
     source = source_of(
         data,
@@ -193,7 +202,7 @@ def load(
         weight=None if weight is None else str(weight),
     )
     return load_problem(
-        source._replace(weighted=labelled), run_on(), labelled=labelled, every_row=not labelled
+        source._replace(weighted=labelled), run_on(), labelled=labelled, numbers=numbers, every_row=not labelled
     ).training
 
 
@@ -217,7 +226,10 @@ def fit(
     kind = registry.learner_named(learner)
     kind.check_names(options)
     chosen, run = kind(**options), run_on(jobs)
-    cases, stated = data if isinstance(data, Cases) else load(data, **reading), CostOptions(costs, miss, balance)
+    cases, stated = (
+        data if isinstance(data, Cases) else load(data, numbers=kind.predicts_numbers, **reading),
+        CostOptions(costs, miss, balance),
+    )
     if isinstance(data, str | os.PathLike):
         stated = stated.beside(Source(os.fspath(data)), warn)
     if sample_weight is not None:

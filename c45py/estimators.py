@@ -1,7 +1,7 @@
 """c45py's learners as scikit-learn estimators."""
 
 from dataclasses import field, make_dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 
@@ -14,39 +14,38 @@ from c45py.learners.registry import learner_named
 from c45py.model.predictions import Predictions
 
 try:
-    from sklearn.base import BaseEstimator, ClassifierMixin
+    from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
     from sklearn.utils.multiclass import check_classification_targets
     from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 except ImportError as error:
-    raise ImportError("c45py's classifiers need scikit-learn; run `pip install 'c45py[sklearn]'`") from error
+    raise ImportError("c45py's estimators need scikit-learn; run `pip install 'c45py[sklearn]'`") from error
 
 MOST_COPIES_PER_CASE = 100
 COMMAND_LINE_ONLY = ("soft", "batch")
-OWN_PARAMETERS = {"nominal": None, "class_weight": None, "n_jobs": -1}
-PARAMETERS = """
-Parameters
-----------
-nominal : Names or positions of columns that are nominal even though they hold numbers.
-class_weight : A dictionary from a class to the cost of missing it, or "balanced".
-n_jobs : The number of threads, or -1 for every core. The model is the same for any number.
-"""
+OWN_PARAMETERS = {
+    "nominal": (None, "Names or positions of columns that are nominal even though they hold numbers."),
+    "class_weight": (None, 'A dictionary from a class to the cost of missing it, or "balanced".'),
+    "n_jobs": (-1, "The number of threads, or -1 for every core. The model is the same for any number."),
+}
 
 
-class _Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class _Estimator(BaseEstimator):  # type: ignore[misc]
     """A subclass names a learner, whose options become its parameters."""
 
     learner: ClassVar[str]
     nominal: api.ColumnNames
-    class_weight: Any
     n_jobs: int | None
 
     def __init_subclass__(cls, learner: str | None = None, **keywords: Any) -> None:
         if learner:
-            options = [each for each in learner_named(learner).options() if each.name not in COMMAND_LINE_ONLY]
-            defaults = {each.name: each.default for each in options} | OWN_PARAMETERS
-            parameters = [(name, Any, field(default=default)) for name, default in defaults.items()]
+            kind = learner_named(learner)
+            options = {each.name: (each.default, each.help) for each in kind.options()} | OWN_PARAMETERS
+            for name in (*COMMAND_LINE_ONLY, *["class_weight"] * kind.predicts_numbers):
+                options.pop(name, None)
+            parameters = [(name, Any, field(default=default)) for name, (default, _) in options.items()]
             cls.learner, cls.__init__ = learner, make_dataclass(cls.__name__, parameters, kw_only=True).__init__  # type: ignore[method-assign, misc]
-            cls.__doc__ = f"{cls.__doc__}\n{PARAMETERS}" + "".join(f"{each.name} : {each.help}\n" for each in options)
+            lines = "".join(f"{name} : {text}\n" for name, (_, text) in options.items())
+            cls.__doc__ = f"{cls.__doc__}\n\nParameters\n----------\n{lines}"
         super().__init_subclass__(**keywords)
 
     def __sklearn_tags__(self) -> Any:
@@ -62,10 +61,7 @@ class _Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if sample_weight is not None:
             cases = with_weights(cases, sample_weight, "sample_weight")
             cases = cases if learner_named(self.learner).takes_weights else _resampled(cases)
-        if isinstance(self.class_weight, str) and self.class_weight != "balanced":
-            raise ValueError(f"class_weight must be a dictionary or 'balanced', and not {self.class_weight!r}")
-        options |= {"balance": True} if self.class_weight == "balanced" else {"miss": self._present(self.class_weight)}
-        self.model_ = api.fit(cases, self.learner, jobs=self._jobs(), **options)
+        self.model_ = api.fit(cases, self.learner, jobs=self._jobs(), **options, **self._costs())
         return self
 
     @property
@@ -73,6 +69,41 @@ class _Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Each column's share in what the model does."""
         check_is_fitted(self)
         return np.array(list(self.model_.importances.values()))
+
+    def _predictions(self, X: Any) -> Predictions:
+        check_is_fitted(self)
+        X = validate_data(self, _checked(X, self), reset=False, skip_check_array=True)
+        return api.FittedModel(self.model_.model, self._jobs()).predictions(X)
+
+    def _jobs(self) -> int:
+        jobs = 1 if self.n_jobs is None else self.n_jobs
+        return max(1, available_cores() + 1 + jobs) if jobs < 0 else jobs
+
+    def _training_cases(self, X: Any, y: Any) -> Cases:
+        raise NotImplementedError
+
+    def _costs(self) -> dict[str, Any]:
+        return {}
+
+
+class _Regressor(RegressorMixin, _Estimator):  # type: ignore[misc]
+    def predict(self, X: Any) -> DoubleArray:
+        """Each row's number."""
+        return cast(DoubleArray, self._predictions(X).numbers)
+
+    def _training_cases(self, X: Any, y: Any) -> Cases:
+        targets = check_array(column_or_1d(y, warn=True), ensure_2d=False, dtype=np.float64, input_name="y")
+        name = getattr(y, "name", None) if hasattr(X, "columns") else None
+        return api.load(X, targets, target=name if isinstance(name, str) else None, nominal=self.nominal, numbers=True)
+
+
+class _Classifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
+    class_weight: Any
+
+    def _costs(self) -> dict[str, Any]:
+        if isinstance(self.class_weight, str) and self.class_weight != "balanced":
+            raise ValueError(f"class_weight must be a dictionary or 'balanced', and not {self.class_weight!r}")
+        return {"balance": True} if self.class_weight == "balanced" else {"miss": self._present(self.class_weight)}
 
     def _present(self, class_weight: Any) -> Any:
         """A fold may lack a class. As in scikit-learn, that is no error if every class that it has is named."""
@@ -120,15 +151,6 @@ class _Estimator(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self._column_of[labels] = columns
         return cases
 
-    def _predictions(self, X: Any) -> Predictions:
-        check_is_fitted(self)
-        X = validate_data(self, _checked(X, self), reset=False, skip_check_array=True)
-        return api.FittedModel(self.model_.model, self._jobs()).predictions(X)
-
-    def _jobs(self) -> int:
-        jobs = 1 if self.n_jobs is None else self.n_jobs
-        return max(1, available_cores() + 1 + jobs) if jobs < 0 else jobs
-
 
 def _resampled(cases: Cases) -> Cases:
     """Copies in proportion to the weights, for a learner that takes none. Whole weights give just so many."""
@@ -149,25 +171,33 @@ def _checked(X: Any, estimator: _Estimator) -> Any:
     return check_array(X, dtype=kind, ensure_all_finite=False, estimator=estimator)
 
 
-class C45Classifier(_Estimator, learner="tree"):
+class C45Classifier(_Classifier, learner="tree"):
     """The decision tree of `c45py tree`. After `fit`, `model_` is a `c45py.Model`, to print, save or export."""
 
 
-class C45RulesClassifier(_Estimator, learner="rules"):
+class C45RulesClassifier(_Classifier, learner="rules"):
     """The rules of `c45py rules`. In `predict_proba`, the other classes share what a rule's confidence leaves."""
 
 
-class CompactTreeClassifier(_Estimator, learner="compact"):
+class CompactTreeClassifier(_Classifier, learner="compact"):
     """The smallest tree that predicts about as well as any, as `c45py learn compact` finds it."""
 
 
-class ObliqueTreeClassifier(_Estimator, learner="oblique"):
+class ObliqueTreeClassifier(_Classifier, learner="oblique"):
     """A pruned tree whose tests may be short weighted sums."""
 
 
-class ForestClassifier(_Estimator, learner="forest"):
+class ForestClassifier(_Classifier, learner="forest"):
     """A random forest, whose trees also test weighted sums."""
 
 
-class BoostClassifier(_Estimator, learner="boost"):
+class BoostClassifier(_Classifier, learner="boost"):
     """Boosted C4.5 trees."""
+
+
+class ModelTreeRegressor(_Regressor, learner="model-tree"):
+    """A tree with a short linear equation at each leaf, as `c45py learn model-tree` finds it."""
+
+
+class LinearRegressor(_Regressor, learner="linear"):
+    """Least squares, on columns that may have text and missing values."""

@@ -35,18 +35,21 @@ class Encoding(NamedTuple):
         return rows
 
 
-def fit_encoding(cases: Cases, left_out: Sequence[int] = ()) -> Encoding:
+def fit_encoding(cases: Cases, left_out: Sequence[int] = (), weights: DoubleArray | None = None) -> Encoding:
     columns: list[tuple[int, int, float]] = []
     for number, attribute in enumerate(cases.schema.attributes):
         if number in left_out or attribute.kind is Kind.IGNORED:
             continue
         column = cases.values[:, number].copy()
         known = column[~np.isnan(column)]
+        own = None if weights is None else weights[~np.isnan(column)]
+        total = len(known) if own is None else own.sum()
         if attribute.kind is Kind.CONTINUOUS:
-            columns.append((number, CONTINUOUS, known.sum(dtype=np.float64) / max(len(known), 1)))
+            mean = (known.sum(dtype=np.float64) if own is None else own @ known) / (total or 1)
+            columns.append((number, CONTINUOUS, float(mean)))
         else:
-            counts = np.bincount(known.astype(np.intp)).tolist()
-            columns += [(number, value, count / len(known)) for value, count in enumerate(counts) if count]
+            counts = np.bincount(known.astype(np.intp), own).tolist()
+            columns += [(number, value, count / total) for value, count in enumerate(counts) if count]
     attributes, indicated, means = np.array(columns, np.float64).reshape(-1, 3).T
     encoding = Encoding(attributes.astype(np.int32), indicated.astype(np.int32), means.copy())
     if len(columns) > MOST_COLUMNS:

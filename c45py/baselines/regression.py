@@ -7,11 +7,16 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from c45py.baselines.encoding import CONTINUOUS, Encoding, fit_encoding
-from c45py.core.arrays import DoubleArray, FlagArray, SingleArray
+from c45py.core.arrays import DoubleArray, FlagArray
 from c45py.core.cases import Cases
-from c45py.core.errors import refuse_weights
-from c45py.core.run import Progress, ProgressObserver, ignore
-from c45py.core.workers import spans, streamed_map
+from c45py.core.errors import InputError
+from c45py.core.run import QUIET, Progress, Run
+from c45py.core.student import t_tails
+from c45py.core.workers import slices, streamed_map
+from c45py.model.equations import FINEST_SHARE, Equation, round_centre, round_equation, rounded
+from c45py.model.regression import LinearModel
+from c45py.model.sums import Term
+from c45py.model.tree import Tree
 
 Result = TypeVar("Result")
 
@@ -38,6 +43,8 @@ class Coefficient(NamedTuple):
     estimate: float
     standard_error: float | None
     """None if there are no more cases than coefficients."""
+    p_value: float | None
+    """The chance of an estimate so far from 0, if the term had no effect."""
 
 
 class GoodnessOfFit(NamedTuple):
@@ -58,37 +65,90 @@ class Regression(NamedTuple):
     test: GoodnessOfFit | None
 
 
-def regress(
-    training: Cases, target: int, test: Cases | None = None, jobs: int = 1, progress: ProgressObserver = ignore
-) -> Regression:
-    """Solve the normal equations of the centred columns. Every case must have its target."""
-    refuse_weights(training.weights, "regression")
-    encoding = fit_encoding(training, [target])
-    count, level = len(training), float(training.values[:, target].mean(dtype=np.float64))
-    rows = _EncodedRows(encoding, target, level, jobs, progress)
-    products, with_target = rows.products(training)
-    nominal = encoding.indicated != CONTINUOUS
-    is_reference = nominal & (np.diff(encoding.attributes, prepend=-1) != 0)
-    sizes = np.sqrt(products.diagonal() + count * encoding.means**2)
-    basis, dependent = _orthonormal_basis(products, sizes, ~is_reference)
-    slopes = basis.T @ (basis @ with_target)
+class LeastSquares:
+    """It solves the normal equations of the centred columns. Every case must have its target."""
 
-    fit = rows.fit(training, slopes)
-    freedom = count - len(basis) - 1
-    origins = np.array([attribute.origin for attribute in training.schema.attributes])
-    means = encoding.means + origins[encoding.attributes]
-    estimates = [level + float(origins[target] - slopes @ means), *slopes.tolist()]
-    spreads = [1 / count + float(np.square(basis @ means).sum()), *np.square(basis).sum(axis=0).tolist()]
-    terms = _terms(training, encoding)
-    coefficients = [
-        Coefficient(term, estimate, fit.rmse * math.sqrt(spread * count / freedom) if freedom > 0 else None)
-        for term, estimate, spread in zip([None, *terms], estimates, spreads, strict=True)
-        if spread
-    ]
-    references = [terms[column] for column in np.flatnonzero(is_reference)]
-    collinear = {terms[column]: [terms[part] for part in parts] for column, parts in dependent.items()}
-    name = training.schema.attributes[target].name
-    return Regression(name, coefficients, references, collinear, fit, rows.fit(test, slopes) if test else None)
+    def __init__(self, cases: Cases, run: Run = QUIET) -> None:
+        assert cases.schema.target is not None
+        self.cases, self.run, self.weight = cases, run, float(cases.all_weights().sum())
+        weights = None if cases.weights is None else cases.all_weights()
+        self.encoding = encoding = fit_encoding(cases, [cases.schema.target], weights)
+        self.level, self.spread = cases.target_moments()
+        self.products, with_target = np.zeros((len(encoding.means),) * 2), np.zeros(len(encoding.means))
+        for square, vector in self._each(cases, "Fitting", lambda x, y: (x.T @ x, y @ x)):
+            self.products += square
+            with_target += vector
+        self.is_reference = (encoding.indicated != CONTINUOUS) & (np.diff(encoding.attributes, prepend=-1) != 0)
+        sizes = np.sqrt(self.products.diagonal() + self.weight * encoding.means**2)
+        self.basis, self.dependent = _orthonormal_basis(self.products, sizes, ~self.is_reference)
+        self.slopes = self.basis.T @ (self.basis @ with_target)
+
+    def regression(self, test: Cases | None = None) -> Regression:
+        schema, basis, slopes = self.cases.schema, self.basis, self.slopes
+        fit, freedom = self._goodness(self.cases), self.weight - len(basis) - 1
+        origins = np.array([attribute.origin for attribute in schema.attributes])
+        means = self.encoding.means + origins[self.encoding.attributes]
+        estimates = [self.level - float(slopes @ means), *slopes.tolist()]
+        spreads = [1 / self.weight + float(np.square(basis @ means).sum()), *np.square(basis).sum(axis=0).tolist()]
+        terms = _terms(self.cases, self.encoding)
+        coefficients = []
+        for term, estimate, spread in zip([None, *terms], estimates, spreads, strict=True):
+            error = fit.rmse * math.sqrt(spread * self.weight / freedom) if freedom > 0 else None
+            if spread:
+                coefficients.append(
+                    Coefficient(term, estimate, error, t_tails(estimate / error, freedom) if error else None)
+                )
+        references = [terms[column] for column in np.flatnonzero(self.is_reference)]
+        collinear = {terms[column]: [terms[part] for part in parts] for column, parts in self.dependent.items()}
+        tested = self._goodness(test) if test else None
+        return Regression(schema.target_attribute.name, coefficients, references, collinear, fit, tested)
+
+    def model(self) -> LinearModel:
+        schema, (attributes, indicated, means) = self.cases.schema, self.encoding
+        spreads = np.sqrt(self.products.diagonal() / self.weight)
+        columns = zip(*(each.tolist() for each in (attributes, indicated, self.slopes, means, spreads)), strict=True)
+        terms = [Term._make(column) for column in columns]
+        # A value that no training case has counts as unknown, and so as the mean of the others.
+        for number in set(attributes[indicated != CONTINUOUS].tolist()):
+            own = attributes == number
+            unseen = set(range(len(schema.attributes[number].values))) - set(indicated[own].tolist())
+            terms += [Term(number, value, float(self.slopes[own] @ means[own]), 0.0, 0.0) for value in unseen]
+        terms.sort()
+        centred = [
+            term._replace(centre=round_centre(term.centre, FINEST_SHARE * term.part, schema.attributes[term.attribute]))
+            for term in terms
+        ]
+        tolerance = FINEST_SHARE * self.spread
+        equation = round_equation(self.level, centred, [term.centre for term in terms], tolerance, schema)
+        return LinearModel.of(self.cases, Tree.blank(1, 1), {0: equation})
+
+    def _goodness(self, cases: Cases) -> GoodnessOfFit:
+        squares = sum(self._each(cases, "Evaluating", lambda x, y: float(np.square(y - x @ self.slopes).sum())))
+        if not (weight := float(cases.all_weights().sum())):
+            raise InputError("every test case has a weight of zero")
+        mean_square, spread = squares / weight, cases.target_moments()[1]
+        return GoodnessOfFit(len(cases), math.sqrt(mean_square), 1 - mean_square / spread**2 if spread else None)
+
+    def _each(self, cases: Cases, task: str, work: Callable[[DoubleArray, DoubleArray], Result]) -> Iterator[Result]:
+        """A pass over the centred cases, a batch at a time, so that they are never all in memory."""
+
+        def on_batch(part: slice) -> Result:
+            batch = cases.take(part)
+            rows, targets = self.encoding.centred(batch.values), batch.targets - self.level
+            if batch.weights is None:
+                return work(rows, targets)
+            roots = np.sqrt(batch.all_weights())
+            return work(rows * roots[:, None], targets * roots)
+
+        parts = slices(len(cases), max(FEWEST_ROWS_PER_BATCH, CELLS_PER_BATCH // (len(self.encoding.means) + 1)))
+        for done, result in enumerate(streamed_map(on_batch, parts, self.run.jobs), 1):
+            self.run.progress(Progress(task, done, len(parts)))
+            yield result
+
+
+def mean_model(cases: Cases) -> LinearModel:
+    mean, spread = cases.target_moments()
+    return LinearModel.of(cases, Tree.blank(1, 1), {0: Equation(rounded(mean, FINEST_SHARE * spread))})
 
 
 def _terms(cases: Cases, encoding: Encoding) -> list[RegressionTerm]:
@@ -123,40 +183,3 @@ def _orthonormal_basis(
             basis[rank, : column + 1] = np.append(-weights, 1) / remainder
             rank += 1
     return basis[:rank], dependent
-
-
-class _EncodedRows(NamedTuple):
-    """Passes over the encoded cases, a batch at a time, so that they are never all in memory."""
-
-    encoding: Encoding
-    target: int
-    level: float
-    """The target's mean over the training cases."""
-    jobs: int
-    progress: ProgressObserver
-
-    def products(self, cases: Cases) -> tuple[DoubleArray, DoubleArray]:
-        """The sums of the columns' products with each other, and with the target."""
-        width = len(self.encoding.means)
-        products, with_target = np.zeros((width, width)), np.zeros(width)
-        for square, vector in self._each(cases, "Fitting", lambda x, y: (x.T @ x, y @ x)):
-            products += square
-            with_target += vector
-        return products, with_target
-
-    def fit(self, cases: Cases, slopes: DoubleArray) -> GoodnessOfFit:
-        squares = sum(self._each(cases, "Evaluating", lambda x, y: float(np.square(y - x @ slopes).sum())))
-        targets = cases.values[:, self.target].astype(np.float64)
-        mean_square = squares / len(cases)
-        r_squared = 1 - mean_square / float(targets.var()) if np.ptp(targets) else None
-        return GoodnessOfFit(len(cases), math.sqrt(mean_square), r_squared)
-
-    def _each(self, cases: Cases, task: str, work: Callable[[DoubleArray, DoubleArray], Result]) -> Iterator[Result]:
-        def on_batch(values: SingleArray) -> Result:
-            return work(self.encoding.centred(values), values[:, self.target].astype(np.float64) - self.level)
-
-        size = max(FEWEST_ROWS_PER_BATCH, CELLS_PER_BATCH // (len(self.encoding.means) + 1))
-        batches = [cases.values[start:stop] for start, stop in spans(len(cases), size)]
-        for done, result in enumerate(streamed_map(on_batch, batches, self.jobs), 1):
-            self.progress(Progress(task, done, len(batches)))
-            yield result

@@ -41,6 +41,23 @@ class Cases:
         weights = None if self.weights is None else self.weights[rows]
         return Cases(self.schema, self.values[rows], self.labels[rows], lines, weights, self.costs)
 
+    @property
+    def targets(self) -> DoubleArray:
+        """The numbers to predict, with their origin; NaN where unknown."""
+        return self.values[:, self.schema.target].astype(np.float64) + self.schema.target_attribute.origin
+
+    def all_weights(self) -> DoubleArray:
+        return np.ones(len(self)) if self.weights is None else self.weights.astype(np.float64)
+
+    def target_moments(self, rows: AnyArray | slice = slice(None)) -> tuple[float, float]:
+        """The mean and the standard deviation."""
+        cells = self.values[rows, self.schema.target].astype(np.float64)
+        first, weights = cells[0], None if self.weights is None else self.weights[rows].astype(np.float64)
+        cells -= first  # so that equal targets have no spread at all
+        mean = np.average(cells, weights=weights)
+        spread = np.sqrt(np.average(np.square(cells - mean), weights=weights))
+        return float(first + mean + self.schema.target_attribute.origin), float(spread)
+
     def class_counts(self) -> LongArray:
         return np.bincount(self.labels, minlength=len(self.schema.classes))
 

@@ -44,6 +44,14 @@ class InputError(ValueError):
         return super().__str__()
 
 
+class ContinuousTargetError(InputError):
+    """Classes were asked for, and the target is a measurement."""
+
+
+FOR_NUMBERS = "to predict a number, use the learner `model-tree` or `linear`"
+FOR_CLASSES = "to predict a class, use a learner such as `compact`, `tree` or `forest`"
+
+
 def refuse_weights(weights: object, job: str) -> None:
     """For a job that counts every case once, and would silently give the result for other data."""
     if weights is not None:

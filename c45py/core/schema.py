@@ -65,6 +65,18 @@ class Schema:
     """The classes as Python was given them, if it was."""
     decimal_comma: bool = field(default=False, compare=False)
     """Whether the table was found to have decimal commas. Exported code takes them; a new file shows its own mark."""
+    target: int | None = None
+    """The position of the continuous attribute that is to be predicted, if the class is not."""
+
+    @property
+    def target_attribute(self) -> Attribute:
+        assert self.target is not None
+        return self.attributes[self.target]
+
+    @property
+    def target_is_class_column(self) -> bool:
+        """Whether a file has the target where it would have the class, and so has no class."""
+        return self.target is not None and self.target_attribute.name == self.class_name
 
     def numbers_of(self, kind: Kind) -> list[int]:
         """The positions of the attributes of one kind."""

@@ -9,27 +9,44 @@ from c45py.validation.comparison import Standing
 from c45py.validation.cross_validation import CrossValidation
 from c45py.validation.measures import MEASURES, Measure
 
-OTHER_MEASURES = {name: measure for name, measure in MEASURES.items() if name != "error"}
 
-
-def comparison_json(standings: Sequence[Standing], by: Measure) -> str:
+def comparison_json(standings: Sequence[Standing], by: Measure, measures: Mapping[str, Measure]) -> str:
     learners = [
-        {"learner": each.learner, **_record(each.result)}
-        | {name: each.result.mean(measure) for name, measure in OTHER_MEASURES.items()}
-        | {"precision": [score.precision for score in each.result.pooled.by_class]}
-        | {"recall": [score.recall for score in each.result.pooled.by_class]}
+        {"learner": each.learner, **(_class_record if "error" in measures else _number_record)(each.result, measures)}
         | {"seconds": each.result.seconds, "p_value": each.p_value, "among_best": each.among_best}
         for each in standings
     ]
     best = next(each.learner for each in standings if each.p_value is None)
-    return json.dumps({"best": best, "by": by.title.lower(), "learners": learners}, indent=2) + "\n"
+    return (
+        json.dumps({"best": best, "by": by.title.lower().replace("²", "_squared"), "learners": learners}, indent=2)
+        + "\n"
+    )
 
 
-def comparison_csv(standings: Sequence[Standing]) -> str:
-    text = ",".join(["learner,error,se,size,seconds", *OTHER_MEASURES]) + "\n"
+def _class_record(result: CrossValidation, measures: Mapping[str, Measure]) -> dict[str, Any]:
+    by_class = result.pooled.by_class
+    return (
+        _record(result)
+        | {name: result.mean(measure) for name, measure in measures.items()}
+        | {"precision": [score.precision for score in by_class], "recall": [score.recall for score in by_class]}
+    )
+
+
+def _number_record(result: CrossValidation, measures: Mapping[str, Measure]) -> dict[str, Any]:
+    rmse, figures = measures["rmse"], {name: result.mean(measure) for name, measure in measures.items()}
+    folds = [
+        {"cases": scores.tested, "rmse": scores.rmse if scores.tested else None, "size": size}
+        for scores, size, *_ in result.folds
+    ]
+    return figures | {"standard_error": result.standard_error(rmse), "size": result.size, "folds": folds}
+
+
+def comparison_csv(standings: Sequence[Standing], measures: Mapping[str, Measure]) -> str:
+    first, *others = measures
+    text = ",".join([f"learner,{first},se,size,seconds", *others]) + "\n"
     for name, result, _ in standings:
-        figures = ("" if figure is None else str(figure) for figure in map(result.mean, OTHER_MEASURES.values()))
-        text += f"{_row(name, result)},{result.seconds:.6f},{','.join(figures)}\n"
+        figures = ("" if figure is None else str(figure) for figure in (result.mean(measures[each]) for each in others))
+        text += f"{_row(name, result, measures[first])},{result.seconds:.6f},{','.join(figures)}\n"
     return text
 
 
@@ -46,5 +63,5 @@ def _record(result: CrossValidation) -> dict[str, Any]:
     return {"error": result.mean(), "standard_error": result.standard_error(), "size": result.size, "folds": folds}
 
 
-def _row(name: str, result: CrossValidation) -> str:
-    return f"{csv_cell(name)},{result.mean()},{result.standard_error()},{result.size}"
+def _row(name: str, result: CrossValidation, by: Measure = MEASURES["error"]) -> str:
+    return f"{csv_cell(name)},{result.mean(by)},{result.standard_error(by)},{result.size}"

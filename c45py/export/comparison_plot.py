@@ -30,7 +30,8 @@ def _draw(figure: Figure, ranked: list[Standing], by: Measure, name: str) -> Non
         axes.annotate(format(mean, by.layout), (mean + spread, row), (7, 0), textcoords="offset points", va="center")
     axes.set_yticks(range(len(ranked)), [legible(each.learner) for each in ranked])
     axes.set_ylim(len(ranked) - 0.5, -0.5)
-    axes.set_xlim(0, 1.12 * max(0.01, *(mean + spread for mean, _, spread in points)))
+    least = min((mean - spread for mean, _, spread in points if mean < 0), default=0)
+    axes.set_xlim(1.12 * least, 1.12 * (max(0, *(mean + spread for mean, _, spread in points)) or 0.01))
     if by.layout.endswith("%"):
         axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="x", color="0.92")

@@ -3,15 +3,20 @@
 import colorsys
 import html
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from c45py.core.schema import Attribute, Schema
+from c45py.core.spelling import mean_text
 from c45py.core.text import require_utf8
 from c45py.export.outline import Node, outline
 from c45py.export.wording import condition_text, outcome_text, printable
 from c45py.model.conditions import Condition, TestKind
+from c45py.model.regression import RegressionModel
 from c45py.model.rules_model import RulesModel
 from c45py.model.tree_model import TreeModel
+from c45py.report.equations import equation_parts
+from c45py.report.layout import amount_text
 
 # Okabe and Ito's colours, which people with any common kind of colour blindness can tell apart.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#555555")
@@ -36,20 +41,52 @@ digraph model {{
 def tree_dot(model: TreeModel, depth: int | None = None) -> Iterator[str]:
     """Tests more than `depth` levels down are folded into one box for each subtree."""
     nodes, schema = outline(model), model.test_schema
+    yield from _boxes(nodes, schema, depth, partial(_box, schema))
+    yield _legend([label for label, weight in enumerate(nodes[0].class_weights) if weight], schema) + "}\n"
+
+
+def regression_dot(model: RegressionModel, depth: int | None = None) -> Iterator[str]:
+    """A leaf is the darker, the greater its mean."""
+    schema, low, high = model.schema, float(model.means.min()), float(model.means.max())
+
+    def box(node: Node, leaves: int, is_last_level: bool) -> str:
+        index, cases = node.index_in_tree, _count(node.weight, "case", "cases")
+        mean = f"mean {label_text(mean_text(float(model.means[index]), schema.target_attribute, 4))}"
+        if node.test and not is_last_level:
+            return (
+                f"label={_stack(label_text(schema.attributes[node.test.attribute].name), _faint(cases), _faint(mean))}"
+            )
+        shade = _colour(0, 0.04 + 0.36 * (model.means[index] - low) / (high - low or 1))
+        if node.test:
+            label = _stack(f"<b>{mean}</b>", _faint(cases), _faint(_count(leaves, "leaf", "leaves")))
+            return f'label={label}, color={_colour(0)}, fillcolor={shade}, style="rounded,filled,dashed"'
+        intercept, *terms = equation_parts(model.equation(index), schema)
+        lines = [f"<b>{intercept}</b>", *(label_text(term, 3 * LINE_CHARACTERS) for term in terms)]
+        sum_ = "".join(f'{line}<br align="left"/>' for line in lines) if terms else lines[0]
+        figures = f"{mean}, " * bool(terms) + f"RMSE {amount_text(model.tree.errors[index])}"
+        return f"label={_stack(sum_, _faint(cases), _faint(figures))}, color={_colour(0)}, fillcolor={shade}"
+
+    yield from _boxes(outline(model), schema, depth, box)
+    yield "}\n"
+
+
+def _boxes(
+    nodes: list[Node], schema: Schema, depth: int | None, box: Callable[[Node, int, bool], str]
+) -> Iterator[str]:
+    """`box` takes a node, its number of leaves, and whether it is on the last level that is drawn."""
     leaves = [1] * len(nodes)
     for node in reversed(nodes):
         leaves[node.number] = sum(leaves[child] for child in node.children) or 1
     yield OPENING + _title(schema)
     for node in nodes:
         if depth is None or node.depth <= depth:
-            yield f"  n{node.number} [{_box(node, schema, leaves[node.number], node.depth == depth)}]\n"
+            yield f"  n{node.number} [{box(node, leaves[node.number], node.depth == depth)}]\n"
             if node.condition:
                 # As a node of its own, the label sits on its branch and no other branch can cross it.
                 outcome = _outcome(node.condition, schema.attributes[node.condition.test.attribute], node.or_unknown)
                 width = 0.7 + 5 * node.weight / (nodes[0].weight or 1)
                 yield f"  b{node.number} [label={outcome}, {BRANCH_STYLE}]\n"
                 yield f"  n{node.parent} -> b{node.number} -> n{node.number} [penwidth={width:.1f}]\n"
-    yield _legend([label for label, weight in enumerate(nodes[0].class_weights) if weight], schema) + "}\n"
 
 
 def rules_dot(model: RulesModel, depth: int | None = None) -> Iterator[str]:
@@ -71,7 +108,7 @@ def rules_dot(model: RulesModel, depth: int | None = None) -> Iterator[str]:
     yield f"  n{len(rules)} [{last}, group=rules]\n}}\n"
 
 
-def _box(node: Node, schema: Schema, leaves: int, is_last_level: bool) -> str:
+def _box(schema: Schema, node: Node, leaves: int, is_last_level: bool) -> str:
     if node.test and not is_last_level:
         name = label_text(schema.attributes[node.test.attribute].name)
         return f"label={_stack(name, _faint(_count(node.weight, 'case', 'cases')), bar=_bar(node))}"
@@ -118,8 +155,9 @@ def _bar(node: Node) -> str:
 
 
 def _title(schema: Schema) -> str:
-    """The class column's name stands above the first box."""
-    name = f'<font point-size="18"><b>{label_text(schema.class_name, 3 * LINE_CHARACTERS)}</b></font>'
+    """The target's name stands above the first box."""
+    text = schema.class_name if schema.target is None else schema.target_attribute.name
+    name = f'<font point-size="18"><b>{label_text(text, 3 * LINE_CHARACTERS)}</b></font>'
     return f'  title [label={_stack(name)}, shape=plain, style=""]\n  title -> n0 [style=invis]\n'
 
 

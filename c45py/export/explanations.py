@@ -13,14 +13,17 @@ from c45py.core.spelling import number_text
 from c45py.export.outline import Node, outline
 from c45py.export.wording import condition_text, conditions_text
 from c45py.model.base import Model
+from c45py.model.classify import leaves_reached
 from c45py.model.conditions import Condition, TestKind
 from c45py.model.contributions import contributions
 from c45py.model.ensemble import EnsembleModel
 from c45py.model.paths import PathFinder
 from c45py.model.predictions import Predictions
+from c45py.model.regression import RegressionModel
 from c45py.model.rules_model import RulesModel
 from c45py.model.ruleset import Ruleset
 from c45py.model.tree_model import TreeModel
+from c45py.report.equations import equation_text
 
 REMEMBERED_PATHS = 1 << 15
 ATTRIBUTES_NAMED = 3
@@ -114,7 +117,23 @@ def _ensemble_explanations(model: EnsembleModel, values: SingleArray, prediction
     return Explanations([text or "no value favours it" for text in texts], np.arange(len(texts), dtype=np.int32))
 
 
+def _equation_explainer(model: RegressionModel) -> Explainer:
+    """The conditions that lead to a case's leaf, and then its equation."""
+    explain_path, equation = TreeExplainer(model), cache(lambda leaf: equation_text(model.equation(leaf), model.schema))
+
+    def explain(values: SingleArray, predictions: Predictions) -> Explanations:
+        paths, chosen = explain_path(values, predictions)
+        leaves = np.zeros(len(paths), np.int32)
+        leaves[chosen] = leaves_reached(model.tree, values)
+        pairs = zip(paths, map(equation, leaves.tolist()), strict=True)
+        return Explanations([f"{path}: {text}" if path else text for path, text in pairs], chosen)
+
+    return explain
+
+
 def explainer(model: Model) -> Explainer:
+    if isinstance(model, RegressionModel):
+        return _equation_explainer(model)
     if isinstance(model, TreeModel):
         return TreeExplainer(model)
     if isinstance(model, RulesModel):

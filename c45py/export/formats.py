@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from importlib import import_module
+from itertools import product
 
 from c45py.core.errors import InputError
 from c45py.core.text import as_bytes, require_utf8
@@ -19,6 +20,8 @@ TEXT_FORMATS = {
 OWN_MODULES = {
     **dict.fromkeys([("cluster", "sql"), ("cluster", "python")], "export.cluster_code"),
     **dict.fromkeys([("ensemble", "json"), ("ensemble", "python")], "export.ensembles"),
+    **dict.fromkeys(product(("model-tree", "linear"), ("json", "csv")), "export.equation_records"),
+    **dict.fromkeys(product(("model-tree", "linear"), ("sql", "python")), "export.equation_code"),
     ("compact", "sql"): "export.compact_sql",
 }
 IMAGE_FORMATS = ("svg", "png", "pdf")

@@ -15,15 +15,34 @@ def learning_json(model: Model, training: Cases, estimate: Estimate | None, path
         "settings": model.settings,
         "file": path,
         "cases": len(training),
-        "class_name": model.schema.class_name,
-        "classes": model.schema.classes,
-        "class_counts": training.class_counts().tolist(),
-        "costs": None if model.costs is None else model.costs.tolist(),
+        **_target(model, training),
         "size": model.size,
         "importances": None if importances is None else dict(zip(names, importances.tolist(), strict=True)),
-        "evaluation": estimate and _evaluation(estimate),
+        "evaluation": estimate and (_evaluation if model.schema.target is None else _number_evaluation)(estimate),
     }
     return json.dumps(document, indent=2) + "\n"
+
+
+def _target(model: Model, training: Cases) -> dict[str, object]:
+    schema = model.schema
+    if schema.target is not None:
+        mean, spread = training.target_moments()
+        return {"target": schema.target_attribute.name, "mean": mean, "standard_deviation": spread}
+    return {
+        "class_name": schema.class_name,
+        "classes": schema.classes,
+        "class_counts": training.class_counts().tolist(),
+        "costs": None if model.costs is None else model.costs.tolist(),
+    }
+
+
+def _number_evaluation(estimate: Estimate) -> dict[str, object]:
+    scores = estimate.scores
+    own, baseline = (
+        {"rmse": each.rmse, "mae": each.mae, "r_squared": scores.explained(each)}
+        for each in (scores.errors, scores.baseline)
+    )
+    return {"method": estimate.method, "folds": estimate.folds, "cases": scores.tested, **own, "baseline": baseline}
 
 
 def _evaluation(estimate: Estimate) -> dict[str, object]:

@@ -12,7 +12,7 @@ from c45py.core.cases import Cases
 from c45py.core.text_buffer import Pieces
 from c45py.export.lines import join_lines
 from c45py.export.spreadsheet import csv_cell
-from c45py.export.wording import probability_names
+from c45py.export.wording import number_writer, probability_names
 from c45py.model.base import Model
 from c45py.model.predictions import Predictions
 
@@ -44,6 +44,7 @@ class PredictionLayout(ABC):
             from c45py.export.explanations import explainer
 
             self._explain = explainer(model)
+        self._number_text = number_writer(model) if model.outcome == "prediction" else str
         self._head_texts = [self.head(name) for name in classes]
         self._heads = Pieces(self.line_start + head for head in self._head_texts)
         self._separators = Pieces([*self.separators() * self.has_confidence, self.missing])
@@ -64,12 +65,18 @@ class PredictionLayout(ABC):
         ]
         chosen = (np.cumsum(used, dtype=np.int32) - 1)[keys]
         heads, head_of = self._heads, predictions.labels
-        if kept:
-            columns = [self.kept_cells(name, cells) for name, cells in kept.items()]
-            rows = zip(*columns, (self._head_texts[label] for label in head_of.tolist()), strict=True)
+        if kept or predictions.numbers is not None:
+            columns = [self.kept_cells(name, cells) for name, cells in (kept or {}).items()]
+            rows = zip(*columns, self._each_head(predictions), strict=True)
             heads = Pieces(self.line_start + "".join(row) for row in rows)
             head_of = np.arange(len(head_of), dtype=np.int32)
         return join_lines(heads, view(head_of), self._separators, view(shares), Pieces(tails), view(chosen))
+
+    def _each_head(self, predictions: Predictions) -> list[str]:
+        if predictions.numbers is None:
+            return [self._head_texts[label] for label in predictions.labels.tolist()]
+        start = self.head("")
+        return [start + text for text in map(self._number_text, predictions.numbers.tolist())]
 
     def fields(self) -> list[str]:
         details = ["rule"] if self.rules else self.probability_fields()
@@ -136,6 +143,8 @@ class JsonLayout(PredictionLayout):
         return [f"{key}: {_json(cell)}, " for cell in cells]
 
     def opening(self, kept: Iterable[str] = ()) -> str:
+        if self.outcome == "prediction":
+            return '{"predictions": ['
         key = "classes" if self.outcome == "class" else "clusters"
         return f'{{"{key}": [{", ".join(map(self._name, self.classes))}], "predictions": ['
 
@@ -143,7 +152,7 @@ class JsonLayout(PredictionLayout):
         return f'"{self.outcome}": {self._name(name)}'
 
     def _name(self, name: str) -> str:
-        return _json(name) if self.outcome == "class" else name  # a cluster is a number
+        return _json(name) if self.outcome == "class" else name  # the others are numbers
 
     def separators(self) -> list[str]:
         confidence = ', "confidence": '

@@ -50,9 +50,13 @@ def model_json(model: Model) -> Iterator[str]:
 def document(kind: str, model: Model, lists: dict[str, Iterable[object]], **fields: object) -> Iterator[str]:
     """One object, with a line for each field and for each item of the long lists."""
     schema, importances = model.schema, model.importances
-    fields["costs"] = None if model.costs is None else model.costs.tolist()
+    head: dict[str, object] = {"model": kind, "version": JSON_VERSION}
+    if schema.target is None:
+        head |= {"class_name": schema.class_name, "classes": schema.classes}
+        fields["costs"] = None if model.costs is None else model.costs.tolist()
+    else:
+        head["target"] = schema.target_attribute.name
     fields["importances"] = None if importances is None else list(map(six_places, importances))
-    head = {"model": kind, "version": JSON_VERSION, "class_name": schema.class_name, "classes": schema.classes}
     yield "{" + ",".join(f'\n  "{key}": {json.dumps(value)}' for key, value in (head | fields).items())
     for key, items in {"attributes": map(_attribute, schema.attributes), **lists}.items():
         yield f',\n  "{key}": ['

@@ -2,21 +2,19 @@
 
 import json
 
-from c45py.baselines.regression import Regression
+from c45py.baselines.regression import Coefficient, Regression
 from c45py.export.spreadsheet import csv_cell
 from c45py.report.regression import INTERCEPT
+
+FIGURES = ("coefficient", "standard_error", "p_value")
 
 
 def regression_json(regression: Regression) -> str:
     intercept, *slopes = regression.coefficients
     content = {
         "target": regression.target,
-        "intercept": {"coefficient": intercept.estimate, "standard_error": intercept.standard_error},
-        "terms": [
-            term._asdict() | {"coefficient": estimate, "standard_error": error}
-            for term, estimate, error in slopes
-            if term
-        ],
+        "intercept": _figures(intercept),
+        "terms": [each.term._asdict() | _figures(each) for each in slopes if each.term],
         "references": [term._asdict() for term in regression.references],
         "collinear": [
             term._asdict() | {"function_of": [part._asdict() for part in parts]}
@@ -28,10 +26,16 @@ def regression_json(regression: Regression) -> str:
     return json.dumps(content, indent=2) + "\n"
 
 
+def _figures(coefficient: Coefficient) -> dict[str, float | None]:
+    return dict(zip(FIGURES, coefficient[1:], strict=True))
+
+
 def regression_csv(regression: Regression) -> str:
     """A collinear term has a row with no figures."""
-    lines = ["term,coefficient,standard_error"]
-    for term, estimate, error in regression.coefficients:
-        lines.append(f"{csv_cell(str(term or INTERCEPT))},{estimate},{'' if error is None else error}")
-    lines += [f"{csv_cell(str(term))},," for term in regression.collinear]
+    lines = [",".join(["term", *FIGURES])]
+    for term, *figures in regression.coefficients:
+        lines.append(
+            ",".join([csv_cell(str(term or INTERCEPT)), *("" if each is None else str(each) for each in figures)])
+        )
+    lines += [csv_cell(str(term)) + "," * len(FIGURES) for term in regression.collinear]
     return "\n".join(lines) + "\n"

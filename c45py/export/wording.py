@@ -1,15 +1,38 @@
 """Numbers and conditions as every export words them."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, cast
 
 from c45py.core.schema import Attribute, Schema
-from c45py.core.spelling import number_text
+from c45py.core.spelling import DOUBLE_DIGITS, number_text
+from c45py.model.base import Model
 from c45py.model.conditions import Condition, TestKind
+
+if TYPE_CHECKING:
+    from c45py.model.regression import RegressionModel
+
+# float32 cells leave the later digits to chance.
+PREDICTED_DIGITS = 7
 
 
 def six_places(share: float) -> float:
     """A confidence as `predict` writes it."""
     return int(min(share, 1) * 1e6 + 0.5) / 1e6
+
+
+def number_writer(model: Model) -> Callable[[float], str]:
+    """What writes a predicted number. Those that are far from 0 need more digits, to show as much of how they vary."""
+    model = cast("RegressionModel", model)
+    size, spread = abs(float(model.means[0])), float(model.spreads[0])
+    digits = PREDICTED_DIGITS + math.floor(math.log10(max(size / spread, 1))) if spread else DOUBLE_DIGITS
+    layout = f"z.{min(digits, DOUBLE_DIGITS)}g"
+
+    def write(number: float) -> str:
+        text = format(number, layout)
+        return repr(float(text)).removesuffix(".0") if "e+" in text else text
+
+    return write
 
 
 def probability_names(classes: Iterable[str]) -> list[str]:

@@ -40,6 +40,8 @@ def with_costs(cases: Cases, options: CostOptions, encoding: str | None = None) 
     if options.costs is None and not options.miss and not options.balance:
         return cases
     schema = cases.schema
+    if schema.target is not None:
+        raise InputError(f"costs are for classes, and {shown(schema.target_attribute.name)} is a number to predict")
     if len(schema.classes) > MOST_CLASSES:
         raise InputError(f"there are {len(schema.classes):,} classes, and at most {MOST_CLASSES:,} can have costs")
     errors = 1 - np.eye(len(schema.classes))

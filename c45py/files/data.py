@@ -84,11 +84,14 @@ def data_reading(
         if isinstance(column, NominalColumn):
             column.adds_not_applicable = purpose is Purpose.TRAINING
     columns = list(with_unknown_words(attributes, schema.read_options.unknown))
-    columns.insert(len(columns) if schema.class_column is None else schema.class_column, label)
+    if schema.target_is_class_column:
+        attributes = [column for column in columns if column.place != schema.target]
+    else:
+        columns.insert(len(columns) if schema.class_column is None else schema.class_column, label)
     _skip_header(reader, columns, run.note)
     if not labelled and attributes and _misfit(reader, attributes) < _misfit(reader, columns):
         columns = attributes
-    reading = FileReading(reader, DataDialect(), columns, len(attributes), run)
+    reading = FileReading(reader, DataDialect(), columns, len(schema.attributes), run)
     timestamps = [number for number, column in enumerate(columns) if column.form and column.form.has_time]
     if timestamps and purpose is Purpose.TRAINING:
         from c45py.files.origins import LONG_TABLE, guess_origin

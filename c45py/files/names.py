@@ -82,13 +82,18 @@ def _schema(text: str) -> Schema:
         attributes = _selected(attributes, selection, classes)
     for column, (entry, attribute) in enumerate(declared):
         if classes.items == [attribute.name]:
+            if attribute.kind is Kind.CONTINUOUS:
+                return Schema(tuple(attributes), (), attribute.name, target=column)
             if attribute.kind is not Kind.NOMINAL:
-                raise LineFault(entry.line, f"the class {shown(attribute.name)} must be nominal; list its values")
+                raise LineFault(
+                    entry.line, f"the class {shown(attribute.name)} must be nominal or continuous; list its values"
+                )
             del attributes[column]
             place = column if column < len(attributes) else None
             return Schema(tuple(attributes), attribute.values, attribute.name, place)
     if classes.items == ["continuous"]:
-        raise LineFault(classes.line, "the class cannot be continuous; list its values")
+        name = _class_name(text)
+        return Schema((*attributes, Attribute(name, Kind.CONTINUOUS)), (), name, target=len(attributes))
     return Schema(tuple(attributes), () if classes.items == ["discrete"] else tuple(classes.items), _class_name(text))
 
 

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from c45py.core.cases import Cases
-from c45py.core.errors import InputError, setting
+from c45py.core.errors import FOR_NUMBERS, ContinuousTargetError, InputError, setting
 from c45py.core.read_options import DEFAULT_OPTIONS, ReadOptions
 from c45py.core.run import QUIET, NoteObserver, Run, ignore
 from c45py.core.schema import Kind, Schema
@@ -21,6 +21,7 @@ from c45py.files.data import Purpose, data_reading, labelled_only, read_cases
 from c45py.files.file_reading import FileReading, KeptColumns
 from c45py.files.names import read_names
 from c45py.files.source import DATA_SUFFIXES, GZIP_SUFFIX, TABLE_NAMING, Source, named_columns
+from c45py.files.targets import with_known_targets, with_target
 from c45py.files.weights import declaring_weights, reading_weights, set_aside
 
 if TYPE_CHECKING:
@@ -37,6 +38,8 @@ def load_problem(
     run: Run = QUIET,
     *,
     labelled: bool = True,
+    numbers: bool = False,
+    wary: bool = False,
     every_row: bool = False,
     schema: Schema | None = None,
     pooling: bool = False,
@@ -47,6 +50,8 @@ def load_problem(
 
     Unless `labelled`, cases may lack a class, and a table may have no class column (then `classes` is empty).
     With the target NO_CLASS it has none, and every column is an attribute.
+    For `numbers`, the target is a continuous attribute, and every case has a value for it.
+    If `wary`, even a table's few classes are refused if they seem to be measurements.
     A command that answers for `every_row` gets a table's empty rows too, as cases with no known value.
     A command that works on a table's saved model passes its `schema`, so that the table is read as it was then.
     A test file with no cases is refused, unless the caller is `pooling` them with the training cases.
@@ -64,24 +69,32 @@ def load_problem(
             cases = reading.dialect.weighted(read_cases(reading, schema, purpose, run.note))
         take_kept(reading.kept)
         cases = labelled_only(cases, reading.name, run.note) if labelled else cases
+        cases = with_known_targets(cases, reading.name, run.note) if numbers else cases
         return set_aside(cases, weight, reading.name, purpose is Purpose.TEST)
 
-    weight = source.options.weight
+    weight, labelled = source.options.weight, labelled and not numbers
     if source.unseen and source.test is None and source.is_table and not os.path.exists(source.test_file):
         raise InputError(f"{source.stem}: a table has no test cases of its own; name their file with {setting('test')}")
     if source.is_table and schema is None:
         from c45py.files.tables.inference import infer_cases
+        from c45py.files.tables.numbers import infer_numbers, refuse_measured_classes
         from c45py.files.tables.table_file import TableFile
 
         with opened(source.stem, source.options, run.note, twice=True) as reader:
             table = TableFile(reader, source.options, run, keep)
             options = reading_weights(source.options, table.header.names, table.name)
-            training = table.dialect.weighted(infer_cases(table, options, run.note, labelled, every_row))
+            if numbers:
+                training = infer_numbers(table, options, run.note, table.dialect.weighted)
+            else:
+                training = table.dialect.weighted(infer_cases(table, options, run.note, labelled, every_row))
+        if wary:
+            refuse_measured_classes(training, table.header)
         training = set_aside(training, weight, table.name)
-        source.note_class(training.schema.read_options, run.note, labelled)
+        source.note_class(training.schema.read_options, run.note, labelled or numbers, numbers)
         take_kept(table.kept)
     else:
-        schema = _with_options(schema or _read_names(source), source, labelled)
+        schema = _with_options(schema or _read_names(source, numbers), source, labelled)
+        schema = with_target(schema, source.options.target, source.names_file) if numbers else schema
         if weight is None:
             weight = schema.read_options.weight or (source.declared_weight(schema) if source.weighted else None)
         training = read(source.data_file, schema, Purpose.TRAINING)
@@ -93,6 +106,22 @@ def load_problem(
             f"{source.test_file}: there are no cases; add some, or leave out {setting('unseen')} and {setting('test')}"
         )
     return Problem(training, test)
+
+
+def load_classes_or_numbers(source: Source, run: Run, pooling: bool = False) -> Problem:
+    """With a continuous target if that is plainly a measurement, and otherwise with classes."""
+    notes: list[str] = []
+    can_read_again = os.path.isfile(source.stem) or not source.is_table
+    try:
+        return load_problem(source, run._replace(note=notes.append), pooling=pooling, wary=can_read_again)
+    except ContinuousTargetError:
+        if not can_read_again:
+            raise
+        notes.clear()
+    finally:
+        for note in notes:
+            run.note(note)
+    return load_problem(source, run, numbers=True, pooling=pooling)
 
 
 def load_schema(source: Source) -> Schema:
@@ -187,7 +216,7 @@ def _await_first_case(reader: BlockReader, width: int) -> None:
             return
 
 
-def _read_names(source: Source) -> Schema:
+def _read_names(source: Source, numbers: bool = False) -> Schema:
     try:
         schema = read_names(source.names_file, None if source.is_table else source.options.encoding)
     except FileNotFoundError as error:
@@ -201,6 +230,11 @@ def _read_names(source: Source) -> Schema:
         elif os.path.isfile(stem):
             mend = f"; {TABLE_NAMING}"
         raise InputError(f"{source.names_file}: {error.strerror}{mend}") from None
+    if schema.target is not None and not numbers:
+        name = shown(schema.class_name)
+        raise ContinuousTargetError(
+            f"{source.names_file}: the class {name} is continuous; list its values, or {FOR_NUMBERS}"
+        )
     # Release 8 has no dates, so it has no run to match.
     return replace(schema, release8=source.keeps_quirks and not any(each.date_format for each in schema.attributes))
 
@@ -211,7 +245,10 @@ def _with_options(schema: Schema, source: Source, labelled: bool) -> Schema:
     fixed = f"{source.stem}: its saved tree" if source.is_table else f"{source.names_file}: this file"
     mend = "; `c45py tree` with this option saves it anew" if source.is_table else ""
     if labelled and options.target not in (None, schema.class_name):
-        raise InputError(f"{fixed} fixes the class, so {setting('target')} cannot change it{mend}")
+        fault = f"{fixed} fixes the class, so {setting('target')} cannot change it{mend}"
+        if not source.is_table and options.target in (names[n] for n in schema.numbers_of(Kind.CONTINUOUS)):
+            raise ContinuousTargetError(f"{fault}; {FOR_NUMBERS}")
+        raise InputError(fault)
     for place in named_columns(options.nominal, [*names, schema.class_name], "nominal", source.names_file):
         if place < len(names) and schema.attributes[place].kind is Kind.CONTINUOUS:
             raise InputError(f"{fixed} makes {shown(names[place])} continuous, not {setting('nominal')}{mend}")

@@ -52,13 +52,13 @@ def named_columns(given: Sequence[str], names: Sequence[str], option: str, path:
     return positions
 
 
-def class_remark(path: str, name: str, labelled: bool) -> str:
+def class_remark(path: str, name: str, labelled: bool, role: str = "class") -> str:
     mend = (
         f"to name another, give {setting('target')}"
         if labelled
         else f"to have none, give {setting('target', NO_CLASS)}"
     )
-    return f"{path}: {shown(name)} is taken as the class; {mend}"
+    return f"{path}: {shown(name)} is taken as the {role}; {mend}"
 
 
 class Source(NamedTuple):
@@ -80,9 +80,9 @@ class Source(NamedTuple):
         names = (each.name for each in schema.attributes if each.kind is Kind.CONTINUOUS)
         return C50_WEIGHT if not self.is_table and C50_WEIGHT in names else None
 
-    def note_class(self, found: ReadOptions, note: NoteObserver, labelled: bool = True) -> None:
+    def note_class(self, found: ReadOptions, note: NoteObserver, labelled: bool = True, numbers: bool = False) -> None:
         if self.remarks_on_class and self.options.target is None and found.target:
-            note(class_remark(self.stem, found.target, labelled))
+            note(class_remark(self.stem, found.target, labelled, "target" if numbers else "class"))
 
     @property
     def keeps_quirks(self) -> bool:

@@ -16,6 +16,7 @@ class Learner(Settings, ABC, Generic[Fitted_co]):
     """Its fields are its options, and its docstring is its help."""
 
     takes_weights: ClassVar[bool] = False
+    predicts_numbers: ClassVar[bool] = False
 
     @abstractmethod
     def fit(self, cases: Cases, run: Run) -> Fitted_co: ...

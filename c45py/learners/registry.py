@@ -5,15 +5,14 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from c45py.core.arrays import SingleArray
 from c45py.core.cases import Cases
-from c45py.core.errors import InputError
+from c45py.core.errors import FOR_CLASSES, FOR_NUMBERS, InputError
 from c45py.core.run import QUIET, Run
 from c45py.core.text import nearest, shown
 from c45py.learners.base import Learner
 from c45py.model.base import Model, imported
 
-LEARNERS = {
+CLASS_LEARNERS = {
     "compact": "c45py.learners.compact:CompactTree",
     "tree": "c45py.learners.tree:C45Tree",
     "oblique": "c45py.learners.oblique:ObliqueTree",
@@ -32,7 +31,14 @@ LEARNERS = {
     "svm": "c45py.learners.baselines:SupportVectorMachine",
     "network": "c45py.learners.baselines:NeuralNetwork",
 }
+NUMBER_LEARNERS = {
+    "model-tree": "c45py.learners.regression:ModelTree",
+    "linear": "c45py.learners.regression:Linear",
+    "mean": "c45py.learners.regression:Mean",
+}
+LEARNERS = CLASS_LEARNERS | NUMBER_LEARNERS
 DEFAULT_LEARNER = "tree"
+DEFAULT_NUMBER_LEARNER = "model-tree"
 # Of the greatest weight. Anything less is lost in rounding.
 NEGLIGIBLE_SHARE = 1e-12
 
@@ -50,20 +56,27 @@ def fit(learner: Learner[Fitted], cases: Cases, run: Run = QUIET, **prepared: An
     """The way in for every front end. The model records what learned it."""
     if not len(cases):
         raise InputError("there are no cases to learn from")
+    check_target(learner, cases)
     for doubt in learner.doubts():
         run.note(doubt)
     if cases.weights is not None:
         check_takes_weights(learner)
-        cases = _as_copies(cases, cases.weights)
+        cases = as_copies(cases)
     model = learner.fit(cases, run, **prepared)
     if cases.costs is not None:
         model = model.with_costs(cases)
     return replace(model, learner=_name_of(learner), settings=asdict(learner))
 
 
+def check_target(learner: Learner[Model], cases: Cases) -> None:
+    if learner.predicts_numbers != (cases.schema.target is not None):
+        kind, mend = ("a class", FOR_CLASSES) if learner.predicts_numbers else ("a number", FOR_NUMBERS)
+        raise InputError(f"the target is {kind}, which `{_name_of(learner)}` cannot predict; {mend}")
+
+
 def check_takes_weights(learner: Learner[Model]) -> None:
     if not learner.takes_weights:
-        others = ", ".join(name for name in LEARNERS if learner_named(name).takes_weights)
+        others = ", ".join(name for name in CLASS_LEARNERS if learner_named(name).takes_weights)
         raise InputError(f"the cases have weights, and `{_name_of(learner)}` cannot use them; these can: {others}")
 
 
@@ -72,8 +85,10 @@ def _name_of(learner: Learner[Model]) -> str:
     return next((name for name in LEARNERS if LEARNERS[name] == path), path)
 
 
-def _as_copies(cases: Cases, weights: SingleArray) -> Cases:
+def as_copies(cases: Cases) -> Cases:
     """Cases of no weight go. Weights that average less than 1, such as shares of a whole, are scaled up to that."""
+    if (weights := cases.weights) is None:
+        return cases
     counted = weights > NEGLIGIBLE_SHARE * float(weights.max())
     if not counted.any():
         raise InputError("every case has a weight of zero, so there is nothing to learn from")

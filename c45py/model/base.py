@@ -23,6 +23,8 @@ KINDS = {
     "compact": "c45py.model.compact:CompactModel",
     "oblique": "c45py.model.oblique:ObliqueModel",
     "ensemble": "c45py.model.ensemble:EnsembleModel",
+    "model-tree": "c45py.model.regression:RegressionModel",
+    "linear": "c45py.model.regression:LinearModel",
     "rules": "c45py.model.rules_model:RulesModel",
     "majority": "c45py.baselines.majority:MajorityModel",
     "knn": "c45py.baselines.neighbours:NeighboursModel",
@@ -41,7 +43,7 @@ class Model(Frozen, ABC):
     """The kind whose exports it shares, if not its own."""
     size_unit: ClassVar[str]
     outcome: ClassVar[str] = "class"
-    """What it predicts. Only a class can be right or wrong."""
+    """What it predicts: a `class`, a `cluster`, or for a number a `prediction`. Only a class can be right or wrong."""
     schema: Schema
     learner: str = ""
     settings: Mapping[str, Any] = field(default_factory=dict)

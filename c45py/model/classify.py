@@ -178,6 +178,22 @@ def blended(tree: Tree, shares: SingleArray, values: SingleArray, jobs: int = 1)
     return np.concatenate(parallel_map(labels, _parts(len(values), jobs), jobs)), blends
 
 
+def leaves_reached(tree: Tree, value_array: SingleArray) -> IntArray:
+    """Each case's leaf, in a tree whose every test has a branch for unknowns."""
+    nodes: Nodes = Nodes(tree)
+    values: SingleTable = view(value_array)
+    array = np.zeros(len(value_array), np.int32)
+    leaves: Ints = view(array)
+    row: Int
+    with cython.nogil:
+        for row in range(len(leaves)):
+            node: Int = 0
+            while nodes.branches[node]:
+                node = nodes.first_child[node] + nodes.branch_of(node, values[row, nodes.attribute[node]])
+            leaves[row] = node
+    return array
+
+
 def shrunk_shares(tree: Tree, damping: Double) -> SingleArray:
     """Each node's class probabilities, by hierarchical shrinkage (Agarwal and others 2022).
 

@@ -1,4 +1,4 @@
-"""What any classifier says about a batch of cases."""
+"""What any model says about a batch of cases."""
 
 from typing import NamedTuple
 
@@ -15,6 +15,8 @@ class Predictions(NamedTuple):
     """A column for each class. Rules give none."""
     rules: IntArray | None = None
     """From a ruleset: the place of the rule that fired, or the number of rules if none did."""
+    numbers: DoubleArray | None = None
+    """From a model of a continuous target, whose labels are all 0."""
 
     @staticmethod
     def of(probabilities: AnyArray, costs: DoubleArray | None = None) -> "Predictions":

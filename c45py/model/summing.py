@@ -3,7 +3,7 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import SingleArray, scratch, view
+from c45py.core.arrays import DoubleArray, IntArray, SingleArray, scratch, view
 from c45py.model.sums import Sums
 
 if cython.compiled:
@@ -57,3 +57,26 @@ def write_sums(sums: Sums, column_array: SingleArray, wide_array: SingleArray, s
                         GREATEST if totals[i] > GREATEST else -GREATEST if totals[i] < -GREATEST else totals[i]
                     )
                     wide[first + i, len(columns) + number], totals[i] = f32(total + 0.0), 0
+
+
+def chosen_sums(sums: Sums, value_array: SingleArray, choices: IntArray) -> DoubleArray:
+    """For each row, the one sum that is chosen for it. An unknown adds 0."""
+    values: SingleTable = view(value_array)
+    chosen: Ints = view(choices)
+    starts: Ints = view(sums.starts)
+    attributes: Ints = view(sums.attribute)
+    indicated: Ints = view(sums.indicated)
+    coefficients: Doubles = view(sums.coefficient)
+    centres: Doubles = view(sums.centre)
+    array = np.zeros(len(choices))
+    totals: Doubles = view(array)
+    row: Int
+    term: Int
+    with cython.nogil:
+        for row in range(len(chosen)):
+            for term in range(starts[chosen[row]], starts[chosen[row] + 1]):
+                cell: Double = values[row, attributes[term]]
+                if cell == cell:
+                    number: Double = cell if indicated[term] < 0 else 1.0 if cell == indicated[term] else 0.0
+                    totals[row] += coefficients[term] * (number - centres[term])
+    return array

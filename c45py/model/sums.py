@@ -57,10 +57,10 @@ class Sums(NamedTuple):
         shared: DoubleArray = figures[..., :count] + np.einsum("...s,sa->...a", figures[..., count:], parts)
         return shared
 
-    def checked(self, schema: Schema) -> "Sums":
+    def checked(self, schema: Schema, fewest_terms: int = 1) -> "Sums":
         """Raises ValueError unless every index that a kernel takes from it is in range."""
         require([array.dtype for array in self] == [array.dtype for array in Sums.of([])])
-        require(self.starts.ndim == 1 and self.starts[0] == 0 and (np.diff(self.starts) > 0).all())
+        require(self.starts.ndim == 1 and self.starts[0] == 0 and (np.diff(self.starts) >= fewest_terms).all())
         require(all(array.shape == (self.starts[-1],) and np.isfinite(array).all() for array in self[1:]))
         for number, value in set(zip(self.attribute.tolist(), self.indicated.tolist(), strict=True)):
             attribute = schema.attributes[number]

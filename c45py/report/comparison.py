@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
+from c45py.core.cases import Cases
 from c45py.report.layout import table
 from c45py.report.scores import figure_text
 from c45py.validation.comparison import SIGNIFICANCE, Standing
 from c45py.validation.cross_validation import CrossValidation
-from c45py.validation.measures import MEASURES, Measure
+from c45py.validation.measures import Measure, measures_for
 
 
-def comparison_text(standings: Sequence[Standing], by: Measure, has_costs: bool) -> str:
-    others = [each for name, each in MEASURES.items() if each is not by and (has_costs or name != "cost")]
+def comparison_text(standings: Sequence[Standing], by: Measure, cases: Cases) -> str:
+    shown = (each for name, each in measures_for(cases).items() if cases.costs is not None or name != "cost")
+    others = [each for each in shown if each != by]
     headings = ["Learner", by.title, "Standard error", *(each.title for each in others), "Size", "Seconds", "p", ""]
     rows = (_row(standing, by, others) for standing in standings)
     return (

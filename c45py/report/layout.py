@@ -42,6 +42,11 @@ def cases_read(cases: Cases, file: str) -> str:
     return f"\nRead {len(cases)} cases ({len(cases.schema.attributes)} attributes) from {file}\n"
 
 
+def amount_text(number: float) -> str:
+    """Four digits, or all those before the point."""
+    return f"{number:,.0f}" if 1e3 <= abs(number) < 1e15 else f"{number:z.4g}"
+
+
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> str:
     """Columns under dashed headings. `align` has a `<` or a `>` for each column."""
     lines = [headings, ["-" * len(heading) for heading in headings], *rows]

@@ -7,12 +7,14 @@ import numpy as np
 from c45py.core.arrays import DoubleArray
 from c45py.core.cases import Cases
 from c45py.core.run import ignore
+from c45py.core.spelling import mean_text, number_text
 from c45py.core.text import shown
 from c45py.model.base import Model
-from c45py.report.layout import table
+from c45py.report.layout import amount_text, table
 from c45py.report.models import model_text, size_text
-from c45py.report.scores import classes_text, confusion_matrix, summary_text
+from c45py.report.scores import classes_text, confusion_matrix, count_text, figure_text, summary_text
 from c45py.validation.estimate import Estimate
+from c45py.validation.number_scores import NumberScores
 
 MOST_MODEL_LINES = 70
 MOST_CLASSES_NAMED = 8
@@ -21,13 +23,27 @@ MOST_CLASSES_SCORED = 26
 
 
 def learning_text(model: Model, training: Cases, estimate: Estimate | None, path: str) -> str:
-    text = f"\nClass column: {shown(model.schema.class_name)} ({_class_shares(model, training.class_shares())})\n"
+    text = f"\n{_target_text(model, training)}\n"
     if training.weights is not None:
         text += f"The cases weigh {training.weights.sum(dtype=np.float64):,.6g} in all\n"
     text += f"{_costs_text(model)}\n{_model_or_size(model, path)}\n{_importances_text(model)}"
     if estimate:
         text += _estimate_text(model, estimate) + _sizes_text(model, estimate)
     return f"{text}\nModel saved as {path}\n"
+
+
+def _target_text(model: Model, training: Cases) -> str:
+    schema = model.schema
+    if schema.target is None:
+        return f"Class column: {shown(schema.class_name)} ({_class_shares(model, training.class_shares())})"
+    target, cells, (mean, spread) = (
+        schema.target_attribute,
+        training.values[:, schema.target],
+        training.target_moments(),
+    )
+    span = f"from {number_text(cells.min(), target)} to {number_text(cells.max(), target)}"
+    span += f", mean {mean_text(mean, target)}"
+    return f"Target: {shown(target.name)} ({span}, standard deviation {amount_text(spread)})"
 
 
 def _class_shares(model: Model, shares: DoubleArray) -> str:
@@ -60,7 +76,7 @@ def _importances_text(model: Model) -> str:
 def _model_or_size(model: Model, path: str) -> str:
     if model.kind == "ensemble":
         return f"The model has {size_text(model)}"
-    if (model.family or model.kind) not in ("tree", "rules") or model.size <= MOST_MODEL_LINES:
+    if (model.family or model.kind) not in ("tree", "rules", "regression") or model.size <= MOST_MODEL_LINES:
         text = "".join(model_text(model)).strip()
         if text.count("\n") <= MOST_MODEL_LINES:
             return text
@@ -75,11 +91,22 @@ def _estimate_text(model: Model, estimate: Estimate) -> str:
         "out-of-bag": "each case, by the trees that never saw it",
         "cross-validation": f"{estimate.folds}-fold cross-validation",
     }
-    text = f"\nEvaluation on unseen cases ({method[estimate.method]}):\n\n{summary_text(scores, model)}"
+    text = f"\nEvaluation on unseen cases ({method[estimate.method]}):\n\n"
+    if schema.target is not None:
+        return text + _errors_text(model, scores)
+    text += summary_text(scores, model)
     text += f"Always giving the commonest class would be wrong for {scores.commonest_class_error:.1%}\n"
     if len(schema.classes) > MOST_CLASSES_SCORED:
         return text + "`--format json` has the figures for each class\n"
     return f"{text}\n{classes_text(scores, schema.classes)}" + confusion_matrix(scores, schema, ignore)[1:-1]
+
+
+def _errors_text(model: Model, scores: NumberScores) -> str:
+    rows = [
+        (name, amount_text(errors.rmse), amount_text(errors.mae), figure_text(scores.explained(errors), "z.3f"))
+        for name, errors in ((model.learner, scores.errors), ("always the mean", scores.baseline))
+    ]
+    return f"Tested {count_text(scores.tested)}\n\n" + table(("", "RMSE", "Mean absolute error", "R²"), rows, "<>>>")
 
 
 def _sizes_text(model: Model, estimate: Estimate) -> str:

@@ -2,20 +2,31 @@
 
 from collections.abc import Sequence
 from itertools import islice, product
+from typing import TYPE_CHECKING
 
 from c45py.core.run import NoteObserver
 from c45py.core.schema import Schema
 from c45py.core.text import shown
 from c45py.model.base import Model
-from c45py.report.layout import count_matrix, table
-from c45py.validation.scores import MOST_CLASSES_IN_MATRIX, Scores
+from c45py.report.layout import amount_text, count_matrix, table
+from c45py.validation.scores import MOST_CLASSES_IN_MATRIX, AnyScores, Scores
+
+if TYPE_CHECKING:
+    from c45py.validation.number_scores import NumberScores
 
 MOST_CLASSES_IN_RELEASE8_MATRIX = 21
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 
-def scores_text(scores: Scores, model: Model) -> str:
+def scores_text(scores: AnyScores, model: Model) -> str:
+    if model.schema.target is not None:
+        return f"Tested {count_text(scores.tested)}, {errors_text(scores)}\n"
     return f"{summary_text(scores, model)}\n{classes_text(scores, model.classes)}"
+
+
+def errors_text(scores: "NumberScores") -> str:
+    errors = f"RMSE {amount_text(scores.rmse)}, mean absolute error {amount_text(scores.mae)}"
+    return f"{errors}, R² {figure_text(scores.r_squared, 'z.3f')}"
 
 
 def summary_text(scores: Scores, model: Model) -> str:

@@ -1,7 +1,8 @@
 """A tree as release 8 prints it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import accumulate
+from typing import Any
 
 import cython
 import numpy as np
@@ -10,6 +11,7 @@ from c45py.core.arrays import scratch, view
 from c45py.core.run import NoteObserver, ignore
 from c45py.core.schema import Attribute, Schema
 from c45py.core.spelling import number_text
+from c45py.core.text import as_bytes
 from c45py.model import conditions
 from c45py.model.tree import Tree
 
@@ -51,15 +53,23 @@ FIRST_CLASS = cython.declare(Int, len(MARKS))
 
 
 def tree_text(
-    tree: Tree, schema: Schema, *, node: int = 0, whole: bool = False, plain: bool = False, note: NoteObserver = ignore
+    tree: Tree,
+    schema: Schema,
+    *,
+    node: int = 0,
+    whole: bool = False,
+    plain: bool = False,
+    note: NoteObserver = ignore,
+    title: str = "Decision Tree",
+    leaves: Mapping[int, str] | None = None,
 ) -> Iterator[bytes]:
-    """The tree below a node in chunks, from `Decision Tree:` to the empty line that ends it.
+    """The tree below a node in chunks, from the title to the empty line that ends it.
 
     Parts too wide for the page are broken off, unless `whole`. If some are left out, `note` is told.
-    A `plain` leaf has its class's share in place of its errors.
+    A `plain` leaf has its class's share in place of its errors. A leaf that is among `leaves` has that text instead.
     """
-    printer = TreePrinter(tree, schema, whole, plain)
-    yield b"Decision Tree:\n"
+    printer = TreePrinter(tree, schema, whole, plain, leaves)
+    yield f"{title}:\n".encode()
     yield from printer.chunks(node)
     for number, root in enumerate(printer.subtrees, 1):  # which gains more as these are printed
         yield b"\n\nSubtree [S%d]\n" % number
@@ -78,6 +88,7 @@ class TreePrinter:
     plain: Flag
     release8: Flag
     attributes: tuple[Attribute, ...]
+    leaves: Any
     nodes: Nodes
     pieces: Pieces
     text: TextBuffer
@@ -85,14 +96,14 @@ class TreePrinter:
     waiting: IntTable  # a test, a branch and a depth for each line still to come, the next one last
     waiting_count: Int
 
-    def __init__(self, tree: Tree, schema: Schema, whole: bool, plain: bool) -> None:
+    def __init__(self, tree: Tree, schema: Schema, whole: bool, plain: bool, leaves: Mapping[int, str] | None) -> None:
         pieces = [*MARKS, *schema.classes]
         sizes = [1 + len(attribute.values) for attribute in schema.attributes]
         self.names = view(np.array(list(accumulate(sizes, initial=len(pieces))), np.int32))
         for attribute in schema.attributes:
             pieces += attribute.name, *attribute.values
         self.pieces, self.text = Pieces(pieces), TextBuffer(4096)
-        self.nodes = Nodes(tree)
+        self.nodes, self.leaves = Nodes(tree), leaves
         self.waiting, self.waiting_count = scratch((tree.size, 3), np.int32), 0
         self.subtrees, self.left_out, self.whole, self.plain = [], False, whole, plain
         self.release8, self.attributes = schema.release8, schema.attributes
@@ -167,6 +178,9 @@ class TreePrinter:
 
     @cython.cfunc
     def _leaf(self, leaf: Int) -> cython.void:
+        if self.leaves is not None:
+            self.text.put_bytes(as_bytes(self.leaves[leaf]))
+            return
         self.text.put(self.pieces, SPACE)
         self.text.put(self.pieces, FIRST_CLASS + self.nodes.label[leaf])
         self.text.put(self.pieces, OPEN_WEIGHTS)

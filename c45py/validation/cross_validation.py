@@ -13,11 +13,11 @@ from c45py.core.cases import Cases
 from c45py.core.run import QUIET, Progress, Run
 from c45py.core.workers import streamed_map
 from c45py.learners.base import Learner
-from c45py.learners.registry import check_takes_weights, fit
+from c45py.learners.registry import check_takes_weights, check_target, fit
 from c45py.model.base import Model
 from c45py.validation.folds import Fold
 from c45py.validation.measures import MEASURES, Measure
-from c45py.validation.scores import Scores, evaluate, evaluate_sizes
+from c45py.validation.scores import AnyScores, Scores, evaluate, evaluate_sizes
 
 Result = TypeVar("Result")
 
@@ -29,7 +29,7 @@ ERROR = MEASURES["error"]
 class FoldScore(NamedTuple):
     """How one fold's model did on that fold's test cases."""
 
-    scores: Scores
+    scores: AnyScores
     size: int
     seconds: float = 0.0
     """Processor time to learn and to classify."""
@@ -68,8 +68,8 @@ class CrossValidation(NamedTuple):
         return sum(fold.seconds for fold in self.folds)
 
     @property
-    def pooled(self) -> Scores:
-        return reduce(Scores.plus, (fold.scores for fold in self.folds))
+    def pooled(self) -> AnyScores:
+        return reduce(lambda total, scores: total.plus(scores), (fold.scores for fold in self.folds))
 
     @property
     def pooled_by_size(self) -> dict[int, Scores]:
@@ -84,8 +84,10 @@ def cross_validate(
     """A learner sees only a fold's training cases, so nothing that it scales or encodes can leak from the others."""
     for doubt in (doubt for learner in learners for doubt in learner.doubts()):
         run.note(doubt)
-    for learner in learners if cases.weights is not None else ():
-        check_takes_weights(learner)
+    for learner in learners:
+        check_target(learner, cases)
+        if cases.weights is not None:
+            check_takes_weights(learner)
     scores = list(
         on_each_fold([partial(_score, learner, sized) for learner in learners], cases, folds, run, forked=True)
     )

@@ -9,7 +9,7 @@ from c45py.learners.base import Learner
 from c45py.model.base import Model
 from c45py.validation.cross_validation import cross_validate
 from c45py.validation.folds import DEFAULT_FOLDS, folds
-from c45py.validation.scores import Scores, evaluate, evaluate_sizes
+from c45py.validation.scores import AnyScores, Scores, evaluate, evaluate_sizes
 
 # From so many cases on, a fifth of them measures an error to within about a point, and one more fit is enough.
 CASES_FOR_HOLD_OUT = 10_000
@@ -19,7 +19,7 @@ HOLD_OUT_PARTS = 5
 class Estimate(NamedTuple):
     method: str
     """`test`, `cross-validation`, `hold-out` or `out-of-bag`."""
-    scores: Scores
+    scores: AnyScores
     folds: int | None = None
     by_size: Mapping[int, Scores] = {}
     """For a learner that chooses among sizes."""

@@ -1,7 +1,7 @@
 """How well a model's answers match the known classes. A case counts as its weight."""
 
 from functools import reduce
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
 import numpy as np
 
@@ -13,11 +13,15 @@ from c45py.model.base import Model
 from c45py.model.predictions import Predictions
 
 if TYPE_CHECKING:
+    from c45py.model.regression import RegressionModel
     from c45py.validation.curves import Curve, ProbabilityTally
 
 # A larger matrix could not be read, and would grow with the square of the classes.
 MOST_CLASSES_IN_MATRIX = 100
 PROBABILITIES_AT_ONCE = 1 << 21
+
+AnyScores: TypeAlias = Any
+"""`Scores` for a model of classes, and `NumberScores` for one of a number. Both have `tested` and `plus`."""
 
 
 class ClassScore(NamedTuple):
@@ -134,7 +138,17 @@ def count_errors(model: Model, cases: Cases, run: Run = QUIET) -> Scores:
     return Scores.of(cases.labels, model.classify(cases, run), len(model.schema.classes), cases.weights)
 
 
-def evaluate(model: Model, cases: Cases, run: Run = QUIET) -> Scores:
+def scores_of(model: Model, cases: Cases, predictions: Predictions) -> AnyScores:
+    if model.schema.target is None:
+        return Scores.in_full(cases, predictions, model.costs)
+    from c45py.validation.number_scores import NumberScores
+
+    return NumberScores.of(cases, predictions, float(cast("RegressionModel", model).means[0]))
+
+
+def evaluate(model: Model, cases: Cases, run: Run = QUIET) -> AnyScores:
+    if model.schema.target is not None:
+        return scores_of(model, cases, model.predict(cases, run))
     batches = (cases.take(part) for part in slices(len(cases), 1 + PROBABILITIES_AT_ONCE // len(model.classes)))
     nothing = Scores.of(cases.labels[:0], cases.labels[:0], len(model.classes))
     return reduce(

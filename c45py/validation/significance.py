@@ -2,9 +2,8 @@
 
 import math
 
-import numpy as np
-
 from c45py.core.arrays import DoubleArray
+from c45py.core.student import t_tails
 
 
 def corrected_p_value(differences: DoubleArray, fold_count: int) -> float:
@@ -17,13 +16,3 @@ def corrected_p_value(differences: DoubleArray, fold_count: int) -> float:
     if not variance:
         return 0.0 if mean else 1.0
     return t_tails(mean / math.sqrt(variance), count - 1)
-
-
-def t_tails(t: float, freedom: int) -> float:
-    """The chance that Student's t is further than this from 0, which is a finite sum for whole degrees of freedom."""
-    angle = math.atan(abs(t) / math.sqrt(freedom))
-    odd = freedom % 2
-    powers = np.arange(odd, freedom - 1, 2)
-    factors = np.cumprod(np.where(powers > 1, 1 - 1 / np.maximum(powers, 1), 1))
-    series = math.sin(angle) * float(factors @ math.cos(angle) ** powers)
-    return max(0.0, 1 - ((angle + series) * 2 / math.pi if odd else series))

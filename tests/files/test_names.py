@@ -93,7 +93,7 @@ def test_a_name_may_be_long(schema_of):
         ("y, n.\nx: contiguous.", 2, "`contiguous`"),
         ("y, n.\nv: discrete 0.", 2, "allows no value"),
         ("y, n.\nv:", 2, "has no type"),
-        ("x.\nx: continuous.\nv: a, b.", 2, "must be nominal"),
+        ("x.\nx: ignore.\nv: a, b.", 2, "must be nominal"),
         ("y, n.", 1, "no attribute"),
         ("c.\nc: y, n.", 1, "no attribute"),
         ("| nothing", 1, "no names"),

@@ -9,14 +9,14 @@ import pytest
 
 import c45py as api
 from c45py.core.run import Run
-from c45py.learners.registry import LEARNERS, learner_named
+from c45py.learners.registry import CLASS_LEARNERS, LEARNERS, learner_named
 from c45py.tree.builder import TreeBuilder
 from c45py.tree.settings import TreeSettings
 from c45py.tree.training.prepared import Training
 from tests.export.samples import awkward_cases
 
 
-@pytest.mark.parametrize("name", LEARNERS)
+@pytest.mark.parametrize("name", CLASS_LEARNERS)
 def test_a_learner_gives_the_same_everywhere(c45py, name):
     assert c45py("learn", name, "-f", "data/weather.csv", "--folds", 0, "-o", "m").status == 0
     model = api.fit("data/weather.csv", name)

@@ -22,9 +22,10 @@ from c45py.report.comparison import comparison_text
 from c45py.report.layout import cases_read, header
 from c45py.validation.comparison import compare
 from c45py.validation.folds import DEFAULT_FOLDS
-from c45py.validation.measures import measure_named
+from c45py.validation.measures import measure_named, measures_for
 
 DEFAULT_LEARNERS = "majority, compact, tree, rules, cn2, knn, bayes"
+NUMBER_LEARNERS = ("mean", "linear", "model-tree --constant", "model-tree")
 
 
 def _learners(ctx: click.Context, param: click.Parameter, lists: tuple[str, ...]) -> dict[str, Learner[Model]]:
@@ -56,8 +57,9 @@ def _learners(ctx: click.Context, param: click.Parameter, lists: tuple[str, ...]
 @click.option(
     "--by",
     metavar="SCORE",
-    help="Rank on error, cost, balanced-accuracy, auc, brier, precision[=CLASS] or recall[=CLASS].  "
-    "[default: cost if there are costs, or else error]",
+    help="Rank on error, cost, balanced-accuracy, auc, brier, precision[=CLASS] or recall[=CLASS]; "
+    "for a number, on rmse, mae or r-squared.  "
+    "[default: cost if there are costs, or else error or rmse]",
 )
 @click.option("--repeats", type=click.IntRange(1, 100), default=1, metavar="N", help="Deal the folds so many times.")
 @plot_option("the score")
@@ -78,15 +80,20 @@ def command(
 
     Pools STEM.data and any STEM.test, or reads a table, and deals the folds as `c45py xval` does. Marks the learners
     that are not significantly worse than the best. `c45py learn LEARNER --help` lists a learner's options.
+    For a target that is a measurement, the default learners are those that predict a number.
     """
     with running(jobs) as run:
-        cases, files = load_pool(source._replace(weighted=True), run)
-        cases = with_costs(cases, costs.beside(source, run.note), source.options.encoding)
-        if cases.weights is not None and "learners" not in given_options(click.get_current_context()):
+        are_named = "learners" in given_options(click.get_current_context())
+        numbers = any(learner.predicts_numbers for learner in learners.values()) if are_named else None
+        cases, files = load_pool(source._replace(weighted=True), run, numbers)
+        if cases.schema.target is not None and not are_named:
+            learners = {text: named_learner(text, "--learners") for text in NUMBER_LEARNERS}
+        elif cases.weights is not None and not are_named:
             left_out = [name for name, learner in learners.items() if not learner.takes_weights]
             learners = {name: learner for name, learner in learners.items() if name not in left_out}
             run.note(f"{', '.join(left_out)} cannot use weights, and are left out")
-        measure = measure_named(by or ("error" if cases.costs is None else "cost"), cases)
+        cases = with_costs(cases, costs.beside(source, run.note), source.options.encoding)
+        measure = measure_named(by, cases)
         standings = compare(cases, learners, folds, run, measure, repeats)
     if plot:
         from c45py.export import comparison_plot
@@ -94,8 +101,13 @@ def command(
         write_files({plot: [comparison_plot.plot(standings, measure, Path(source.stem).name, picture_format(plot))]})
     if output_format == "text":
         sys.stdout.write(header("comparison of learners", [f"File stem <{source.stem}>"]))
-        sys.stdout.write(cases_read(cases, files) + comparison_text(standings, measure, cases.costs is not None))
+        sys.stdout.write(cases_read(cases, files) + comparison_text(standings, measure, cases))
         return
     from c45py.export.comparison import comparison_csv, comparison_json
 
-    sys.stdout.write(comparison_json(standings, measure) if output_format == "json" else comparison_csv(standings))
+    measures = measures_for(cases)
+    sys.stdout.write(
+        comparison_json(standings, measure, measures)
+        if output_format == "json"
+        else comparison_csv(standings, measures)
+    )

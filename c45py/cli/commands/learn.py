@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 import numpy as np
+from click.core import ParameterSource
 
 from c45py.cli.console import running
 from c45py.cli.costs import cost_options
@@ -21,10 +22,10 @@ from c45py.core.run import Run
 from c45py.core.text import shown
 from c45py.files.atomic import write_files
 from c45py.files.costs import CostOptions, with_costs
-from c45py.files.problem import load_problem
+from c45py.files.problem import load_classes_or_numbers, load_problem
 from c45py.files.saved.models import MODEL_SUFFIX, check_same_class, save_model
 from c45py.files.source import Source
-from c45py.learners.registry import LEARNERS, fit, learner_named
+from c45py.learners.registry import DEFAULT_NUMBER_LEARNER, LEARNERS, fit, learner_named
 from c45py.model.base import Model
 from c45py.report.layout import cases_read, header
 from c45py.validation.estimate import estimate
@@ -42,7 +43,8 @@ class LearnCommand(Release8Command):
         parser = self.make_parser(ctx)
         parser.ignore_unknown_options = True
         values, others, _ = parser.parse_args(list(args))
-        name = next((word for word in (values["learner"], *others) if word in LEARNERS), DEFAULT_LEARNER)
+        default = DEFAULT_NUMBER_LEARNER if "--constant" in args else DEFAULT_LEARNER
+        name = next((word for word in (values["learner"], *others) if word in LEARNERS), default)
         if (word := values["learner"]) not in LEARNERS and not ctx.resilient_parsing and _names_data(word):
             ctx.fail(f"{word!r} is not a learner. A stem or a table is named with -f.")
         ctx.meta["learner"] = name
@@ -107,7 +109,7 @@ def _fold_count(ctx: click.Context, param: click.Parameter, count: int | None) -
     help="Cross-validate on so many folds; 0 skips the estimate.  [default: 10, or on large data a hold-out]",
 )
 @flags([SEED])
-@plot_option("the ROC and gains curves, and any error by size")
+@plot_option("the ROC and gains curves and any error by size, or predicted against actual")
 @format_option("json")
 @jobs_option
 def command(
@@ -126,7 +128,7 @@ def command(
     """Learn a model, estimate its error on unseen cases, and save it as one file.
 
     `c45py predict --model` and `c45py export --model` need only that file. `c45py learn LEARNER --help` lists a
-    learner's own options.
+    learner's own options. If none is named, it is compact, or for a target that is a measurement, model-tree.
     """
     if output in ("-", "/dev/stdout"):
         raise click.BadParameter("standard output has the report; name a file for the model.", param_hint="-o")
@@ -134,19 +136,36 @@ def command(
         raise click.UsageError("--folds cannot go with test cases, which give the estimate.")
     if plot and folds == 0 and not source.unseen:
         raise click.UsageError("--plot draws the estimate, which --folds 0 skips.")
+    context, source = click.get_current_context(), source._replace(release8=False, weighted=True)
+    is_named = context.get_parameter_source("learner") is ParameterSource.COMMANDLINE
+    learner = learner if is_named else context.meta["learner"]
     chosen, path = configured(learner_named(learner), given), output or source.stem + MODEL_SUFFIX
     with running(jobs) as run:
-        training, test = load_problem(source._replace(release8=False, weighted=True), run)
+        if is_named or chosen.predicts_numbers:
+            training, test = load_problem(source, run, numbers=chosen.predicts_numbers)
+        else:
+            training, test = load_classes_or_numbers(source, run)
+        if training.schema.target is not None and not chosen.predicts_numbers:
+            learner, name = DEFAULT_NUMBER_LEARNER, shown(training.schema.target_attribute.name)
+            chosen = configured(learner_named(learner), given)
+            run.note(f"{name} is a measurement, so the learner is {learner}")
         training = with_costs(training, costs.beside(source, run.note), source.options.encoding)
         check_same_class(source, training.schema, path)
         model = fit(chosen, training, run)
         found = estimate(chosen, model, training, test, folds, seed, run)
         save_model(path, model)
-        _note_classes_never_given(model, training, run)
+        if not chosen.predicts_numbers:
+            _note_classes_never_given(model, training, run)
     if plot and found:
-        from c45py.export import learning_plot
+        from c45py.export import learning_plot, number_plot
 
-        write_files({plot: [learning_plot.plot(model, found, picture_format(plot))]})
+        write_files(
+            {
+                plot: [
+                    (number_plot if chosen.predicts_numbers else learning_plot).plot(model, found, picture_format(plot))
+                ]
+            }
+        )
     if output_format == "json":
         from c45py.export.learning import learning_json
 

@@ -1,4 +1,4 @@
-"""`c45py predict`: classify a stream of new cases."""
+"""`c45py predict`: predict for a stream of new cases."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -23,7 +23,7 @@ from c45py.files.saved.models import remembered
 from c45py.files.source import Source
 from c45py.model.base import Model
 from c45py.report.scores import scores_text
-from c45py.validation.scores import Scores
+from c45py.validation.scores import AnyScores, scores_of
 
 # Batches are cut to about this size, so that memory stays small however many classes there are.
 PROBABILITIES_PER_BATCH = 1 << 18
@@ -51,7 +51,7 @@ CASES_PER_SLOW_BATCH = 2048
 @click.option(
     "--keep", multiple=True, metavar="COLUMNS", help="Copy these columns of FILE to the output, such as an id."
 )
-@click.option("--explain", is_flag=True, help="Add the conditions that decided each class.")
+@click.option("--explain", is_flag=True, help="Add the conditions that decided each class, or each number's equation.")
 @click.option(
     "--format", "output_format", type=click.Choice(LAYOUTS), default="csv", show_default=True, help="The output format."
 )
@@ -69,10 +69,10 @@ def command(
     output: str | None,
     jobs: int,
 ) -> None:
-    """Classify the cases in FILE, or on standard input, with a saved model.
+    """Predict the class or the number of each case in FILE, or on standard input, with a saved model.
 
-    FILE is laid out as a .data file or is a table. If its cases have their classes, standard error gets the
-    error rate and other scores.
+    FILE is laid out as a .data file or is a table. If its cases have their targets, standard error gets the
+    error rate or the RMSE, and other scores.
     """
     if cases is None and sys.stdin.isatty():
         raise click.UsageError(f"Name a file of cases, such as {source.test_file}, or - to type them.")
@@ -89,7 +89,7 @@ def command(
         pace = _Pace(run.progress)
         reading = run._replace(progress=pace.block_read)
         batches = stream_rows(cases or "-", chosen.schema, source.options, reading, chosen.tested, keep)
-        totals: list[Scores] = []
+        totals: list[AnyScores] = []
         chunks = _chunks(chosen, batches, LAYOUTS[output_format](chosen, explain), totals, jobs, pace)
         write_result(vetted(chunks, output_format), output, flush=True)
     if totals and totals[0].tested:
@@ -102,7 +102,8 @@ def _learned(source: Source, name: str, run: Run) -> Model:
     from c45py.learners.registry import fit
 
     learner = named_learner(name, "--learner")
-    training = load_problem(remembered(source)._replace(release8=False, weighted=True), run).training
+    source = remembered(source)._replace(release8=False, weighted=True)
+    training = load_problem(source, run, numbers=learner.predicts_numbers).training
     return fit(learner, with_costs(training, CostOptions().beside(source, run.note), source.options.encoding), run)
 
 
@@ -123,16 +124,16 @@ def _chunks(
     model: Model,
     batches: Iterator[tuple[Cases, Kept]],
     layout: PredictionLayout,
-    totals: list[Scores],
+    totals: list[AnyScores],
     jobs: int,
     pace: _Pace,
 ) -> Iterator[bytes | memoryview]:
     """Leaves the scores so far in `totals`."""
 
-    def classify(batch: tuple[Cases, Kept]) -> tuple[Scores | None, memoryview]:
+    def classify(batch: tuple[Cases, Kept]) -> tuple[AnyScores, memoryview]:
         cases, kept = batch
         predictions = model.predict(cases)
-        scores = Scores.in_full(cases, predictions, model.costs) if model.outcome == "class" else None
+        scores = None if model.outcome == "cluster" else scores_of(model, cases, predictions)
         return scores, layout.lines(cases, predictions, kept)
 
     # The opening waits for the first case, so that a file which cannot be read leaves no output.
@@ -151,8 +152,8 @@ def _chunks(
 
 
 def _small(batches: Iterable[tuple[Cases, Kept]], model: Model, pace: _Pace) -> Iterator[tuple[Cases, Kept]]:
-    size = 1 + PROBABILITIES_PER_BATCH // len(model.classes)
-    if (model.family or model.kind) not in ("tree", "rules", "ensemble"):
+    size = 1 + PROBABILITIES_PER_BATCH // max(len(model.classes), 1)
+    if (model.family or model.kind) not in ("tree", "rules", "ensemble", "regression"):
         size = min(size, CASES_PER_SLOW_BATCH)
     for batch, kept in batches:
         for start, stop in spans(len(batch), size):

@@ -19,6 +19,7 @@ from c45py.files.frames.reading import PLACE
 from c45py.files.problem import table_cases
 from c45py.files.tables.inference import infer_cases
 from c45py.files.tables.matching import matched_names
+from c45py.files.tables.numbers import infer_numbers
 from c45py.files.weights import reading_weights, set_aside
 
 
@@ -34,6 +35,7 @@ def training_cases(
     unknown: tuple[str, ...] = (),
     date_format: tuple[str, ...] = (),
     weight: Any = None,
+    numbers: bool = False,
 ) -> Cases:
     """Columns are given by name, or by their position in `data`. `classes`, if given, has one for each row."""
     frame = frame_of(data)
@@ -48,10 +50,16 @@ def training_cases(
     )  # columns that come apart from their classes were chosen as attributes
     if classes is not None:
         wanted = target or getattr(classes, "name", None)
-        target = wanted if wanted and isinstance(wanted, str) and wanted.strip() not in names else "class"
+        target = (
+            wanted
+            if wanted and isinstance(wanted, str) and wanted.strip() not in names
+            else "target"
+            if numbers
+            else "class"
+        )
         frame = Frame([*names, target], [*frame.columns, column_of(classes, setting("classes"))], frame.matrix)
         target = frame.header.names[-1]
-        nominal.append(target)
+        nominal += [target] * (not numbers)
     elif target is not None and (labelled or target != NO_CLASS):
         target = _name(target, names)
     options = ReadOptions(
@@ -59,6 +67,8 @@ def training_cases(
     )
     options = options._replace(weight=None if weight is None else _name(weight, names))
     options = reading_weights(options, frame.header.names, PLACE)
+    if numbers:
+        return set_aside(infer_numbers(frame, options.checked(), note, seeks_ids=seeks_ids), options.weight, PLACE)
     cases = infer_cases(frame, options.checked(), note, labelled, not labelled, exact_classes=True, seeks_ids=seeks_ids)
     cases = set_aside(cases, options.weight, PLACE)
     if not cases.schema.classes and not labelled:
@@ -80,10 +90,12 @@ def new_cases(data: Any, schema: Schema, tested: Collection[int], note: NoteObse
     if isinstance(data, Mapping) and not any(_is_column(value) for value in data.values()):
         data = [data]
     if isinstance(data, list | tuple) and all(isinstance(row, Mapping) for row in data):
-        frame = _frame_of_records(data, [*names, schema.class_name], tested)
+        frame = _frame_of_records(data, names + [schema.class_name] * (not schema.target_is_class_column), tested)
     else:
         frame = frame_of_cases(data) if isinstance(data, Cases) else frame_of(data)
     if not frame.is_named and not _matches_labels(frame, names):
+        if len(frame.columns) != len(names) and schema.target is not None:
+            del names[schema.target]
         if len(frame.columns) != len(names):
             raise InputError(
                 f"{PLACE}: a row has {len(frame.columns)} values, and the model has {len(names)} attributes"

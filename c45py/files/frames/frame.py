@@ -98,6 +98,8 @@ def frame_of_cases(cases: Cases) -> Frame:
         for attribute, column in zip(schema.attributes, cases.values.T, strict=True)
         if attribute.kind is not Kind.IGNORED
     }
+    if schema.target_is_class_column:
+        return Frame(list(columns), list(columns.values()))
     classes = Factors(list(map(Quoted, schema.classes)), cases.labels)
     return Frame([*columns, schema.class_name], [*columns.values(), classes])
 

@@ -82,6 +82,7 @@ def _model(contents: dict[str, Any], archive: zipfile.ZipFile) -> Model:
         parts[name] = array.astype(array.dtype.newbyteorder("="))
     kind, schema = imported(KINDS[contents["kind"]]), _schema(contents["schema"])
     require(schema.classes or kind.outcome != "class")
+    require((schema.target is not None) == (kind.outcome == "prediction"))
     if (costs := parts.pop("costs", None)) is not None:
         require(costs.shape == (len(schema.classes),) * 2 and kind.outcome == "class")
         require(costs.dtype == np.float64 and ((costs >= 0) & (costs <= MOST_COST)).all())
@@ -93,7 +94,8 @@ def _schema_record(schema: Schema) -> dict[str, Any]:
     plain = all(
         isinstance(value, str | int | float) and value not in (np.inf, -np.inf) for value in schema.class_values
     )
-    return vars(schema) | {
+    stated = {name: value for name, value in vars(schema).items() if name != "target" or value is not None}
+    return stated | {
         "attributes": [vars(attribute) | {"kind": attribute.kind.value} for attribute in schema.attributes],
         "read_options": schema.read_options._asdict(),
         "class_values": schema.class_values if plain else (),
@@ -111,6 +113,9 @@ def _schema(record: dict[str, Any]) -> Schema:
     schema = Schema(**record)
     require(len(schema.class_values) in (0, len(schema.classes)) and type(schema.release8) is bool)
     require(schema.class_column is None or range(len(attributes))[schema.class_column] == schema.class_column)
+    require(
+        schema.target is None or (type(schema.target) is int and schema.target in schema.numbers_of(Kind.CONTINUOUS))
+    )
     require(all(each.kind is Kind.NOMINAL or not each.values for each in attributes))
     require(options == options.checked() and type(options.nominal) is type(options.ignore) is tuple)
     require(type(options.continuous) is type(options.unknown) is tuple and type(schema.decimal_comma) is bool)

@@ -55,10 +55,12 @@ def infer_cases(
     every_row: bool = False,
     exact_classes: bool = False,
     seeks_ids: bool = True,
+    number: str = "",
 ) -> Cases:
     """Unless `labelled`, cases may lack a class, and the last column is the class only if it looks like one.
 
     With `exact_classes`, no two spellings are one class. Unless it `seeks_ids`, every column of numbers is used.
+    The column that is the `number` to predict is never an id.
     """
     options = options._replace(target=table.header.target) if options.target is None else options
     inference = _TypeInference(table, options, note, labelled, every_row)
@@ -72,11 +74,11 @@ def infer_cases(
     target = inference.likely_class(numeric) if options.target is None and not labelled else None
     if mixed or numeric or target:
         numeric |= inference.numeric
-        origins = {number: column.origin for number, column in enumerate(inference.columns) if _is_numeric(column)}
+        origins = {place: column.origin for place, column in enumerate(inference.columns) if _is_numeric(column)}
         del inference
         options = options._replace(target=target or options.target)
         inference = _TypeInference(table, options, note, labelled, every_row, mixed, numeric, origins)
-    return inference.cases(exact_classes, seeks_ids)
+    return inference.cases(exact_classes, seeks_ids, number)
 
 
 class _TypeInference:
@@ -286,7 +288,7 @@ class _TypeInference:
                 return last.name
         return None
 
-    def cases(self, exact_classes: bool, seeks_ids: bool) -> Cases:
+    def cases(self, exact_classes: bool, seeks_ids: bool, number: str) -> Cases:
         """Settle each column's type and the order of its values."""
         cases = Cases(Schema((), (), self.target or "class"), *self.rows)
         if self.labelled:
@@ -306,7 +308,7 @@ class _TypeInference:
                 attributes[column.name] = ignored if column.skipped else self.header.declared[column.name]
         if seeks_ids:
             attributes |= {
-                name: Attribute(name, Kind.IGNORED, why_ignored="is an id") for name in self._ids(attributes)
+                name: Attribute(name, Kind.IGNORED, why_ignored="is an id") for name in self._ids(attributes, number)
             }
         if self.options.date_format and not any(attribute.date_format for attribute in attributes.values()):
             self.note(f"{self.path}: no column that is used has the {setting('date_format')} that was given")
@@ -327,11 +329,12 @@ class _TypeInference:
         attribute = column.attribute if isinstance(column, FormedColumn) else Attribute(column.name, Kind.CONTINUOUS)
         return replace(attribute, origin=column.origin)
 
-    def _ids(self, attributes: dict[str, Attribute]) -> list[str]:
+    def _ids(self, attributes: dict[str, Attribute], number: str) -> list[str]:
         """The columns of numbers that only name the rows, unless there is nothing else to learn from."""
         used = [
             column for column in self.columns if column.place >= 0 and attributes[column.name].kind is not Kind.IGNORED
         ]
+        used = [column for column in used if column.name != number]
         ids = [
             column.name
             for column in used

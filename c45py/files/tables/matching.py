@@ -80,6 +80,8 @@ def _names_in_order(header: Header, schema: Schema) -> list[str]:
         if schema.read_options.no_header and schema.class_name in header.names:
             place = header.names.index(schema.class_name)
         names.insert(place, schema.class_name)
+    if schema.target is not None and width == len(names) - 1:
+        del names[schema.target]
     if width != len(names):
         raise InputError(
             f"{header.place}: this row has {counted(width, 'value')}, and with no header it needs one for each of "

@@ -1,14 +1,14 @@
 """Inferring a column's type, from what it was found to hold."""
 
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable
 from itertools import filterfalse, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from c45py.core.arrays import SingleArray
-from c45py.core.errors import InputError, setting
+from c45py.core.errors import FOR_NUMBERS, ContinuousTargetError, InputError, setting
 from c45py.core.read_options import NO_CLASS
 from c45py.core.run import NoteObserver
 from c45py.core.schema import CURRENCIES, Kind
@@ -194,19 +194,24 @@ def doubt_spellings(statistics: ColumnStatistics, values: Iterable[str], note: N
 
 def check_classes(statistics: ColumnStatistics) -> None:
     """Refuse a class column that plainly holds something else."""
-    column = statistics.column
-    cause = None
-    if len(column.codes) > MOST_ODD_CLASSES:
-        if all_numbers(words := [word.replace(",", ".") for word in column.codes]):
-            whole = all(float(word).is_integer() for word in words)
-            common = len(words) * FEWEST_CASES_A_CLASS <= statistics.words
-            cause = None if whole and common else "holds measurements (for which there is `c45py regress`)"
-        cause = cause or why_useless(statistics)
-    if cause:
-        raise InputError(
-            f"{statistics.path}: the class column {shown(column.name)} {cause}; "
-            f"name another with {setting('target')}, or insist with {setting('nominal')}"
-        )
+    words = statistics.column.codes
+    if len(words) <= MOST_ODD_CLASSES:
+        return
+    fault = f"{statistics.path}: the class column {shown(statistics.column.name)}"
+    mend = f"name another with {setting('target')}, or insist with {setting('nominal')}"
+    if are_measurements(words, statistics.words):
+        raise ContinuousTargetError(f"{fault} holds measurements; {FOR_NUMBERS}; or {mend}")
+    if cause := why_useless(statistics):
+        raise InputError(f"{fault} {cause}; {mend}")
+
+
+def are_measurements(words: Collection[str], cases: float) -> bool:
+    """Whether the distinct words are numbers, and not whole ones that are each as common as a class should be."""
+    rare = len(words) * FEWEST_CASES_A_CLASS > cases
+    sample = [word for word in islice(words, 1000) if word.lower() not in NO_NUMBER_WORDS]
+    if all_numbers(plain := [word.replace(",", ".") for word in sample]):
+        return bool(sample) and (rare or not all(float(word).is_integer() for word in plain))
+    return rare and all(len(word) < 40 and re.fullmatch(DRESSED_NUMBER, word) for word in sample)
 
 
 def is_named_like_a_value(statistics: ColumnStatistics) -> bool:

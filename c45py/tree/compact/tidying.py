@@ -67,12 +67,12 @@ def _restate_test(
         return groups
     below, above = cells[known & (branches == 0)], cells[known & (branches == 1)]
     if len(below):
-        tree.cut[node] = _roundest(float(below.max()), float(tree.cut[node]), float(above.min(initial=np.inf)))
+        tree.cut[node] = roundest_cut(float(below.max()), float(tree.cut[node]), float(above.min(initial=np.inf)))
     tree.lower[node] = tree.upper[node] = tree.cut[node]
     return None
 
 
-def _roundest(below: float, cut: float, above: float) -> float:
+def roundest_cut(below: float, cut: float, above: float) -> float:
     """The number with the fewest digits that is near the cut, at or above one value and under the next."""
     for digits in range(1, 8):
         rounded = float(np.float32(f"{cut:.{digits}g}"))

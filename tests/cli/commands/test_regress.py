@@ -73,14 +73,14 @@ def test_collinear_columns_are_named(c45py, write):
     arguments = ["regress", "-f", write(csv="a,c,b,=sum,flat,odd,bit,y\n" + "".join(rows)) + ".csv", "--target", "y"]
     out = c45py(*arguments).out
     assert "\t=sum: a linear function of a, b\n\tflat: constant\n\tbit: a linear function of odd = y\n" in out
-    assert c45py(*arguments, "--format", "csv").out.endswith("\n'=sum,,\nflat,,\nbit,,\n")
+    assert c45py(*arguments, "--format", "csv").out.endswith("\n'=sum,,,\nflat,,,\nbit,,,\n")
 
 
 @given(seed=st.integers(0, 1000), count=st.integers(1, 12), width=st.integers(0, 8), offset=st.sampled_from([0, 100]))
 def test_the_fit_is_the_least_whatever_the_rank(seed, count, width, offset):
     values = np.random.default_rng(seed).integers(3, size=(count, width + 1)).astype(np.float32) + offset
-    schema = Schema(tuple(Attribute(f"x{n}", Kind.CONTINUOUS) for n in range(width + 1)), ())
-    result = regression.regress(Cases(schema, values, np.zeros(count, np.int32)), 0)
+    schema = Schema(tuple(Attribute(f"x{n}", Kind.CONTINUOUS) for n in range(width + 1)), (), target=0)
+    result = regression.LeastSquares(Cases(schema, values, np.zeros(count, np.int32))).regression()
     design, targets = np.column_stack([np.ones(count), values[:, 1:] - offset]), values[:, 0].astype(float)
     solution, _, rank, _ = np.linalg.lstsq(design, targets)
     assert (len(result.coefficients), len(result.collinear)) == (rank, width + 1 - rank)

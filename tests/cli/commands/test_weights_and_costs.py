@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 import c45py as api
-from c45py.learners.registry import LEARNERS, learner_named
+from c45py.learners.registry import CLASS_LEARNERS, learner_named
 
-WEIGHTED = [name for name in LEARNERS if learner_named(name).takes_weights]
+WEIGHTED = [name for name in CLASS_LEARNERS if learner_named(name).takes_weights]
 # Of those with v = a, a quarter are bad; of the others, none.
 LOANS = "v,c\n" + "a,bad\n" * 50 + "a,good\n" * 150 + "b,good\n" * 200
 
@@ -58,7 +58,7 @@ def test_c50s_case_weight_is_obeyed_except_by_release_8s_commands(c45py, write):
     assert "`c45py learn`" in tree.err
 
 
-@pytest.mark.parametrize("learner", sorted(LEARNERS.keys() - WEIGHTED))
+@pytest.mark.parametrize("learner", sorted(CLASS_LEARNERS.keys() - WEIGHTED))
 def test_a_learner_that_cannot_use_weights_says_so(c45py, tables, learner):
     refusal = c45py("learn", learner, "-f", "weighted.csv", "--weight", "w")
     assert (refusal.status, f"`{learner}` cannot use them" in refusal.err) == (1, True)

@@ -17,7 +17,7 @@ import c45py as api
 from c45py.core.errors import InputError
 from c45py.export.formats import export_text
 from c45py.files.saved.model_file import decoded_model, model_bytes
-from c45py.learners.registry import LEARNERS
+from c45py.learners.registry import CLASS_LEARNERS
 from tests.export.samples import awkward_cases
 
 CASES = awkward_cases(1)
@@ -66,7 +66,7 @@ def is_refused_or_works(content):
         return len(loaded.predict(CASES).labels) == len(CASES) and "".join(export_text(loaded, "text"))
 
 
-@pytest.mark.parametrize("name", LEARNERS)
+@pytest.mark.parametrize("name", CLASS_LEARNERS)
 def test_every_learners_model_comes_back_whole(name):
     content = model_bytes(model(name))
     for loaded in decoded_model(content, "m"), pickle.loads(pickle.dumps(model(name))):

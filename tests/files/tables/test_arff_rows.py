@@ -70,9 +70,7 @@ def test_convert_spells_out_sparse_rows_and_loses_no_weights(c45py, write, folde
     assert "weights" in c45py("convert", "u.arff").err
 
 
-@pytest.mark.parametrize(
-    "line", ["cluster -k 2", "apriori", "regress --target x", "version-space --positive y", "learn knn"]
-)
+@pytest.mark.parametrize("line", ["cluster -k 2", "apriori", "version-space --positive y", "learn knn"])
 def test_weights_are_never_passed_over(c45py, write, line):
     write(arff=HEADER + "1,d,y,{3}\n2,d,n\n3,'b, c',n\n")
     outcome = c45py(*line.split(), "-f", "t.arff")

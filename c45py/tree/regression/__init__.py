@@ -1,0 +1,1 @@
+"""Trees that predict a number, with a linear model at each leaf."""

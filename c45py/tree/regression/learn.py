@@ -1,0 +1,141 @@
+"""Growing a model tree, always at the leaf whose test gains the most."""
+
+import heapq
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py.core.arrays import IntArray, view
+from c45py.core.cases import Cases
+from c45py.core.errors import InputError
+from c45py.core.run import Progress, Run
+from c45py.core.schema import Attribute, Kind
+from c45py.core.spelling import written_number
+from c45py.model.equations import FINEST_SHARE, Equation, round_equation, rounded
+from c45py.model.regression import RegressionModel
+from c45py.model.sums import Term
+from c45py.model.tree import Tree
+from c45py.tree.compact.tidying import roundest_cut
+from c45py.tree.regression.columns import NO_COLUMNS, useful_columns
+from c45py.tree.regression.shortening import shortened
+from c45py.tree.regression.smoothing import NodeModel, fit_node
+from c45py.tree.regression.splitter import VarianceSplitter
+from c45py.tree.settings import Growth, TreeSettings
+from c45py.tree.training.prepared import Training
+
+MOST_LEAVES = 200
+# In units of a node's variance: what a test pays for each nat that it takes to name it, and what it must then gain.
+CHARGE_PER_NAT = 0.5
+LEAST_GAIN = 10.0
+LEAST_CONSTANT_GAIN = 4.0
+CHANCE_GAINS = 0.0
+# Rounding one figure of an equation may move its answers by this share of its RMSE.
+ROUNDING_SHARE = 0.02
+# Predictions may pass the training targets' range by this share of it.
+EXTRAPOLATION = 0.05
+
+
+class Limits(NamedTuple):
+    leaves: int | None
+    depth: int | None
+    min_cases: int
+    constant: bool
+
+
+class _Node(NamedTuple):
+    start: int
+    stop: int
+    depth: int
+    model: NodeModel
+
+
+def model_tree(cases: Cases, limits: Limits, run: Run) -> RegressionModel:
+    grower = _Grower(cases, limits, run)
+    while grower.waiting and len(grower.nodes) + 1 < 2 * grower.most_leaves:
+        grower.divide(heapq.heappop(grower.waiting)[1])
+        run.progress(Progress("Growing", len(grower.nodes) // 2, grower.most_leaves))
+    return grower.model()
+
+
+class _Grower:
+    """It works on standardised columns and targets."""
+
+    def __init__(self, cases: Cases, limits: Limits, run: Run) -> None:
+        self.cases, self.limits, self.weights = cases, limits, cases.all_weights()
+        self.mean, self.spread = cases.target_moments()
+        self.targets = (cases.targets - self.mean) / (self.spread or 1)
+        examples = _without_target(cases)
+        self.columns = NO_COLUMNS if limits.constant else useful_columns(examples, self.targets, self.weights)
+        self.training = Training(examples, TreeSettings(), Run(run.jobs), Growth(midpoints=True))
+        if self.training.in_place:
+            raise InputError(f"there are {len(cases):,} cases, which are too many for a model tree; take a sample")
+        self.most_leaves = min(limits.leaves or MOST_LEAVES, len(cases))
+        size = 2 * self.most_leaves
+        self.tree = Tree.blank(1, 1).resized(size, size * int(self.training.value_counts.max(initial=0)))
+        self.splitter = VarianceSplitter(self.training, self.tree)
+        self.nodes: list[_Node] = []
+        self.waiting: list[tuple[float, int]] = []
+        """A heap of the leaves that have a test worth making, by their negated gains."""
+        self._add(0, len(cases), None)
+
+    def divide(self, node: int) -> None:
+        start, stop, *_ = parent = self.nodes[node]
+        middle = self.splitter.divide(node, len(self.nodes), start, stop)
+        self._add(start, middle, parent)
+        self._add(middle, stop, parent)
+
+    def _add(self, start: int, stop: int, parent: _Node | None) -> None:
+        node, rows, depth = len(self.nodes), self.splitter.rows(start, stop), parent.depth + 1 if parent else 0
+        columns = self.columns.standardised(self.cases.values[rows])
+        model, sums, freedom = fit_node(columns, self.targets[rows], self.weights[rows], parent and parent.model)
+        self.nodes.append(_Node(start, stop, depth, model))
+        if depth == self.limits.depth:
+            return
+        charge = CHARGE_PER_NAT * model.variance
+        gain = self.splitter.choose(node, start, sums, view(self.training.usable), self.limits.min_cases, charge)
+        gain -= CHANCE_GAINS * freedom * model.variance
+        if gain > (LEAST_CONSTANT_GAIN if self.limits.constant else LEAST_GAIN) * model.variance:
+            heapq.heappush(self.waiting, (-gain, node))
+
+    def model(self) -> RegressionModel:
+        tree = self.tree.first(len(self.nodes), len(self.tree.groups))
+        equations = {}
+        for number, node in enumerate(self.nodes):
+            rows = self.splitter.rows(node.start, node.stop)
+            if not tree.branches[number]:
+                self.splitter.drop_test(number)
+                equations[number] = self._equation(node.model, rows)
+            elif not self.training.value_counts[tree.attribute[number]]:
+                cells, cut = self.cases.values[rows, tree.attribute[number]], float(tree.cut[number])
+                cut = roundest_cut(float(cells[cells <= cut].max()), cut, float(cells[cells > cut].min()))
+                tree.cut[number] = tree.lower[number] = tree.upper[number] = cut
+        tree = tree.first(tree.size, int(tree.groups_stop.max())).take(np.arange(tree.size, dtype=np.int32))
+        return RegressionModel.of(self.cases, tree, equations, self._bounds())
+
+    def _equation(self, model: NodeModel, rows: IntArray) -> Equation:
+        columns, weight = self.columns, float(self.weights[rows].sum())
+        slopes = shortened(model, weight, np.ptp(columns.standardised(self.cases.values[rows]), axis=0) > 0)
+        spreads = np.sqrt(model.products.diagonal() / weight) * columns.scale
+        fields = columns.attribute, columns.indicated, slopes * self.spread / columns.scale, columns.centre, spreads
+        terms = list(map(Term._make, zip(*(each.tolist() for each in fields), strict=True)))
+        means = (columns.centre + model.means * columns.scale).tolist()
+        tolerance = self.spread * max(ROUNDING_SHARE * model.variance**0.5, FINEST_SHARE)
+        return round_equation(self.mean + self.spread * model.level, terms, means, tolerance, self.cases.schema)
+
+    def _bounds(self) -> tuple[float, float]:
+        """They do not cross 0, unless the targets do."""
+        schema = self.cases.schema
+        cells = self.cases.values[:, schema.target]
+        low, high = (written_number(end, schema.target_attribute) for end in (cells.min(), cells.max()))
+        margin = EXTRAPOLATION * (high - low)
+        least, most = rounded(low - margin, margin / 2), rounded(high + margin, margin / 2)
+        return max(least, 0.0) if low >= 0 else least, min(most, 0.0) if high <= 0 else most
+
+
+def _without_target(cases: Cases) -> Cases:
+    """As the tools for trees take them: all of one class."""
+    attributes = list(cases.schema.attributes)
+    attributes[cases.schema.target or 0] = Attribute("", Kind.IGNORED)
+    schema = replace(cases.schema, attributes=tuple(attributes), classes=("",), release8=False)
+    return Cases(schema, cases.values, np.zeros(len(cases), np.int32))

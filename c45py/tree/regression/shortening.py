@@ -1,0 +1,33 @@
+"""Dropping the terms that an equation can do without."""
+
+import numpy as np
+
+from c45py.core.arrays import DoubleArray, FlagArray
+from c45py.tree.regression.smoothing import NodeModel
+
+# The terms that go may add this share to a leaf's squared error, and each so many times the variance of one case.
+MOST_ADDED_SHARE = 0.05
+MOST_ADDED_BY_ONE = 1.0
+# So many imagined cases keep a term from taking on the part of another that only happens to vary with it.
+STEADYING_CASES = 1.0
+
+
+def shortened(model: NodeModel, weight: float, varies: FlagArray) -> DoubleArray:
+    """Slopes that give nearly the same answers on the node's cases, most of them 0. It is backward elimination."""
+    kept = np.flatnonzero(varies)
+    slopes = model.slopes[kept]
+    steadying = max(STEADYING_CASES * model.variance, 1e-9 * weight)
+    inverse = np.linalg.inv(model.products[np.ix_(kept, kept)] + steadying * np.eye(len(kept)))
+    allowance = MOST_ADDED_SHARE * weight * model.variance
+    while len(kept):
+        costs = np.square(slopes) / inverse.diagonal()
+        least = int(costs.argmin())
+        if costs[least] > min(allowance, MOST_ADDED_BY_ONE * model.variance):
+            break
+        allowance -= costs[least]
+        others, shares = np.arange(len(kept)) != least, inverse[least] / inverse[least, least]
+        slopes, kept = (slopes - slopes[least] * shares)[others], kept[others]
+        inverse = (inverse - np.outer(inverse[least], shares))[others][:, others]
+    short = np.zeros_like(model.slopes)
+    short[kept] = slopes
+    return short
