@@ -17,6 +17,7 @@ cdef class TextBuffer:
     cdef Int size
 
     cdef Int put(self, Pieces pieces, Int piece) except -1 nogil
+    cdef Int put_again(self, Int start, Int stop) except -1 nogil
     cdef Int repeat(self, Pieces pieces, Int piece, Int times) except -1 nogil
     cdef Int put_decimal(self, Int units, Int decimals, Int fewest, Int width) except -1 nogil
     cdef void put_bytes(self, bytes text)

@@ -88,6 +88,11 @@ class TextBuffer:
         self._copy(pieces.text, pieces.starts[piece], pieces.starts[piece + 1])
         return 0
 
+    def put_again(self, start: Int, stop: Int) -> Int:
+        """What was put between these two sizes."""
+        self._reserve(stop - start)  # first, since growing moves the source
+        return self._copy(self.text, start, stop)
+
     def repeat(self, pieces: Pieces, piece: Int, times: Int) -> Int:
         _: Int
         for _ in range(times):

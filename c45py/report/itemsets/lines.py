@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import cython
 
-from c45py.core.buffers import Buffer
+from c45py.core.buffers import Buffer, zeros
 from c45py.core.workers import streamed_map
 from c45py.itemsets.result import MiningResult
 from c45py.itemsets.rows import MEASURES, ItemsetBatch
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Double, Doubles, Int, Ints, fabs, trunc
+    from cython.cimports.c45py.core.machine import Double, Doubles, Int, Ints, Longs, fabs, trunc
     from cython.cimports.c45py.core.text_buffer import Pieces, TextBuffer
     from cython.cimports.c45py.itemsets.rows import COUNT, ITEMS, LEFT_COUNT, LEFT_SIZE, RIGHT_COUNT, SIZE, measure
 else:
-    from c45py.core.machine import Double, Doubles, Int, Ints, fabs, trunc
+    from c45py.core.machine import Double, Doubles, Int, Ints, Longs, fabs, trunc
     from c45py.core.text_buffer import Pieces, TextBuffer
     from c45py.itemsets.rows import COUNT, ITEMS, LEFT_COUNT, LEFT_SIZE, RIGHT_COUNT, SIZE, measure
 
@@ -25,6 +25,7 @@ else:
 LHS = cython.declare(Int, -1)
 RHS = cython.declare(Int, -2)
 INFINITY = cython.declare(Double, float("inf"))
+REMEMBERED = cython.declare(Int, 1024)  # a power of two
 USUAL_FIGURE_SIZE = 11
 NEEDS_QUOTES = re.compile(r'[,"\r\n]| -> ')
 
@@ -88,38 +89,54 @@ class LineWriter:
         self.total, self.item_size = total, len(layout.between_items) + len(self.first_items.text) // max(len(names), 1)
 
     def write(self, batch: ItemsetBatch) -> Buffer:
+        """Rows with the same count often have the same figure, and copying one is quicker than spelling it."""
         cells: Ints = batch.cells
         fixed_size = len(self.leads.text) + USUAL_FIGURE_SIZE * len(self.kinds)
         text: TextBuffer = TextBuffer(batch.rows * fixed_size + (len(cells) - batch.rows * ITEMS) * self.item_size)
+        figures: Doubles = zeros(REMEMBERED * len(self.kinds), "d")
+        spans: Longs = zeros(2 * len(figures), "q")
         row: Int = 0
         column: Int
-        i: Int
         with cython.nogil:
             while row < len(cells):
-                right: Int = row + ITEMS + cells[row + LEFT_SIZE]
-                end: Int = row + ITEMS + cells[row + SIZE]
                 for column in range(len(self.kinds)):
-                    text.put(self.leads, column)
                     kind: Int = self.kinds[column]
-                    if kind >= 0:
-                        self._put_figure(
-                            text, column, cells[row + COUNT], cells[row + LEFT_COUNT], cells[row + RIGHT_COUNT]
-                        )
+                    if kind < 0:
+                        self._put_items(text, column, cells, row)
                         continue
-                    first: Int = row + ITEMS if kind == LHS else right
-                    text.put(self.first_items, cells[first])
-                    for i in range(first + 1, right if kind == LHS else end):
-                        text.put(self.later_items, cells[i])
+                    count: Int = cells[row + COUNT]
+                    figure: Double = measure(kind, count, cells[row + LEFT_COUNT], cells[row + RIGHT_COUNT], self.total)
+                    slot: Int = column * REMEMBERED + (count & REMEMBERED - 1)
+                    if figure and figure == figures[slot]:
+                        text.put_again(spans[2 * slot], spans[2 * slot + 1])
+                    else:
+                        figures[slot], spans[2 * slot] = figure, text.size
+                        self._put_figure(text, column, figure)
+                        spans[2 * slot + 1] = text.size
                 text.put(self.leads, len(self.kinds))
-                row = end
+                row += ITEMS + cells[row + SIZE]
         return text.take()
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def _put_figure(self, text: TextBuffer, column: Int, count: Int, left_count: Int, right_count: Int) -> Int:
-        figure: Double = measure(self.kinds[column], count, left_count, right_count, self.total)
+    def _put_items(self, text: TextBuffer, column: Int, cells: Ints, row: Int) -> Int:
+        is_left: Int = self.kinds[column] == LHS
+        first: Int = row + ITEMS + (0 if is_left else cells[row + LEFT_SIZE])
+        i: Int
+        text.put(self.leads, column)
+        text.put(self.first_items, cells[first])
+        for i in range(first + 1, row + ITEMS + cells[row + (LEFT_SIZE if is_left else SIZE)]):
+            text.put(self.later_items, cells[i])
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def _put_figure(self, text: TextBuffer, column: Int, figure: Double) -> Int:
+        text.put(self.leads, column)
         if figure == INFINITY:
             return text.put(self.infinities, column)
         units: Int = trunc(fabs(figure) * self.scales[column] + 0.5)
