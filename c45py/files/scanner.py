@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from c45py.core.errors import setting
+from c45py.core.errors import InputError, setting
 
 BLANKS = " \t\n\r\f\v"
 END_OF_FILE = "\x1a"  # Ctrl-Z, with which DOS ended text files
@@ -76,4 +76,7 @@ def escaped(name: str) -> str:
 def read_text(path: str, encoding: str | None = None) -> str:
     r"""A small file's text, with `\n` for every kind of line end, and no byte-order mark or Ctrl-Z."""
     with open(path, encoding=encoding or "utf-8", errors="surrogateescape") as file:
-        return file.read().removeprefix("\ufeff").rstrip(END_OF_FILE + "\n")
+        try:
+            return file.read().removeprefix("\ufeff").rstrip(END_OF_FILE + "\n")
+        except UnicodeError as error:
+            raise InputError(f"{path}: {error}; check {setting('encoding')}") from None

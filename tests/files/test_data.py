@@ -296,3 +296,9 @@ def test_not_applicable_is_a_value_of_its_own(c45py, write, declared):
     assert "Tested 2, errors 0" in c45py("rules", "-f", "t", "-u").out
     for options in [], ["--rules"]:
         assert "Tested 2, errors 0" in c45py("predict", "-f", "t", "t.test", *options).err
+
+
+@pytest.mark.parametrize("names", ["y, n.\nv: a, b.\n", "y, n.\nv: a, b.\n\n"])
+def test_a_names_file_that_is_not_in_the_given_encoding_is_refused(write, names):
+    with pytest.raises(InputError, match=r"t\.names: .*; check encoding="):
+        load_problem(Source(write(names=names, data="a,y\n"), ReadOptions(encoding="utf-16")))

@@ -190,3 +190,9 @@ def test_a_value_that_may_be_mistyped_gets_a_note(c45py, write, odd):
     write(csv=f"v,c\non hold,y\nA,n\na,n\nA+,n\n{odd},y\n" + "A,n\n" * 3)
     note = f"note: t.csv:6: `{odd}` and `on hold` are two values of `v`; if they mean the same, spell them alike\n"
     assert c45py("convert", "t.csv", "--target", "c").err == note
+
+
+def test_spellings_of_one_value_agree_in_training_and_in_new_cases(learn, predict):
+    learn(labelled(["Yes", "yes", "YES", "A", "caf\u00e9", "cafe\u0301", "Caf\u00e9", "a"]))
+    assert attribute().values == ("A", "Caf\u00e9", "YES", "a")
+    assert predict("x\nyEs\nA\nCAFE\u0301\na\n") == (list("aabb"), "")
