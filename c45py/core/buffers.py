@@ -14,7 +14,7 @@ MOST_CELLS = 2**31 - 1  # a position has to fit in an int32
 MAPPED_BYTES = 1 << 21
 
 
-def zeros(count: int, code: Literal["B", "i", "Q", "d"]) -> Buffer:
+def zeros(count: int, code: Literal["B", "i", "q", "Q", "d"]) -> Buffer:
     """`count` cells of a `struct` type. The pages of a large buffer cost nothing until they are touched."""
     if count > MOST_CELLS:
         raise MemoryError

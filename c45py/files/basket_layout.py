@@ -113,10 +113,11 @@ def _shape(cell: str) -> str:
 
 
 def _is_one_hot(lines: Lines) -> bool:
-    """Whether names stand over flags, perhaps after a column of ids."""
+    """Whether names stand over flags, perhaps beside a column of ids."""
     if len(lines) < 3 or not any(len(set(line)) < len(line) or len(line) == len(lines[0]) > 1 for line in lines[1:]):
         return False
-    names, cells = set(map(str.lower, lines[0])), {cell.lower() for line in lines[1:] for cell in line[1:]}
+    end = -1 if len(lines[0]) > 3 and all(len(line) == len(lines[0]) for line in lines) else None
+    names, cells = set(map(str.lower, lines[0])), {cell.lower() for line in lines[1:] for cell in line[1:end]}
     return any(cells <= set(pair) and names.isdisjoint(pair) for pair in FLAGS) and bool(cells)
 
 

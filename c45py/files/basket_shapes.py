@@ -11,6 +11,7 @@ from c45py.core.arrays import AnyArray, SingleArray
 from c45py.core.cases import NO_LABEL, Cases
 from c45py.core.schema import Attribute, Kind
 from c45py.files.basket_layout import FLAGS, is_key_name
+from c45py.files.tables.columns import all_numbers
 from c45py.files.tables.types import ID_NAME, are_whole
 
 # Beside other columns, flags are items only if they are nearly all of the table and are mostly off.
@@ -28,6 +29,7 @@ REPEATS_BY_CHANCE, REPEATS_BY_CHANCE_WITH_A_HINT = 7, 1
 class CaseColumn(NamedTuple):
     attribute: Attribute
     values: SingleArray
+    is_class: bool = False
 
     @property
     def name(self) -> str:
@@ -47,7 +49,7 @@ def columns_in_use(cases: Cases, with_class: bool) -> list[CaseColumn]:
     columns = list(map(CaseColumn, schema.attributes, cases.values.T))
     if with_class and schema.classes:
         labels = np.where(cases.labels == NO_LABEL, np.nan, cases.labels).astype(np.float32)
-        columns.append(CaseColumn(Attribute(schema.class_name, Kind.NOMINAL, schema.classes), labels))
+        columns.append(CaseColumn(Attribute(schema.class_name, Kind.NOMINAL, schema.classes), labels, True))
     return [column for column in columns if column.attribute.kind is not Kind.IGNORED]
 
 
@@ -79,10 +81,14 @@ def _counts(column: CaseColumn) -> SingleArray | None:
         values = np.ascontiguousarray(column.values)
         return values if are_whole(values) and not (values < 0).any() and not column.attribute.unit else None
     words = [value.lower() for value in column.attribute.values]
+    codes = np.nan_to_num(column.values, nan=-1).astype(np.intp)
+    # A last column of small numbers was taken for the class, and so read as words.
+    if column.is_class and all_numbers(numbers := [word.replace(",", ".") for word in words]):
+        values = np.array([*map(float, numbers), np.nan], np.float32)
+        return _counts(CaseColumn(Attribute(column.name, Kind.CONTINUOUS), values.take(codes)))
     for present, absent in [*FLAGS, (column.name.lower(), "")]:
         if set(words) <= {present, absent}:
-            meanings = np.array([*(word == present for word in words), np.nan], np.float32)
-            return meanings.take(np.nan_to_num(column.values, nan=-1).astype(np.intp))
+            return np.array([*(word == present for word in words), np.nan], np.float32).take(codes)
     return None
 
 

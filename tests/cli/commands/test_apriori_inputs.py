@@ -307,3 +307,18 @@ def test_an_attribute_can_be_excluded(c45py):
         for item, count in counts(c45py, "-f", "data/loan")[1].items()
         if not item.startswith(("inc", "cla"))
     }
+
+
+@pytest.mark.parametrize("absent, present, more", [("0", "1", "2"), ("0,0", "1,0", "1,0")])
+def test_the_last_column_of_a_one_hot_table_is_an_item_like_the_others(c45py, write, absent, present, more):
+    rows = [[absent] * 6 for _ in range(30)]
+    for number, row in enumerate(rows):
+        row[number % 6] = more if number > 20 else present
+    write(csv="a;b;c;d;e;f\n" + "".join(";".join(row) + "\n" for row in rows))
+    out = c45py("apriori", "-f", "t.csv", "--itemsets", "all", "--min-count", 1, "--format", "csv").out
+    assert sorted(line.split(",")[:2] for line in out.split()[1:]) == [[f'"{{{item}}}"', "5"] for item in "abcdef"]
+
+
+def test_a_one_hot_table_that_ends_with_its_ids_is_no_basket_file(c45py, write):
+    write(csv="a,b,c,receipt\n1,0,0,R7\n0,1,1,R8\n1,1,0,R9\n")
+    assert "this is a one-hot table" in c45py("apriori", "--baskets", "t.csv").err
