@@ -106,13 +106,14 @@ class LeastSquares:
     def model(self) -> LinearModel:
         schema, (attributes, indicated, means) = self.cases.schema, self.encoding
         spreads = np.sqrt(self.products.diagonal() / self.weight)
-        columns = zip(*(each.tolist() for each in (attributes, indicated, self.slopes, means, spreads)), strict=True)
+        slopes = self._shortest_slopes(spreads)
+        columns = zip(*(each.tolist() for each in (attributes, indicated, slopes, means, spreads)), strict=True)
         terms = [Term._make(column) for column in columns]
         # A value that no training case has counts as unknown, and so as the mean of the others.
         for number in set(attributes[indicated != CONTINUOUS].tolist()):
             own = attributes == number
             unseen = set(range(len(schema.attributes[number].values))) - set(indicated[own].tolist())
-            terms += [Term(number, value, float(self.slopes[own] @ means[own]), 0.0, 0.0) for value in unseen]
+            terms += [Term(number, value, float(slopes[own] @ means[own]), 0.0, 0.0) for value in unseen]
         terms.sort()
         centred = [
             term._replace(centre=round_centre(term.centre, FINEST_SHARE * term.part, schema.attributes[term.attribute]))
@@ -121,6 +122,14 @@ class LeastSquares:
         tolerance = FINEST_SHARE * self.spread
         equation = round_equation(self.level, centred, [term.centre for term in terms], tolerance, schema)
         return LinearModel.of(self.cases, Tree.blank(1, 1), {0: equation})
+
+    def _shortest_slopes(self, spreads: DoubleArray) -> DoubleArray:
+        """Collinear columns share their effect. The fit is the same, and safer for new cases in which they differ."""
+        shared = [column for column, parts in self.dependent.items() if parts]
+        idle = -self.basis.T @ (self.basis @ self.products[:, shared])
+        idle[shared, range(len(shared))] = 1
+        slopes: DoubleArray = self.slopes - idle @ np.linalg.lstsq(idle * spreads[:, None], self.slopes * spreads)[0]
+        return slopes
 
     def _goodness(self, cases: Cases) -> GoodnessOfFit:
         squares = sum(self._each(cases, "Evaluating", lambda x, y: float(np.square(y - x @ self.slopes).sum())))

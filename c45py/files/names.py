@@ -85,9 +85,7 @@ def _schema(text: str) -> Schema:
             if attribute.kind is Kind.CONTINUOUS:
                 return Schema(tuple(attributes), (), attribute.name, target=column)
             if attribute.kind is not Kind.NOMINAL:
-                raise LineFault(
-                    entry.line, f"the class {shown(attribute.name)} must be nominal or continuous; list its values"
-                )
+                raise LineFault(entry.line, f"the class {shown(attribute.name)} must be nominal; list its values")
             del attributes[column]
             place = column if column < len(attributes) else None
             return Schema(tuple(attributes), attribute.values, attribute.name, place)
