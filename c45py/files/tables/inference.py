@@ -205,21 +205,13 @@ class _TypeInference:
 
     def refuse_if_headless(self) -> None:
         """If the last name and most others could be values of their columns, the first row is a case."""
-        all_statistics = [
-            statistics for statistics in self._statistics() if statistics.numbers or not types.why_useless(statistics)
-        ]
         names = self.header.names
-        if (
-            self.header.certain
-            or self.header.numbered
-            or not all_statistics
-            or names == [str(i) for i in range(len(names))]
-        ):
+        if self.header.certain or self.header.numbered or names == [str(i) for i in range(len(names))]:
             return
-        alike = [types.is_named_like_a_value(statistics) for statistics in all_statistics]
-        if alike[-1] and 2 * sum(alike) > len(alike):
+        alike = types.named_like_values(self.columns, self._statistics())
+        if alike and alike[-1] and 2 * sum(alike) > len(alike):
             raise InputError(
-                f"{self.header.place}: this row's values come again below, so it is a case or a header "
+                f"{self.header.place}: this row is like those below, so it is a case or a header "
                 f"that is repeated; if it is a case, give {setting('no_header')}"
             )
 

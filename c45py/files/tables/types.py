@@ -13,8 +13,8 @@ from c45py.core.read_options import NO_CLASS
 from c45py.core.run import NoteObserver
 from c45py.core.schema import CURRENCIES, Kind
 from c45py.core.text import nearest, shown
-from c45py.files.cells import NO_NUMBER_MARKS, CollectedColumn
-from c45py.files.tables.columns import MOST_VALUES, all_numbers
+from c45py.files.cells import NO_NUMBER_MARKS, CollectedColumn, Column
+from c45py.files.tables.columns import MOST_VALUES, FormedColumn, all_numbers
 from c45py.files.tables.spellings import NO_NUMBER_WORDS, loosest, plainest
 from c45py.files.tables.table import Header
 
@@ -214,11 +214,17 @@ def are_measurements(words: Collection[str], cases: float) -> bool:
     return rare and all(len(word) < 40 and re.fullmatch(DRESSED_NUMBER, word) for word in sample)
 
 
-def is_named_like_a_value(statistics: ColumnStatistics) -> bool:
-    name = re.sub(r" \(\d+\)\Z", "", statistics.column.name)  # equal cells were told apart as names
-    return name == "?" or (
-        all_numbers([name.replace(",", ".")]) if statistics.numbers else name in statistics.column.codes
-    )
+def named_like_values(columns: Iterable[Column], all_statistics: Iterable[ColumnStatistics]) -> list[bool]:
+    """For each column that can show it, whether its name could be one of its cells."""
+    statistics_of, alike = {each.column.name: each for each in all_statistics}, []
+    for column in columns:
+        name = re.sub(r" \(\d+\)\Z", "", column.name)  # equal cells were told apart as names
+        is_number, statistics = all_numbers([name.replace(",", ".")]), statistics_of.get(column.name)
+        if isinstance(column, FormedColumn):  # a plain number over amounts is a year, or the like
+            alike.append(name == "?" or (not name.isdecimal() and not np.isnan(column.number(name))))
+        elif statistics and (statistics.numbers or not why_useless(statistics)):
+            alike.append(name == "?" or (is_number if statistics.numbers else name in statistics.column.codes))
+    return alike
 
 
 def codes_classes(cells: SingleArray) -> bool:

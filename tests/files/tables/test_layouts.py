@@ -248,3 +248,11 @@ def test_a_damaged_file_and_a_missing_library_get_messages(c45py, write, monkeyp
     assert c45py("tree", "-f", f"t.{suffix}").err.startswith(f"t.{suffix}: this cannot be read as ")
     monkeypatch.setattr("c45py.files.tables.binary.find_spec", lambda name: None)
     assert f"pip install 'c45py[{extra}]'" in c45py("tree", "-f", f"t.{suffix}").err
+
+
+def test_a_first_row_of_dates_and_amounts_is_no_header(c45py, write):
+    rows = [f"name {n},2024-01-{n},${n}.50\n" for n in range(10, 18)]
+    write(csv="".join(rows))
+    assert "give --no-header" in c45py("cluster", "-f", "t.csv").err
+    write(csv="region,2023,2024\n" + "".join(f"name {n},${n},${n}.50\n" for n in range(10, 18)))
+    assert "Read 8 cases" in c45py("cluster", "-f", "t.csv").out

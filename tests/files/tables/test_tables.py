@@ -146,7 +146,7 @@ def test_categories_that_are_partly_numbers_are_nominal_with_a_note(load, notes)
         ("v,x,c\na,1,y\nb,n\na,1,y\n", "t.csv:3: this row has 2 values where 3 are expected"),
         ("v,x,c\na,1,y\nb,c,2,n\na,1,y\n", "t.csv:3: this row has 4 values where 3 are expected; put quotes"),
         ('v,c\na,y\n"b,n\na,y\n', "t.csv:3: a quote in `v` is never closed"),
-        ("rare,1.5,y\nb,2,n\na,3,y\n", "t.csv:1: this row's values come again below"),
+        ("rare,1.5,y\nb,2,n\na,3,y\n", "t.csv:1: this row is like those below"),
         ("v x c\na 1 y\n", "t.csv:1: there is only one column"),
         (table(["v", "c"], *(["a", i / 7] for i in range(30))), "t.csv: the class column `c` holds measurements"),
         (table(["v", "c"], *(["a", f"n{i}"] for i in range(30))), "t.csv: the class column `c` differs in every row"),
