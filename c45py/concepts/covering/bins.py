@@ -34,7 +34,8 @@ class ValueBins:
         self.values: list[SingleArray] = []
         first, columns = [0], []
         for attribute, cells in enumerate(cases.values.T):
-            values, codes = np.unique(cells, return_inverse=True)  # NaNs count as one, and come last
+            values = np.unique(cells)  # NaNs count as one, and come last
+            codes = np.searchsorted(values, cells)
             if self.schema.attributes[attribute].kind is Kind.CONTINUOUS:
                 values, codes = _joined_runs(values, codes, cases.labels)
             if len(values) > 1:

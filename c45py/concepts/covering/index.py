@@ -44,7 +44,7 @@ class BinnedCases:
         self.by_case: IntTable = view(bins.by_case)
         sizes = np.bincount(bins.by_column.ravel(), minlength=bins.count)
         position = np.concatenate([[0], np.cumsum(sizes)])
-        self.index = CaseIndex(np.argsort(bins.by_column).astype(np.int32), position, PREFIXES_PER_COLUMN)
+        self.index = CaseIndex(_sorted_cases(bins), position, PREFIXES_PER_COLUMN)
         self.places: ByteTable = view(_places(bins, position))
         self.selected: WordTable = scratch((1, self.index.width), np.uint64)  # left empty between uses
 
@@ -90,6 +90,13 @@ class BinnedCases:
                 for i in range(len(sums)):
                     sums[i] += max(places[column, i], own) - min(places[column, i], own)
         return result
+
+
+def _sorted_cases(bins: ValueBins) -> AnyArray:
+    """For each column. Sorting a bin with its case is thrice as fast as `argsort`."""
+    entries = bins.by_column.astype(np.int64) << 32 | np.arange(len(bins.by_case))
+    entries.sort()
+    return entries.astype(np.int32)
 
 
 def _places(bins: ValueBins, position: LongArray) -> AnyArray:

@@ -1,10 +1,11 @@
 """Searches from general to specific, which add one selector at a time to the empty term."""
 
-from functools import lru_cache, partial
+from functools import partial
 from math import inf
 
 import numpy as np
 
+from c45py.concepts.covering.bins import Selector
 from c45py.concepts.covering.index import BinnedCases
 from c45py.concepts.covering.measures import Measure
 from c45py.concepts.covering.pruning import UNPRUNED, Pruning
@@ -32,7 +33,8 @@ class Narrowing:
     ) -> None:
         self.index, self.measure, self.width, self.pruning = index, measure, width, pruning
         new_tally = partial(ConditionCounts, index.bins, labels, measure, negations, scratch(len(labels), np.int32))
-        self.kept_tally = lru_cache(KEPT_TALLIES)(lambda selectors: new_tally())
+        self.new_tally = new_tally
+        self.kept: dict[tuple[Selector, ...], ConditionCounts] = {}  # the latest used comes last
         self.root_tally, self.spare_tally = new_tally(), new_tally()
 
     def _root(self, cases: CaseSet) -> Term:
@@ -46,12 +48,22 @@ class Narrowing:
         if not term.selectors:
             tally = self.root_tally
         elif len(term.cases) >= LARGE_TERM:
-            tally = self.kept_tally(term.selectors)
-            tally.correct(term.cases)
+            tally = self._kept_tally(term)
         else:
             tally = self.spare_tally
             tally.count(term.cases)
         tally.evaluate(term, ends, leads, self.least_right, self.pruning.strictness)
+
+    def _kept_tally(self, term: Term) -> ConditionCounts:
+        if tally := self.kept.pop(term.selectors, None):
+            tally.correct(term.cases)
+        else:
+            tally = self.new_tally()
+            tally.start_from(self.kept.get(term.selectors[:-1], self.root_tally), term.cases)
+        self.kept[term.selectors] = tally
+        if len(self.kept) > KEPT_TALLIES:
+            del self.kept[next(iter(self.kept))]
+        return tally
 
 
 class Greedy(Narrowing):

@@ -1,5 +1,7 @@
 """Counting a rule's cases by bin and class, and evaluating each condition that could be added to it."""
 
+from __future__ import annotations
+
 import cython
 import numpy as np
 
@@ -149,6 +151,23 @@ class ConditionCounts:
         elif not self.counted.within(cases):
             self._add(self.counted - cases, -1)
             self.counted = cases
+
+    def start_from(self, parent: ConditionCounts, cases: CaseSet) -> None:
+        """A first count, of cases that are among the parent's. If they are most of those, take the others away."""
+        if parent.counted is None or 2 * len(cases) <= len(parent.counted):
+            self.count(cases)
+            return
+        np.copyto(np.asarray(self.counts), parent.counts)
+        np.copyto(np.asarray(self.totals), parent.totals)
+        self._add(parent.counted - cases, -1)
+        self.counted = cases
+        one: Word = 1
+        i: Int
+        for i in range(parent.used_count):
+            value_bin: Int = parent.used_bins[i]
+            if self._sole_class(value_bin) != EMPTY:
+                self.used.words[value_bin >> 6] |= one << (value_bin & 63)
+        self.used_count = self.used.list_into(self.used_bins)
 
     @cython.cfunc
     @cython.exceptval(check=False)
