@@ -64,7 +64,7 @@ SHAPES: dict[str, tuple[Callable[[np.random.Generator, int], Problem], str]] = {
 def run(bench: Bench) -> None:
     print_table("Awkward shapes", ["shape", *(f"{size:,} cases" for size in SIZES), "last growth"], _rows(bench))
     if bench.wants("ten million"):
-        _write(bench.folder / "cliff", *numbers(np.random.default_rng(bench.seed), 10_000_000))
+        write_problem(bench.folder / "cliff", *numbers(np.random.default_rng(bench.seed), 10_000_000))
         print_table("Ten million cases", ["4 continuous attributes"], [[bench.measure(C45PY, "tree", "-f", "cliff")]])
 
 
@@ -74,12 +74,12 @@ def _rows(bench: Bench) -> Iterator[list[str]]:
         arguments = ["xval", "cliff", "10"] if command == "xval" else [*command.split(), "-f", "cliff"]
         measures = []
         for size in SIZES:
-            _write(bench.folder / "cliff", *make(np.random.default_rng(bench.seed), size))
+            write_problem(bench.folder / "cliff", *make(np.random.default_rng(bench.seed), size))
             measures.append(bench.measure(C45PY, *arguments))
         yield [name, *map(str, measures), f"{measures[-1].seconds / measures[-2].seconds:.0f}×"]
 
 
-def _write(stem: Path, columns: list[np.ndarray], labels: np.ndarray) -> None:
+def write_problem(stem: Path, columns: list[np.ndarray], labels: np.ndarray) -> None:
     def declared(codes: np.ndarray) -> str:
         return ", ".join(map(str, range(codes.max() + 1)))
 

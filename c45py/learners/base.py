@@ -24,3 +24,11 @@ class Learner(Settings, ABC, Generic[Fitted_co]):
     def left_out(self, model: Model, training: Cases, run: Run) -> tuple[Cases, Predictions] | None:
         """Training cases, and the answers of the parts of its model that never saw them, if it has such parts."""
         return None
+
+    def builds_on(self, other: "Learner[Model]", cases: Cases) -> bool:
+        """Whether it starts by learning the other's model, which `fit` can then be given as `grown`."""
+        return False
+
+    def quadratic_seconds(self, training: Cases, test: Cases) -> float:
+        """Roughly the processor time of any work that grows with the square of the cases. No clock is read for it."""
+        return 0

@@ -8,9 +8,11 @@ from c45py.baselines.neighbours import NeighboursModel
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.options import option, seed_option
-from c45py.core.run import Run
+from c45py.core.run import QUIET, Run
 from c45py.learners.base import Learner
 from c45py.model.base import Model
+
+CASES_FOR_ESTIMATE = 200
 
 
 class Majority(Learner[Model]):
@@ -29,7 +31,11 @@ class NearestNeighbours(Learner[Model]):
     distance: str = option("euclidean", choices=("euclidean", "manhattan"), help="How differences add up.")
     scale: str = option("range", choices=("range", "none"), help="Whether continuous attributes run from 0 to 1.")
 
-    def fit(self, cases: Cases, run: Run) -> Model:
+    def quadratic_seconds(self, training: Cases, test: Cases) -> float:
+        sample = test.values[:: len(test) // CASES_FOR_ESTIMATE + 1].copy()
+        return self.fit(training, QUIET).seconds_per_case(sample) * len(test)
+
+    def fit(self, cases: Cases, run: Run) -> NeighboursModel:
         return NeighboursModel(
             schema=cases.schema,
             values=cases.values,

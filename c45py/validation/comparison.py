@@ -16,6 +16,9 @@ from c45py.validation.measures import Measure
 from c45py.validation.significance import corrected_p_value
 
 SIGNIFICANCE = 0.05
+MOST_SECONDS = 60
+# Cases × cells × repeats. No learner needs minutes for less, so small runs are spared the estimates.
+LEAST_WORK_TO_ESTIMATE = 10**11
 
 
 class Standing(NamedTuple):
@@ -27,6 +30,15 @@ class Standing(NamedTuple):
     @property
     def among_best(self) -> bool:
         return self.p_value is None or self.p_value >= SIGNIFICANCE
+
+
+def too_slow(cases: Cases, learners: Mapping[str, Learner[Model]], fold_count: int, repeats: int) -> dict[str, float]:
+    """The learners whose quadratic work would take over a minute, each with a guess at its processor seconds."""
+    if len(cases) * cases.values.size * repeats < LEAST_WORK_TO_ESTIMATE:
+        return {}
+    training, test = folds(cases.labels, fold_count)[0].split(cases)
+    seconds = {name: each.quadratic_seconds(training, test) * fold_count * repeats for name, each in learners.items()}
+    return {name: figure for name, figure in seconds.items() if figure > MOST_SECONDS}
 
 
 def compare(

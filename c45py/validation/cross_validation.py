@@ -88,22 +88,31 @@ def cross_validate(
         check_target(learner, cases)
         if cases.weights is not None:
             check_takes_weights(learner)
-    scores = list(
-        on_each_fold([partial(_score, learner, sized) for learner in learners], cases, folds, run, forked=True)
-    )
-    return [CrossValidation(scores[start : start + len(folds)]) for start in range(0, len(scores), len(folds))]
+    teams: dict[int, dict[int, Learner[Model]]] = {}  # a learner, and then any that build on its model
+    for place, learner in enumerate(learners):
+        leader = next((each for each in teams if learner.builds_on(learners[each], cases)), place)
+        teams.setdefault(leader, {})[place] = learner
+    results = [CrossValidation([]) for _ in learners]
+    tasks = [partial(_scores, team, sized) for team in teams.values()]
+    for scores in on_each_fold(tasks, cases, folds, run, forked=True):
+        for place, score in scores.items():
+            results[place].folds.append(score)
+    return results
 
 
 def on_each_fold(
     tasks: Sequence[Callable[[Cases, Cases, Run], Result]], cases: Cases, folds: Sequence[Fold], run: Run, forked: bool
 ) -> Iterator[Result]:
-    """Each task's result for each fold's training and test cases. The jobs are shared out among them."""
-    pairs: list[tuple[Callable[[Cases, Cases, Run], Result], Fold]] = list(product(tasks, folds))
+    """Each task's result for each fold's training and test cases. The jobs are shared out among them.
+
+    They come fold by fold, so that the pace so far tells the time remaining.
+    """
+    pairs: list[tuple[Fold, Callable[[Cases, Cases, Run], Result]]] = list(product(folds, tasks))
     large = cases.values.size >= CELLS_FOR_THREADS
     workers = min(run.jobs, len(pairs)) if large or forked else 1
 
     def result(number: int) -> Result:
-        task, fold = pairs[number]
+        fold, task = pairs[number]
         training, test = fold.split(cases)
         return task(training, test, Run(max(1, run.jobs // len(pairs)), verbosity=run.verbosity))
 
@@ -114,8 +123,18 @@ def on_each_fold(
         yield each
 
 
-def _score(learner: Learner[Model], sized: bool, training: Cases, test: Cases, run: Run) -> FoldScore:
-    started = time.process_time()
-    model = fit(learner, training, run)
-    scores, seconds = evaluate(model, test, run), time.process_time() - started
-    return FoldScore(scores, model.size, seconds, evaluate_sizes(model, test, run) if sized else {})
+def _scores(
+    team: Mapping[int, Learner[Model]], sized: bool, training: Cases, test: Cases, run: Run
+) -> dict[int, FoldScore]:
+    """The time to learn the first one's model counts for the others too."""
+    results: dict[int, FoldScore] = {}
+    prepared: dict[str, Model] = {}
+    spared = 0.0
+    for place, learner in team.items():
+        started = time.process_time() - spared
+        model = fit(learner, training, run, **prepared)
+        if not prepared:
+            prepared, spared = {"grown": model}, time.process_time() - started
+        scores, seconds = evaluate(model, test, run), time.process_time() - started
+        results[place] = FoldScore(scores, model.size, seconds, evaluate_sizes(model, test, run) if sized else {})
+    return results

@@ -12,6 +12,7 @@ from c45py.cli.options import example, format_option, given_options, jobs_option
 from c45py.cli.pictures import picture_format, plot_option
 from c45py.cli.pool import FOLD_COUNT, load_pool, pooled_test_option
 from c45py.cli.source import TABLE_OPTIONS, file_option, source_from, weight_option
+from c45py.core.text import counted
 from c45py.files.atomic import write_files
 from c45py.files.costs import CostOptions, with_costs
 from c45py.files.source import Source
@@ -20,7 +21,7 @@ from c45py.learners.registry import LEARNERS
 from c45py.model.base import Model
 from c45py.report.comparison import comparison_text
 from c45py.report.layout import cases_read, header
-from c45py.validation.comparison import compare
+from c45py.validation.comparison import compare, too_slow
 from c45py.validation.folds import DEFAULT_FOLDS
 from c45py.validation.measures import measure_named, measures_for
 
@@ -80,7 +81,8 @@ def command(
 
     Pools STEM.data and any STEM.test, or reads a table, and deals the folds as `c45py xval` does. Marks the learners
     that are not significantly worse than the best. `c45py learn LEARNER --help` lists a learner's options.
-    For a target that is a measurement, the default learners are those that predict a number.
+    For a target that is a measurement, the default learners are those that predict a number. On large data, a
+    default learner that would take minutes is left out.
     """
     with running(jobs) as run:
         are_named = "learners" in given_options(click.get_current_context())
@@ -92,6 +94,10 @@ def command(
             left_out = [name for name, learner in learners.items() if not learner.takes_weights]
             learners = {name: learner for name, learner in learners.items() if name not in left_out}
             run.note(f"{', '.join(left_out)} cannot use weights, and are left out")
+        for name, seconds in ({} if are_named else too_slow(cases, learners, folds, repeats)).items():
+            del learners[name]
+            minutes = counted(round(seconds / 60), "minute")
+            run.note(f"{name} would take about {minutes}, and is left out; --learners can name it")
         cases = with_costs(cases, costs.beside(source, run.note), source.options.encoding)
         measure = measure_named(by, cases)
         standings = compare(cases, learners, folds, run, measure, repeats)

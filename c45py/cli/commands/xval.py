@@ -16,6 +16,8 @@ from c45py.cli.release8 import rules, tree
 from c45py.cli.release8.options import Given, Release8Command, configured, echoes, verbosity_option
 from c45py.cli.source import TABLE_OPTIONS, source_from
 from c45py.core.cases import Cases
+from c45py.core.errors import InputError
+from c45py.core.memory import memory_limit
 from c45py.core.run import Run
 from c45py.core.text import as_bytes
 from c45py.files.atomic import write_files
@@ -92,7 +94,10 @@ def command(
         cases, files = load_pool(source, run)
         task = partial(_run_fold, [Given("stem", STEM), Given("unseen", True), *given])
         dealt = folds(cases.labels, fold_count)
-        by_fold = list(on_each_fold([task], cases, dealt, run._replace(verbosity=verbosity), forked=False))
+        outcomes = on_each_fold([task], cases, dealt, run._replace(verbosity=verbosity), forked=False)
+        first = next(outcomes)
+        _check_memory(sum(len(text) for _, text in first), fold_count)
+        by_fold = [first, *outcomes]
         reports: dict[str, list[bytes]] = {}
         results, listings = {}, {}
         for name, runs in zip(("tree", "rules"), zip(*by_fold, strict=True), strict=True):
@@ -107,6 +112,16 @@ def command(
 
         text = summary_json(results) if output_format == "json" else summary_csv(results)
     sys.stdout.buffer.write(as_bytes(text))
+
+
+def _check_memory(bytes_per_fold: int, fold_count: int) -> None:
+    """Every report is held until the last is made, so that a failed run leaves the old ones."""
+    needed, available = bytes_per_fold * fold_count, memory_limit()
+    if needed > available:
+        raise InputError(
+            f"the reports of {fold_count} folds would take about {needed / 1e9:,.1f} GB of memory, and there is "
+            f"{available / 1e9:,.1f} GB; ask for fewer folds, or use `c45py compare`, which keeps no reports"
+        )
 
 
 def _run_fold(given: Sequence[Given], training: Cases, test: Cases, run: Run) -> list[tuple[FoldScore, bytes]]:

@@ -1,10 +1,5 @@
 """Building a hierarchy by the method that suits the linkage, if it fits in memory."""
 
-import os
-import resource
-from contextlib import suppress
-from pathlib import Path
-
 from c45py.clusters.hierarchy.chain import chain_joins, most_bytes
 from c45py.clusters.hierarchy.dendrogram import Dendrogram, dendrogram_of
 from c45py.clusters.hierarchy.divisive import divisive_joins
@@ -13,11 +8,11 @@ from c45py.clusters.hierarchy.ward import ward_joins
 from c45py.clusters.settings import HIERARCHIES, METHODS
 from c45py.clusters.space import Space
 from c45py.core.errors import InputError, setting
+from c45py.core.memory import memory_limit
 from c45py.core.run import ProgressObserver, ignore
 
 # A centroid has a coordinate for each nominal value; with more than this, stored distances are quicker.
 MOST_VALUES_IN_CENTROIDS = 300
-CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 def hierarchy(space: Space, method: str, jobs: int = 1, progress: ProgressObserver = ignore) -> Dendrogram:
@@ -45,11 +40,3 @@ def _check_memory(space: Space, method: str) -> None:
             f"{setting('method', method)} may need {needed / 1e9:,.1f} GB for {space.size} cases, and there is "
             f"{available / 1e9:,.1f} GB; {', '.join(others)} and {last} would fit"
         )
-
-
-def memory_limit() -> int:
-    """The least of the machine's memory, the container's and the process's, in bytes."""
-    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), resource.getrlimit(resource.RLIMIT_AS)[0]]
-    with suppress(OSError, ValueError):
-        limits.append(int(CONTAINER_LIMIT.read_text()))
-    return min(limit for limit in limits if limit > 0)

@@ -149,3 +149,24 @@ def test_predict_refuses_options_that_do_not_go_together(c45py, arguments):
     outcome = c45py("predict", "-f", "data/iris", "data/iris.test", *arguments.split())
     assert outcome.status == 2
     assert "--learner" in outcome.err
+
+
+def test_the_default_leaves_out_only_what_would_take_minutes_and_a_named_learner_runs(c45py, monkeypatch):
+    monkeypatch.setattr("c45py.validation.comparison.LEAST_WORK_TO_ESTIMATE", 0)
+    monkeypatch.setattr("c45py.baselines.neighbours.SECONDS_PER_TERM", 1.0)
+    outcome = c45py("compare", "-f", "data/iris", "-k", 2, "--format", "csv")
+    # Each of 150 cases is measured against 75, in 4 attributes.
+    assert outcome.err == "note: knn would take about 750 minutes, and is left out; --learners can name it\n"
+    rows = [line.split(",")[0] for line in outcome.out.splitlines()[1:]]
+    assert rows == ["majority", "compact", "tree", "rules", "cn2", "bayes"]
+    assert list(standings(c45py, "-f", "data/iris", "--learners", "knn")) == ["knn"]
+
+
+@pytest.mark.parametrize("others", ["tree", "tree -m 20", "tree -m 20, bayes, tree", "tree, rules -r 5"])
+@pytest.mark.parametrize("options", [[], ["--balance"]])
+def test_rules_are_the_same_whatever_trees_are_compared_with_them(c45py, others, options):
+    def row(learners):
+        found = standings(c45py, "-f", "data/diabetes", "-k", 2, "--learners", learners, *options)["rules"]
+        return found["error"], found["size"]
+
+    assert row(f"{others}, rules") == row("rules")

@@ -116,3 +116,12 @@ def test_a_table_gives_the_same_as_its_names_and_data(c45py, folder):
 def test_a_refused_run_writes_nothing(c45py, stem, arguments, status, message):
     outcome = c45py("xval", stem, *arguments)
     assert (outcome.status, outcome.out, written()) == (status, "", {}) and message in outcome.err
+
+
+def test_reports_that_cannot_fit_are_refused_and_nothing_is_written(c45py, write, monkeypatch):
+    monkeypatch.setattr("c45py.cli.commands.xval.memory_limit", lambda: 20_000)
+    stem = write(names=NAMES, data="".join(ROWS))
+    refused = c45py("xval", stem, 61)
+    assert refused.status == 1 and "the reports of 61 folds would take" in refused.err
+    assert not Path(f"{stem}.to0").exists()
+    assert c45py("xval", stem, 2).status == 0
