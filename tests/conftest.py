@@ -50,7 +50,7 @@ def c45py(folder, monkeypatch):
             status = run([str(argument) for argument in arguments])
         out, err = (each.buffer.getvalue().decode("utf-8", "surrogateescape") for each in (out, err))
         return Outcome(
-            status, out, err if class_note else re.sub("note: .* is taken as the class; to name.*\n", "", err)
+            status, out, err if class_note else re.sub("note: .* is taken as the (class|target); to name.*\n", "", err)
         )
 
     return invoke

@@ -1,4 +1,4 @@
-"""The scikit-learn classifiers."""
+"""The scikit-learn estimators."""
 
 import pickle
 
@@ -19,6 +19,8 @@ from c45py import (
     C45RulesClassifier,
     CompactTreeClassifier,
     ForestClassifier,
+    LinearRegressor,
+    ModelTreeRegressor,
     ObliqueTreeClassifier,
     load,
 )
@@ -35,6 +37,8 @@ def labor(folder):
 
 @parametrize_with_checks(
     [
+        ModelTreeRegressor(),
+        LinearRegressor(),
         C45Classifier(),
         C45RulesClassifier(),
         CompactTreeClassifier(),

@@ -11,13 +11,14 @@ from c45py.core.workers import slices
 from c45py.model.equations import round_centre
 
 # A node takes time with the square of the columns. Tests can still use any attribute.
-MOST_COLUMNS = 48
+MOST_COLUMNS = 40
 MOST_CANDIDATES = 400
 CELLS_AT_ONCE = 1 << 20
 # Of a column's spread.
 CENTRE_TOLERANCE = 0.02
 # The ridge penalty under which columns are chosen.
-PENALTY = 5.0
+SELECTION_PENALTY = 5.0
+FEW_VALUES = 10
 
 
 class Columns(NamedTuple):
@@ -44,21 +45,27 @@ NO_COLUMNS = Columns(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0), 
 
 
 def useful_columns(cases: Cases, targets: DoubleArray, weights: DoubleArray) -> Columns:
-    """All that vary; or of many, those that forward selection takes first. The targets' mean is 0."""
+    """All that vary, or if they are many, those that forward selection takes first. The targets' mean is 0."""
     columns = _candidates(cases, targets, weights)
-    if (count := len(columns.attribute)) <= MOST_COLUMNS:
+    values = np.array([len(cases.schema.attributes[number].values) for number in columns.attribute.tolist()])
+    # The best of many indicators gains about this much by chance, in units of the variance.
+    hurdles = 2 * np.log(np.maximum(values / FEW_VALUES, 1))
+    if (count := len(columns.attribute)) <= MOST_COLUMNS and not hurdles.any():
         return columns
     products = np.zeros((count + 2, count + 2))
     for part in slices(len(cases), CELLS_AT_ONCE // count):
         rows = np.c_[columns.standardised(cases.values[part]), targets[part], np.ones_like(targets[part])]
         rows *= np.sqrt(weights[part])[:, None]
         products += rows.T @ rows
-    products[np.arange(count), np.arange(count)] += PENALTY
+    products[np.arange(count), np.arange(count)] += SELECTION_PENALTY
     chosen = [count + 1]
     for _ in range(MOST_COLUMNS):
         products -= np.outer(products[chosen[-1]], products[chosen[-1]] / products[chosen[-1], chosen[-1]])
-        gains = np.square(products[count, :count]) / np.maximum(products.diagonal()[:count], PENALTY)
+        gains = np.square(products[count, :count]) / np.maximum(products.diagonal()[:count], SELECTION_PENALTY)
+        gains -= hurdles * products[count, count] / weights.sum()
         gains[chosen[1:]] = -1
+        if gains.max() < 0:
+            break
         chosen.append(int(gains.argmax()))
     return columns.take(np.sort(chosen[1:]).astype(np.int32))
 
@@ -77,13 +84,13 @@ def _candidates(cases: Cases, targets: DoubleArray, weights: DoubleArray) -> Col
             continue
         if attribute.kind is Kind.NOMINAL:
             sizes, sums = (np.bincount(cells.astype(np.intp), each) for each in (own, products))
-            gains = np.square(sums) / (sizes * (1 - sizes / total) + PENALTY)
+            gains = np.square(sums) / (sizes * (1 - sizes / total) + SELECTION_PENALTY)
             found += [(number, value, 0, 1, gains[value]) for value in np.flatnonzero(sizes).tolist()]
             continue
         cells -= (mean := float(own @ cells / own.sum()))
         spread = float(np.sqrt(own @ np.square(cells) / total))
         centre = round_centre(mean, CENTRE_TOLERANCE * spread, attribute)
-        found.append((number, -1, centre, spread, float(products @ cells / spread) ** 2 / (total + PENALTY)))
+        found.append((number, -1, centre, spread, float(products @ cells / spread) ** 2 / (total + SELECTION_PENALTY)))
     attributes, indicated, centres, scales, gains = np.array(found, np.float64).reshape(-1, 5).T
     best = np.sort(np.argsort(-gains, kind="stable")[:MOST_CANDIDATES]).astype(np.int32)
     return Columns(attributes.astype(np.int32), indicated.astype(np.int32), centres, scales).take(best)

@@ -13,13 +13,15 @@ from c45py.core.run import Progress, Run
 from c45py.core.schema import Attribute, Kind
 from c45py.core.spelling import written_number
 from c45py.model.equations import FINEST_SHARE, Equation, round_equation, rounded
+from c45py.model.nodes import Nodes
 from c45py.model.regression import RegressionModel
 from c45py.model.sums import Term
 from c45py.model.tree import Tree
 from c45py.tree.compact.tidying import roundest_cut
 from c45py.tree.regression.columns import NO_COLUMNS, useful_columns
+from c45py.tree.regression.cuts import best_cut
 from c45py.tree.regression.shortening import shortened
-from c45py.tree.regression.smoothing import NodeModel, fit_node
+from c45py.tree.regression.smoothing import PENALTY, NodeModel, fit_node
 from c45py.tree.regression.splitter import VarianceSplitter
 from c45py.tree.settings import Growth, TreeSettings
 from c45py.tree.training.prepared import Training
@@ -27,9 +29,10 @@ from c45py.tree.training.prepared import Training
 MOST_LEAVES = 200
 # In units of a node's variance: what a test pays for each nat that it takes to name it, and what it must then gain.
 CHARGE_PER_NAT = 0.5
-LEAST_GAIN = 10.0
-LEAST_CONSTANT_GAIN = 4.0
-CHANCE_GAINS = 0.0
+LEAST_GAIN = 13.0
+LEAST_CONSTANT_GAIN = 5.0
+# A tree of constants sees some patterns only after so many tests that gain less.
+LOOKAHEAD = 2
 # Rounding one figure of an equation may move its answers by this share of its RMSE.
 ROUNDING_SHARE = 0.02
 # Predictions may pass the training targets' range by this share of it.
@@ -48,6 +51,10 @@ class _Node(NamedTuple):
     stop: int
     depth: int
     model: NodeModel
+    profit: float
+    """What its test gains, less what any test must."""
+    losses: int
+    """How many tests in a row, down to its own, make no profit."""
 
 
 def model_tree(cases: Cases, limits: Limits, run: Run) -> RegressionModel:
@@ -81,41 +88,70 @@ class _Grower:
 
     def divide(self, node: int) -> None:
         start, stop, *_ = parent = self.nodes[node]
+        if len(self.columns.attribute) and not self.training.value_counts[self.tree.attribute[node]]:
+            self._move_cut(node)
         middle = self.splitter.divide(node, len(self.nodes), start, stop)
         self._add(start, middle, parent)
         self._add(middle, stop, parent)
 
+    def _move_cut(self, node: int) -> None:
+        (start, stop, _, model, *_), tree = self.nodes[node], self.tree
+        rows = self.splitter.rows(start, stop)
+        values = self.cases.values[rows]
+        columns = self.columns.standardised(values) - model.means
+        table = np.c_[np.ones(len(rows)), columns, self.targets[rows] - model.level - columns @ model.slopes]
+        table *= np.sqrt(self.weights[rows])[:, None]
+        cells, branch = values[:, tree.attribute[node]], int(tree.unknown_branch[node]) - 1
+        # The tested attribute's slope is free to change, and the others are held back as usual.
+        penalties = PENALTY * model.variance * (self.columns.attribute != tree.attribute[node])
+        penalties += 1e-9 * self.weights[rows].sum()
+        tree.cut[node] = best_cut(cells, table, branch, float(tree.cut[node]), self.limits.min_cases, penalties)
+
     def _add(self, start: int, stop: int, parent: _Node | None) -> None:
         node, rows, depth = len(self.nodes), self.splitter.rows(start, stop), parent.depth + 1 if parent else 0
         columns = self.columns.standardised(self.cases.values[rows])
-        model, sums, freedom = fit_node(columns, self.targets[rows], self.weights[rows], parent and parent.model)
-        self.nodes.append(_Node(start, stop, depth, model))
-        if depth == self.limits.depth:
-            return
-        charge = CHARGE_PER_NAT * model.variance
-        gain = self.splitter.choose(node, start, sums, view(self.training.usable), self.limits.min_cases, charge)
-        gain -= CHANCE_GAINS * freedom * model.variance
-        if gain > (LEAST_CONSTANT_GAIN if self.limits.constant else LEAST_GAIN) * model.variance:
+        model, sums = fit_node(columns, self.targets[rows], self.weights[rows], parent and parent.model)
+        gain, charge = 0.0, CHARGE_PER_NAT * model.variance
+        if depth != self.limits.depth:
+            gain = self.splitter.choose(node, start, sums, view(self.training.usable), self.limits.min_cases, charge)
+        profit = gain - (LEAST_CONSTANT_GAIN if self.limits.constant else LEAST_GAIN) * model.variance
+        losses = 0 if profit > 0 else 1 + (parent.losses if parent else 0)
+        self.nodes.append(_Node(start, stop, depth, model, profit, losses))
+        if gain and losses <= LOOKAHEAD * self.limits.constant:
             heapq.heappush(self.waiting, (-gain, node))
 
+    def _pruned(self) -> Tree:
+        """Without the subtrees whose tests, taken together, make no profit. A node's label is its old number."""
+        tree, profits = self.tree.first(len(self.nodes), len(self.tree.groups)), np.zeros(len(self.nodes))
+        tree.label[:] = np.arange(tree.size)
+        for node in reversed(range(tree.size)):
+            if tree.branches[node]:
+                profits[node] = max(self.nodes[node].profit + profits[tree.children(node)].sum(), 0)
+            if not profits[node]:
+                self.splitter.drop_test(node)
+        return Nodes(tree.first(tree.size, int(tree.groups_stop.max()))).reachable()
+
     def model(self) -> RegressionModel:
-        tree = self.tree.first(len(self.nodes), len(self.tree.groups))
-        equations = {}
-        for number, node in enumerate(self.nodes):
+        tree, equations = self._pruned(), {}
+        for number, node in enumerate(self.nodes[old] for old in tree.label.tolist()):
             rows = self.splitter.rows(node.start, node.stop)
             if not tree.branches[number]:
-                self.splitter.drop_test(number)
                 equations[number] = self._equation(node.model, rows)
             elif not self.training.value_counts[tree.attribute[number]]:
-                cells, cut = self.cases.values[rows, tree.attribute[number]], float(tree.cut[number])
-                cut = roundest_cut(float(cells[cells <= cut].max()), cut, float(cells[cells > cut].min()))
-                tree.cut[number] = tree.lower[number] = tree.upper[number] = cut
-        tree = tree.first(tree.size, int(tree.groups_stop.max())).take(np.arange(tree.size, dtype=np.int32))
+                self._restate_cut(tree, number, rows)
+        tree.label[:] = 0
         return RegressionModel.of(self.cases, tree, equations, self._bounds())
+
+    def _restate_cut(self, tree: Tree, node: int, rows: IntArray) -> None:
+        cells = self.cases.values[rows, tree.attribute[node]]
+        below, above = float(cells[cells <= tree.cut[node]].max()), float(cells[cells > tree.cut[node]].min())
+        tree.cut[node] = tree.lower[node] = tree.upper[node] = roundest_cut(below, (below + above) / 2, above)
+        if not np.isnan(cells).any():
+            tree.unknown_branch[node] = 1 + np.bincount(cells > below, self.weights[rows]).argmax()
 
     def _equation(self, model: NodeModel, rows: IntArray) -> Equation:
         columns, weight = self.columns, float(self.weights[rows].sum())
-        slopes = shortened(model, weight, np.ptp(columns.standardised(self.cases.values[rows]), axis=0) > 0)
+        slopes = shortened(model, weight, columns, np.ptp(columns.standardised(self.cases.values[rows]), axis=0) > 0)
         spreads = np.sqrt(model.products.diagonal() / weight) * columns.scale
         fields = columns.attribute, columns.indicated, slopes * self.spread / columns.scale, columns.centre, spreads
         terms = list(map(Term._make, zip(*(each.tolist() for each in fields), strict=True)))

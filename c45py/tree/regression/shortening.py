@@ -3,19 +3,27 @@
 import numpy as np
 
 from c45py.core.arrays import DoubleArray, FlagArray
+from c45py.tree.regression.columns import Columns
 from c45py.tree.regression.smoothing import NodeModel
 
 # The terms that go may add this share to a leaf's squared error, and each so many times the variance of one case.
 MOST_ADDED_SHARE = 0.05
-MOST_ADDED_BY_ONE = 1.0
+MOST_ADDED_BY_ONE = 4.0
 # So many imagined cases keep a term from taking on the part of another that only happens to vary with it.
-STEADYING_CASES = 1.0
+STEADYING_CASES = 20.0
 
 
-def shortened(model: NodeModel, weight: float, varies: FlagArray) -> DoubleArray:
+def shortened(model: NodeModel, weight: float, columns: Columns, varies: FlagArray) -> DoubleArray:
     """Slopes that give nearly the same answers on the node's cases, most of them 0. It is backward elimination."""
+    slopes, varies = model.slopes.copy(), varies.copy()
+    # Where every case has one of an attribute's indicators, the others can be measured from the commonest.
+    for attribute in set(columns.attribute[varies & (columns.indicated >= 0)].tolist()):
+        own = np.flatnonzero(columns.attribute == attribute)
+        if model.means[own].sum() > 1 - 1e-9:
+            commonest = own[model.means[own].round(9).argmax()]
+            slopes[own], varies[commonest] = slopes[own] - slopes[commonest], False
     kept = np.flatnonzero(varies)
-    slopes = model.slopes[kept]
+    slopes = slopes[kept]
     steadying = max(STEADYING_CASES * model.variance, 1e-9 * weight)
     inverse = np.linalg.inv(model.products[np.ix_(kept, kept)] + steadying * np.eye(len(kept)))
     allowance = MOST_ADDED_SHARE * weight * model.variance

@@ -20,7 +20,7 @@ LEVEL_PENALTY = 5.0
 MOST_LEVEL_PENALTY = 20.0
 # How much a change of slope counts in choosing a test, beside a change of level.
 SLOPES_SHARE = 0.3
-# Of the targets' variance. What is left below this is rounding.
+# Of the targets' or a column's variance. What is left below this is rounding.
 LEAST_VARIANCE = 1e-12
 
 
@@ -36,16 +36,10 @@ class NodeModel(NamedTuple):
     """Of the residuals."""
 
 
-class NodeFit(NamedTuple):
-    model: NodeModel
-    sums: DoubleArray
-    """What `VarianceSplitter` takes."""
-    freedom: float
-    """The gain that a test has by chance, in units of the variance."""
-
-
-def fit_node(rows: DoubleArray, targets: DoubleArray, weights: DoubleArray, parent: NodeModel | None) -> NodeFit:
-    """The rows are overwritten."""
+def fit_node(
+    rows: DoubleArray, targets: DoubleArray, weights: DoubleArray, parent: NodeModel | None
+) -> tuple[NodeModel, DoubleArray]:
+    """Also the sums that `VarianceSplitter` takes. The rows are overwritten."""
     weight, usual = float(weights.sum()), PENALTY if parent else ROOT_PENALTY
     means = weights @ rows / weight
     rows -= means
@@ -57,7 +51,8 @@ def fit_node(rows: DoubleArray, targets: DoubleArray, weights: DoubleArray, pare
     products = weighted.T @ rows
 
     sizes, axes = np.linalg.eigh(products)
-    sizes, along = np.maximum(sizes, 0), residuals @ weighted @ axes
+    sizes *= sizes > LEAST_VARIANCE * weight
+    along = residuals @ weighted @ axes * (sizes > 0)
     penalty = _likeliest_penalty(usual, sizes, along, float(weights @ np.square(residuals)), weight)
     change = axes @ (along / (sizes + penalty))
     residuals -= rows @ change
@@ -72,7 +67,7 @@ def fit_node(rows: DoubleArray, targets: DoubleArray, weights: DoubleArray, pare
     sums = np.empty((len(rows), 2 + len(means)))
     sums[:, 0], sums[:, 1] = weights, weights * residuals
     np.multiply(weighted @ (axes * np.sqrt(SLOPES_SHARE * weight / (sizes + PENALTY))), residuals[:, None], sums[:, 2:])
-    return NodeFit(model, sums, SLOPES_SHARE * float((sizes / (sizes + PENALTY)).sum()))
+    return model, sums
 
 
 def _likeliest_penalty(usual: float, sizes: DoubleArray, along: DoubleArray, squares: float, weight: float) -> float:

@@ -27,6 +27,9 @@ else:
     from c45py.tree.training.ranking import RankingDivider
     from c45py.tree.training.ranks import differs, position_of
 
+# Grouping values by their means fits noise better than the log 2 that names each one's branch would allow for.
+NATS_PER_VALUE = cython.declare(Double, 2)
+
 
 @cython.final
 @cython.cclass
@@ -89,7 +92,7 @@ class VarianceSplitter:
         for i in range(len(attributes)):
             attribute: Int = attributes[i]
             order = self._sweep_values(attribute) if self.value_counts[attribute] else self._sweep_cuts(attribute)
-            nats: Double = log(max(self.boundaries, 1)) if order is None else log(2) * (len(order) - 2)
+            nats: Double = log(max(self.boundaries, 1)) if order is None else NATS_PER_VALUE * (len(order) - 2)
             if self.gain - charge * nats <= best or not self.gain:
                 continue
             best = self.gain - charge * nats
