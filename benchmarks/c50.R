@@ -1,4 +1,4 @@
-# Rscript c50.R STEM tree|rules LOG: runs C5.0 on STEM.names and STEM.data, and adds its seconds and megabytes to LOG.
+# Rscript c50.R STEM tree|rules|boost LOG: runs C5.0 on STEM.names and STEM.data, and adds its seconds and megabytes to LOG.
 # The engine is called directly, so that R's start and its data frames are not held against it.
 arguments <- commandArgs(trailingOnly = TRUE)
 invisible(loadNamespace("C50"))
@@ -15,7 +15,8 @@ cat("5", file = "/proc/self/clear_refs")  # forget the peak so far
 before <- megabytes("VmRSS")
 start <- Sys.time()
 result <- .C(
-  "C50", names, data, costs = "", subset = FALSE, rules = arguments[2] == "rules", bands = 0L, trials = 1L,
+  "C50", names, data, costs = "", subset = FALSE, rules = arguments[2] == "rules", bands = 0L,
+  trials = if (arguments[2] == "boost") 10L else 1L,
   winnow = FALSE, sample = 0, seed = 0L, noGlobalPruning = 0L, CF = 0.25, minCases = 2L, fuzzyThreshold = FALSE,
   earlyStopping = FALSE, tree = "", rules = "", output = "", PACKAGE = "C50"
 )

@@ -37,7 +37,7 @@ def _rscript(folder: Path) -> str | None:
 
 
 def c50(bench: Bench, stem: str, model: str) -> Measure | None:
-    """The engine's own time and memory for a `tree` or `rules`. It reads no test cases, which is in its favour."""
+    """The engine's own time and memory for a `tree`, `rules` or `boost`. It reads no test cases, in its favour."""
     rscript = _rscript(bench.folder)
     if not rscript:
         return None

@@ -53,7 +53,7 @@ def counted(count: int, noun: str) -> str:
 def shown(text: str) -> str:
     """A user's text as a message quotes it: short, and with nothing that a terminal would act on."""
     short = text if len(text) <= 60 else text[:57] + "..."
-    return "`" + "".join(c if c.isprintable() else repr(c)[1:-1] for c in short) + "`"
+    return f"`{short if short.isprintable() else ''.join(c if c.isprintable() else repr(c)[1:-1] for c in short)}`"
 
 
 def nearest(text: str, names: Sequence[str]) -> str:

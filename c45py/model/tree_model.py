@@ -177,10 +177,10 @@ def checked_tree(parts: dict[str, Any], schema: Schema) -> Tree:
     fits = (kinds == TestKind.THRESHOLD) & (values == -1) & (branches == 2)
     fits |= (kinds == TestKind.VALUE) & (branches == values)
     fits |= grouping & (branches <= values) & (starts >= 0) & (tree.groups_stop[tests] == starts + values)
+    require(fits.all() and (tree.groups_stop[tests][grouping] <= len(tree.groups)).all())
     # Tests of one attribute may share their groups.
-    spans = set(zip(*(each[grouping].tolist() for each in (starts, values, branches)), strict=True))
-    require(fits.all() and sum(count for _, count, _ in spans) <= len(tree.groups))
-    for start, count, most in spans:
-        groups = tree.groups[start : start + count]
-        require(len(groups) == count and NO_BRANCH <= groups.min() <= groups.max() < most)
+    spans, own = np.unique(starts[grouping] << 32 | (starts + values)[grouping], return_inverse=True)
+    ends = np.column_stack([spans >> 32, spans & 0xFFFFFFFF])
+    require(np.diff(ends).sum() <= len(tree.groups) and tree.groups.min(initial=0) >= NO_BRANCH)
+    require((np.maximum.reduceat(np.append(tree.groups, 0), ends.ravel())[::2][own] < branches[grouping]).all())
     return tree

@@ -123,7 +123,8 @@ class Grower:
                         self.level -= 1
                         continue
                 while self.partitioner.halve(self.level):
-                    self.splitter.divide_rankings(self.partitioner.spread_stop - self.partitioner.spread_start)
+                    cases: Int = self.partitioner.spread_stop - self.partitioner.spread_start
+                    self.splitter.divide_rankings(cases, self.nodes.weight[self.partitioner.node[self.level]])
                 if self.partitioner.next_branch(self.level, False):
                     self.level += 1
                 else:
@@ -202,7 +203,7 @@ class Grower:
             self.partitioner.apply_test(self.level)
             self.partitioner.subtract_unknowns(self.level, weight)
             if not self.cases.in_place and not self.partitioner.has_unknowns(self.level):
-                self.splitter.divide_rankings(stop - start)
+                self.splitter.divide_rankings(stop - start, weight)
         if self.splits.verbosity:
             self._trace_choice(node, attribute)
         return attribute >= 0

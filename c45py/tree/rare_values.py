@@ -15,6 +15,7 @@ ENOUGH_CASES = 150
 MOST_ALONE = 32
 # About so many groups, shared among the classes, take the other values that favour a class.
 GROUPS = 8
+MOST_GROUPS = 64
 FALSE_DISCOVERY_RATE = 0.1
 
 
@@ -35,15 +36,16 @@ class MergedValues:
 
     def restored(self, tree: Tree) -> Tree:
         """With its tests of merged values turned into tests of groups of the real ones."""
-        tests = np.flatnonzero((tree.branches > 0) & np.isin(tree.attribute, list(self.groups)))
         kinds, starts, stops, parts = tree.kind.copy(), tree.groups_start.copy(), tree.groups_stop.copy(), [tree.groups]
-        size, shared = len(tree.groups), dict[int, int]()
-        for node, number in zip(tests.tolist(), tree.attribute[tests].tolist(), strict=True):
-            groups = self.groups[number]
-            if kinds[node] == TestKind.GROUPS or number not in shared:
-                parts.append(tree.groups[starts[node] + groups] if kinds[node] == TestKind.GROUPS else groups)
-                shared[number], size = size, size + len(groups)
-            kinds[node], starts[node], stops[node] = TestKind.GROUPS, shared[number], shared[number] + len(groups)
+        for number, groups in self.groups.items():
+            tests, size = np.flatnonzero((tree.attribute == number) & (tree.branches > 0)), sum(map(len, parts))
+            if (kinds[tests] == TestKind.GROUPS).any():
+                parts.append(tree.groups[starts[tests, None] + groups].ravel())
+                starts[tests] = size + len(groups) * np.arange(len(tests))
+            elif len(tests):
+                parts.append(groups)
+                starts[tests] = size
+            kinds[tests], stops[tests] = TestKind.GROUPS, starts[tests] + len(groups)
         return tree._replace(kind=kinds, groups_start=starts, groups_stop=stops, groups=np.concatenate(parts))
 
 
@@ -72,4 +74,6 @@ def _groups(table: DoubleArray) -> IntArray:
     commonest = np.argsort(-totals[:, 0], kind="stable")[:MOST_ALONE]
     alone = commonest[totals[commonest, 0] >= min(ENOUGH_CASES, table.sum() / FEW_VALUES)]
     keys[alone] = -2 - alone
+    groups = np.unique(keys, return_inverse=True)[1]
+    keys[np.isin(groups, np.argsort(-np.bincount(groups, totals[:, 0]), kind="stable")[MOST_GROUPS:])] = -1
     return np.unique(keys, return_inverse=True)[1].astype(np.int32)

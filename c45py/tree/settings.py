@@ -1,5 +1,6 @@
 """The options of the tree learner."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from c45py.core.options import PruningSettings, option
@@ -34,10 +35,15 @@ class Growth(NamedTuple):
     tried: int = 0
     """Unless 0, a node tries only so many attributes, at random, or more if those have no test."""
     seed: int = 0
+    sums: int = 0
+    weight_for_sums: float = 0
+    """So many of the last attributes are tried only at nodes of this weight."""
     cautious: bool = True
     """Whether a threshold pays for being one of many, and must leave a fair share of the cases on each side."""
     collapses: bool = True
     """Whether a test that leaves as many errors as a leaf is replaced by one."""
     midpoints: bool = False
     """Whether cuts stay halfway between two values."""
+    ungrouped: Container[int] = ()
+    """Attributes whose values are never grouped."""
     most_depth: int = 1 << 30

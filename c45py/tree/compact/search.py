@@ -1,6 +1,6 @@
 """The search for the best tree of each size: grow too large a one, and by turns cut it back and refit its tests."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -29,8 +29,6 @@ GROWING_WEIGHT = 2
 MOST_GROWING_WEIGHT = 4000
 # Every start but the first tries this share of the attributes at a node.
 TRIED_SHARE = 0.3
-# Grouping takes time with the cube of the values. An attribute with more enters only by refitting.
-MOST_GROUPED_VALUES = 100
 
 
 class Search:
@@ -45,12 +43,7 @@ class Search:
         ordered = np.sort(examples.losses.astype(np.float64), axis=1)
         margins = ordered[:, min(1, ordered.shape[1] - 1)] - ordered[:, 0] + 0.05 * ordered[:, -1] + 1e-12
         weights = margins * (min(GROWING_WEIGHT * cases, MOST_GROWING_WEIGHT) / margins.sum())
-        attributes = tuple(
-            replace(each, kind=Kind.IGNORED, values=()) if len(each.values) > MOST_GROUPED_VALUES else each
-            for each in schema.attributes
-        )
         labels = examples.losses.argmin(axis=1).astype(np.int32)
-        schema = replace(schema, attributes=attributes)
         self.cases = Cases(schema, examples.values, labels, None, weights.astype(np.float32))
 
     def best(self, leaves: int, stop: int, starts: int, seed: int, run: Run) -> dict[int, tuple[float, Prunings]]:
@@ -82,9 +75,21 @@ class Search:
                 if not changed:
                     break
             path.append(prunings := Prunings(tree, losses, leaves))
+            # Where attributes tell only together, a greedy first test is useless, and a subtree does as well alone.
+            raised = [Prunings(each, refitter.tally(each), leaves) for each in _subtrees(tree)]
+            path += raised
+            prunings = min([prunings, *raised], key=lambda each: each.losses[: int(KEPT_SHARE * leaves) + 1].min())
             if leaves <= 2:
                 return path
             leaves = max(2, int(KEPT_SHARE * leaves), stop * (stop < leaves))
+
+
+def _subtrees(tree: Tree) -> Iterator[Tree]:
+    """Those of the root."""
+    for child in tree.children(0):
+        nodes = Nodes(tree.resized(tree.size, len(tree.groups)))
+        nodes.copy(child, 0)
+        yield nodes.reachable()
 
 
 def _two_way(tree: Tree, value_counts: IntArray) -> Tree:

@@ -11,10 +11,10 @@ import numpy as np
 
 from c45py.core.arrays import SingleArray
 from c45py.core.run import Run
-from c45py.tree.ensembles.bootstrap import Bootstrap
 from c45py.tree.ensembles.forest import grow_forest
+from c45py.tree.ensembles.sampling import Sampler
 
-TREES = 16
+TREES = 24
 MADE_UP = 3000
 # A made-up case is a real one with about this share of its values taken from another.
 SWAPPED = 0.3
@@ -33,12 +33,12 @@ class Examples(NamedTuple):
     real_share: float
 
 
-def examples_for(bootstrap: Bootstrap, run: Run) -> Examples:
-    cases, random = bootstrap.cases, bootstrap.random(0)
+def examples_for(sampler: Sampler, run: Run) -> Examples:
+    cases, random = sampler.cases, sampler.random(0)
     count, width = len(cases.schema.classes), cases.values.shape[1]
     if len(cases) > (most := min(MOST_CASES, max(CASES_ENOUGH, MOST_CELLS // (width + count)))):
-        cases = replace(cases.take(np.sort(bootstrap.draw(random, most))), weights=None)
-    real_share = min(1, max(LEAST_REAL_SHARE, bootstrap.size / CASES_ENOUGH))
+        cases = replace(cases.take(np.sort(sampler.draw(random, most))), weights=None)
+    real_share = min(1, max(LEAST_REAL_SHARE, sampler.size / CASES_ENOUGH))
     weights = np.ones(len(cases)) if cases.weights is None else cases.weights.astype(np.float64)
     # Copies stand side by side, and become one example, just as a weight would make them.
     bits = cases.values.view(np.int32)
@@ -48,9 +48,9 @@ def examples_for(bootstrap: Bootstrap, run: Run) -> Examples:
         real_share / weights.sum()
     )
     if real_share < 1:
-        own, others = (bootstrap.cases.values[bootstrap.draw(random, MADE_UP)] for _ in range(2))
+        own, others = (sampler.cases.values[sampler.draw(random, MADE_UP)] for _ in range(2))
         made_up = np.where(random.random(own.shape) < SWAPPED, others, own)
-        votes = grow_forest(bootstrap.cases, TREES, bootstrap.seed, Run(run.jobs)).totals(made_up, run)
+        votes = grow_forest(sampler.cases, TREES, sampler.seed, Run(run.jobs)).totals(made_up, run)
         values, chances = np.vstack([values, made_up]), np.vstack([chances, votes * ((1 - real_share) / votes.sum())])
     if cases.costs is None:
         return Examples(values, (chances.sum(axis=1, keepdims=True) - chances).astype(np.float32), real_share)

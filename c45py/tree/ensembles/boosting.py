@@ -4,17 +4,16 @@ import numpy as np
 
 from c45py.core.cases import Cases
 from c45py.core.run import QUIET, Progress, Run
-from c45py.model.classify import blended, shrunk_shares
+from c45py.model.classify import shrunk_shares
 from c45py.model.ensemble import EnsembleModel, Member
-from c45py.model.predictions import softmax
-from c45py.model.sums import Sums
-from c45py.model.tree_model import information_gains
-from c45py.tree.builder import TreeBuilder
-from c45py.tree.ensembles.bootstrap import Bootstrap
-from c45py.tree.rare_values import MergedValues
+from c45py.model.summing import write_sums
+from c45py.model.sums import widened
+from c45py.tree.ensembles.members import MemberGrower
+from c45py.tree.ensembles.sampling import Sampler
 from c45py.tree.settings import Growth, TreeSettings
-from c45py.tree.training.prepared import Training, usable_count
+from c45py.tree.training.prepared import usable_count
 
+SUMS_PER_TREE = 2
 # Every case keeps this much weight, so that a trial with no errors leaves something to learn from, and noise cannot
 # take over.
 LEAST_DOUBT = 0.02
@@ -22,31 +21,29 @@ LEAST_DOUBT = 0.02
 DAMPING = 20
 # A node tries this power of the number of attributes.
 TRIED_POWER = 0.6
-# With more trees than this, each has a smaller say, and sees only a bootstrap sample.
+# With more trees than this, each has a smaller say, and sees only a subsample.
 FEW_TREES = 10
 
 
 def boost(cases: Cases, trees: int, seed: int, run: Run = QUIET) -> EnsembleModel:
-    bootstrap = Bootstrap(cases, seed)
-    cases, merged = bootstrap.cases, MergedValues(bootstrap.cases)
-    growth = Growth(max(1, round(usable_count(cases.schema) ** TRIED_POWER)), midpoints=True)
-    training = Training(merged.cases, TreeSettings(), Run(run.jobs), growth)
+    sampler, tried = Sampler(cases, seed), round((usable_count(cases.schema) + SUMS_PER_TREE) ** TRIED_POWER)
+    grower = MemberGrower(sampler, SUMS_PER_TREE, TreeSettings.min_cases, Growth(tried), run.jobs)
+    cases, wide = sampler.cases, widened(sampler.cases.values, grower.sums)
     learning_rate = np.float32(min(1, FEW_TREES / trees) ** 0.7)
 
     members, gains = [], np.zeros(len(cases.schema.attributes))
-    totals = np.zeros((len(cases), len(cases.schema.classes)))
+    totals, rows = np.zeros((len(cases), len(cases.schema.classes))), np.arange(len(cases), dtype=np.int32)
     for number in range(trees):
-        random = bootstrap.random(number)
-        weights = LEAST_DOUBT + 1 - softmax(totals)[np.arange(len(cases)), cases.labels]
+        random, odds = sampler.random(number), np.exp(totals)
+        weights = LEAST_DOUBT + 1 - odds[rows, cases.labels] / np.einsum("ck->c", odds)
         if trees > FEW_TREES:
-            weights *= bootstrap.counts(bootstrap.draw(random))
+            weights *= sampler.subsample(random)
         elif cases.weights is not None:
             weights *= cases.weights
-        weighted = training.reweighted(weights * (bootstrap.size / weights.sum()), int(random.integers(1 << 62)))
-        tree = merged.restored(TreeBuilder(weighted, Run(run.jobs)).grow(weighted.order)[0])
-        votes = learning_rate * shrunk_shares(tree, DAMPING)
-        totals += blended(tree, votes, cases.values, run.jobs)[1]
-        members.append(Member.of(tree, Sums.of([]), votes))
-        gains += information_gains(tree, len(gains))
+        tree, sums, gained = grower.grow(weights * (sampler.size / weights.sum()), random, run.jobs)
+        members.append(Member.of(tree, sums, learning_rate * shrunk_shares(tree, DAMPING)))
+        write_sums(sums, grower.columns, wide, True)
+        members[-1].vote(wide, rows, totals)
+        gains += gained
         run.progress(Progress("Boosting", len(members), trees))
     return EnsembleModel(schema=cases.schema, members=tuple(members), boosted=True, gains=gains)

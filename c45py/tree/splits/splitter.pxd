@@ -19,11 +19,13 @@ cdef class Splitter:
     cdef Word seed, random
     cdef readonly Int min_cases
     cdef Int threads, tried, nominals_listed, nominals_done
+    cdef Int sums
+    cdef Single weight_for_sums
     cdef Flag sharing, min_cases_may_fall
     cdef Single gain_ratio
 
     cdef Int best_attribute(self, Int start, Int stop, Flag unit_weights, Single weight) noexcept nogil
-    cdef void divide_rankings(self, Int cases) noexcept nogil
+    cdef void divide_rankings(self, Int cases, Single weight) noexcept nogil
     cdef void _evaluate_attributes(self) noexcept nogil
     cdef void _evaluate_random_attributes(self) noexcept nogil
     cdef Int _random_below(self, Word count) noexcept nogil

@@ -73,6 +73,7 @@ class Splitter:
         self.min_cases, self.min_cases_may_fall = min_cases, training.min_cases_may_fall
 
         self.tried, self.seed = training.growth.tried, training.growth.seed
+        self.sums, self.weight_for_sums = training.growth.sums, training.growth.weight_for_sums
         self.usable: Ints = view(training.usable)
         self.drawn: Ints = scratch(len(self.usable), np.int32)
 
@@ -106,10 +107,10 @@ class Splitter:
                     best, self.gain_ratio = attribute, gain_ratio
         return best
 
-    def divide_rankings(self, cases: Int) -> cython.void:
+    def divide_rankings(self, cases: Int, weight: Single) -> cython.void:
         self.sharing = self.threads > 1 and cases >= LEAST_SHARED
         column: Int
-        for column in range(self.columns.count):
+        for column in range(self.columns.count - self.sums * (weight < self.weight_for_sums)):
             self._assign(DIVIDE, column, 0, 0, 0)
         self.worker.help_out(False)
 
@@ -148,16 +149,17 @@ class Splitter:
         i: Int
         for i in range(len(self.samples.cases.class_weights)):
             self._random_below(sort_key(f32(self.samples.cases.class_weights[i])))
-        for i in range(len(self.usable)):
+        usable: Int = len(self.usable) - self.sums * (self.samples.weight < self.weight_for_sums)
+        for i in range(usable):
             self.drawn[i] = self.usable[i]
         count: Int = 0
         found: Flag = False
-        while count < len(self.drawn) and not found:
+        while count < usable and not found:
             self.nominals_listed = self.nominals_done = 0
             first: Int = count
-            count = min(count + self.tried, len(self.drawn))
+            count = min(count + self.tried, usable)
             for i in range(first, count):
-                other: Int = i + self._random_below(len(self.drawn) - i)
+                other: Int = i + self._random_below(usable - i)
                 attribute: Int = self.drawn[other]
                 self.drawn[other], self.drawn[i] = self.drawn[i], attribute
                 if self.roles[attribute] == CONTINUOUS:

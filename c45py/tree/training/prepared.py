@@ -49,7 +49,8 @@ class Training:
         self.weights: AnyArray | None = cases.weights
         self.weight = len(cases) if cases.weights is None else float(cases.weights.sum(dtype=np.float64))
         self.class_count = len(cases.schema.classes)
-        self.roles = np.array([_role(attribute, settings) for attribute in attributes], np.int32)
+        roles = [_role(each, settings.groups and n not in growth.ungrouped) for n, each in enumerate(attributes)]
+        self.roles = np.array(roles, np.int32)
         self.value_counts = np.array([len(attribute.values) for attribute in attributes], np.int32)
         self.most_branches = int(self.value_counts.max(initial=2))
 
@@ -91,12 +92,11 @@ class Training:
     def first_order(self) -> IntArray:
         return self.order.copy()
 
-    def reweighted(
-        self, weights: DoubleArray, seed: int, values: SingleArray | None = None, new: int = 0
-    ) -> "Training":
+    def reweighted(self, weights: AnyArray, seed: int, values: SingleArray | None = None, new: int = 0) -> "Training":
         """For one tree, from the cases that have some weight. The last attributes may have `new` values, all known."""
         other = copy(self)
-        other.weights, other.order = weights, np.flatnonzero(weights).astype(np.int32)
+        other.order = np.flatnonzero(weights).astype(np.int32)
+        other.weights = None if (weights[other.order] == 1).all() else weights
         other.growth = self.growth._replace(seed=seed)
         other.cases = self.cases if values is None else replace(self.cases, values=values)
         other.presorted = self.presorted.of(other.order, other.cases.values, new)
@@ -125,12 +125,12 @@ class Training:
         return count
 
 
-def _role(attribute: Attribute, settings: TreeSettings) -> AttributeRole:
+def _role(attribute: Attribute, groups: bool) -> AttributeRole:
     if attribute.kind is not Kind.NOMINAL:
         return AttributeRole.CONTINUOUS if attribute.kind is Kind.CONTINUOUS else AttributeRole.IGNORED
     if not attribute.values:
         return AttributeRole.VALUELESS
-    return AttributeRole.GROUPED if settings.groups and len(attribute.values) > 2 else AttributeRole.NOMINAL
+    return AttributeRole.GROUPED if groups and len(attribute.values) > 2 else AttributeRole.NOMINAL
 
 
 def usable_count(schema: Schema) -> int:

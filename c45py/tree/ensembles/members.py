@@ -1,0 +1,59 @@
+"""Growing an ensemble's trees, each of which tries random attributes, and may test random linear discriminants."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from c45py.core.arrays import AnyArray, DoubleArray
+from c45py.core.run import Run
+from c45py.model.summing import write_sums
+from c45py.model.sums import Sums, widened, widened_schema
+from c45py.model.tree import Tree
+from c45py.model.tree_model import information_gains
+from c45py.tree.builder import TreeBuilder
+from c45py.tree.ensembles.discriminants import Discriminants
+from c45py.tree.ensembles.sampling import Sampler
+from c45py.tree.rare_values import MergedValues
+from c45py.tree.settings import Growth, TreeSettings
+from c45py.tree.training.prepared import Training
+
+CASES_FOR_SUMS = 4000
+# At a node with less of the cases, a sum that was fitted to them all is only noise.
+LEAST_SHARE_FOR_SUMS = 0.015
+# A test of groups lists every value, so an attribute with more has a branch for each merged value instead.
+MOST_GROUPED_VALUES = 100
+
+
+class Grown(NamedTuple):
+    tree: Tree
+    sums: Sums
+    gains: DoubleArray
+    """The information that each of the schema's attributes gained."""
+
+
+class MemberGrower:
+    """The cases are prepared once, and any number of threads can grow trees from them."""
+
+    def __init__(self, sampler: Sampler, sums: int, min_cases: int, growth: Growth, jobs: int) -> None:
+        self.cases, self.merged = sampler.cases, MergedValues(sampler.cases)
+        rows = sampler.draw(np.random.default_rng(sampler.seed), CASES_FOR_SUMS)
+        self.discriminants = Discriminants(self.cases.take(rows))
+        self.sums = sums if len(self.discriminants) > 1 else 0
+        self.columns = self.cases.values.T.copy()
+        schema = widened_schema(self.merged.cases.schema, [""] * self.sums)
+        wide = replace(self.cases, schema=schema, values=widened(self.merged.cases.values, self.sums))
+        ungrouped = {n for n, each in enumerate(self.cases.schema.attributes) if len(each.values) > MOST_GROUPED_VALUES}
+        least = LEAST_SHARE_FOR_SUMS * sampler.size
+        growth = growth._replace(midpoints=True, sums=self.sums, weight_for_sums=least, ungrouped=ungrouped)
+        self.training = Training(wide, TreeSettings(min_cases=min_cases, groups=True), Run(jobs), growth)
+
+    def grow(self, weights: AnyArray, random: np.random.Generator, jobs: int = 1) -> Grown:
+        ends = weights.cumsum()
+        points = (np.arange(count := min(round(ends[-1]), CASES_FOR_SUMS)) + 0.5) * (ends[-1] / count)
+        rows = random.permutation(ends.searchsorted(points))
+        sums = self.discriminants.drawn(self.sums, self.cases.values[rows], self.cases.labels[rows], random)
+        write_sums(sums, self.columns, wide := self.training.cases.values.copy(), True)
+        training = self.training.reweighted(weights, int(random.integers(1 << 62)), wide, self.sums)
+        tree, _ = TreeBuilder(training, Run(jobs)).grow(training.order)
+        return Grown(self.merged.restored(tree), sums, sums.shared_out(information_gains(tree, wide.shape[1])))
