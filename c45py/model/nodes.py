@@ -125,8 +125,11 @@ class Nodes:
         for label in range(self.class_count):
             self.class_weights[target, label] = self.class_weights[source, label]
 
-    def reachable(self) -> Tree:
-        """A new tree without the nodes that have been cut off. A node's subtrees stay close together."""
+    def reachable(self, in_place: bool = False) -> Tree:
+        """A new tree without the nodes that have been cut off. A node's subtrees stay close together.
+
+        One that came from here, and has only been pruned since, can be closed up `in_place`.
+        """
         kept_array, first_child_array = np.zeros((2, len(self.kind)), np.int32)
         kept: Ints = view(kept_array)
         first_child: Ints = view(first_child_array)
@@ -144,4 +147,7 @@ class Nodes:
                 waiting[waiting_count + branch] = size + branches - 1 - branch
             size += branches
             waiting_count += branches
-        return self.tree.take(kept_array[:size])._replace(first_child=first_child_array[:size].copy())
+        for node in range(size if in_place else 0):
+            self.copy(kept[node], node)
+        tree = self.tree.first(size, len(self.groups)) if in_place else self.tree.take(kept_array[:size])
+        return tree._replace(first_child=first_child_array[:size].copy())

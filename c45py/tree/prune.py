@@ -28,7 +28,7 @@ def prune(training: Training, grown: Tree, order: IntArray, run: Run) -> tuple[T
         run.progress(Progress("Pruning", pruner.weight_done, training.weight))
     if training.settings.groups:
         _drop_impossible_values(tree)
-    result = Nodes(tree).reachable()
+    result = Nodes(tree).reachable(in_place=True)
     run.trace(TreePruned(result, pruner.changed))
     return result, pruner.order()
 

@@ -1,6 +1,6 @@
 cimport cython
 
-from c45py.core.machine cimport Doubles, DoubleTable, Int, Ints, Single, Singles
+from c45py.core.machine cimport Doubles, Int, Ints, Single, Singles, Words
 from c45py.core.pessimism cimport PessimisticError
 from c45py.model.nodes cimport Nodes
 from c45py.tree.training.order cimport CaseOrder
@@ -13,9 +13,9 @@ cdef class SubtreeRaiser:
     cdef Partitioner partitioner
     cdef PessimisticError pessimism
     cdef Singles estimates
-    cdef DoubleTable added
-    cdef Doubles added_weight
-    cdef Ints subtree, batch, reached, moving
+    cdef Words links
+    cdef Doubles added
+    cdef Ints last_added, subtree, batch, reached, moving
 
     cdef Single estimate_as_leaf(self, Single weight, Single errors) noexcept nogil
     cdef Single estimate_by_partitioning(self, Int parent, Int child) noexcept nogil

@@ -3,26 +3,26 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import scratch, sparse_scratch, sparse_zeros, view
+from c45py.core.arrays import scratch, sparse_scratch
 
 if cython.compiled:
-    from cython.cimports.c45py.core.entries import number_of
+    from cython.cimports.c45py.core.entries import key_of, make_entry, number_of
     from cython.cimports.c45py.core.machine import (
         Double,
         Doubles,
-        DoubleTable,
         Int,
         Ints,
         Single,
         Singles,
+        Words,
         f32,
         prefetch,
     )
     from cython.cimports.c45py.core.pessimism import PessimisticError
     from cython.cimports.c45py.tree.training.partitioner import Partitioner
 else:
-    from c45py.core.entries import number_of
-    from c45py.core.machine import Double, Doubles, DoubleTable, Int, Ints, Single, Singles, f32, prefetch
+    from c45py.core.entries import key_of, make_entry, number_of
+    from c45py.core.machine import Double, Doubles, Int, Ints, Single, Singles, Words, f32, prefetch
     from c45py.core.pessimism import PessimisticError
     from c45py.tree.training.partitioner import Partitioner
 
@@ -43,8 +43,10 @@ class SubtreeRaiser:
         )
         size = len(self.nodes.kind)
         self.estimates: Singles = sparse_scratch(size + 2, np.float32)  # of each level, or of each node
-        self.added: DoubleTable = view(sparse_zeros((size, self.nodes.class_count), np.float64))
-        self.added_weight: Doubles = sparse_scratch(size, np.float64)
+        # The cases added to each leaf form a list, of their positions plus 1. A link is keyed by its case's class.
+        self.last_added: Ints = sparse_scratch(size, np.int32)
+        self.links: Words = sparse_scratch(self.cases.size, np.uint64)
+        self.added: Doubles = scratch(self.nodes.class_count, np.float64)
         self.subtree: Ints = sparse_scratch(size, np.int32)
         self.batch: Ints = scratch(BATCH, np.int32)
         self.reached: Ints = scratch(BATCH, np.int32)
@@ -111,24 +113,29 @@ class SubtreeRaiser:
                 prefetch(self.cases.values, self.batch[i], len(self.cases.unknown) - 1)
             self.nodes.follow(self.cases.values, self.batch, self.reached, self.moving, count)
             for i in range(count):
-                weight: Double = self.cases.weights[start + i] if len(self.cases.weights) else 1
-                self.added[self.reached[i], self.cases.labels[self.batch[i]]] += weight
-                self.added_weight[self.reached[i]] += weight
+                self.links[start + i] = make_entry(self.cases.labels[self.batch[i]], self.last_added[self.reached[i]])
+                self.last_added[self.reached[i]] = start + i + 1
             start += count
 
     def _estimate_with_added(self, leaf: Int) -> Single:
         """Takes the added cases away again."""
-        if not self.added_weight[leaf]:
+        link: Int = self.last_added[leaf]
+        if not link:
             return self.nodes.errors[leaf]
+        total: Double = 0
+        while link:
+            added: Double = self.cases.weights[link - 1] if len(self.cases.weights) else 1
+            self.added[key_of(self.links[link - 1])] += added
+            total, link = total + added, number_of(self.links[link - 1])
         right: Double = 0
         label: Int
         for label in range(self.nodes.class_count):
             # A leaf with no cases of its own shows its parent's class weights.
             own: Double = self.nodes.class_weights[leaf, label] if self.nodes.weight[leaf] > 0 else 0
-            right = max(right, own + self.added[leaf, label])
-            self.added[leaf, label] = 0
-        weight: Single = f32(self.nodes.weight[leaf] + self.added_weight[leaf])
-        self.added_weight[leaf] = 0
+            right = max(right, own + self.added[label])
+            self.added[label] = 0
+        weight: Single = f32(self.nodes.weight[leaf] + total)
+        self.last_added[leaf] = 0
         return self.estimate_as_leaf(weight, f32(weight - f32(right)))
 
     def _estimate_tally(self, weight: Single) -> Single:

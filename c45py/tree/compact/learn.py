@@ -25,7 +25,7 @@ BOUNDED_STARTS = 5
 # Each leaf must save so many standard errors of the least loss, or fewer where made-up cases dilute the noise.
 CHARGE_PER_LEAF = 0.43
 # A tree that makes next to no errors is no surer than if it made so many.
-FEWEST_ERRORS = 30
+FEWEST_ERRORS = 40
 # On large data that is next to nothing, so doubling the leaves must also save this share of a middling loss.
 CHARGE_PER_DOUBLING = 0.014
 SIZES_SHOWN = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)

@@ -17,7 +17,7 @@ from c45py.tree.ensembles.sampling import Sampler
 TREES = 24
 MADE_UP = 3000
 # A made-up case is a real one with about this share of its values taken from another.
-SWAPPED = 0.3
+SWAPPED = 0.2
 # The real cases' share of the weight. It grows until they are so many that they need no help.
 LEAST_REAL_SHARE = 0.4
 CASES_ENOUGH = 10_000
