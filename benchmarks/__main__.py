@@ -6,7 +6,19 @@ from pathlib import Path
 
 from benchmarks.harness import Bench
 
-SUITES = ["trees", "cliffs", "growth", "itemsets", "clusters", "concepts", "baselines", "commands", "tables"]
+SUITES = [
+    "trees",
+    "real",
+    "learners",
+    "cliffs",
+    "growth",
+    "itemsets",
+    "clusters",
+    "concepts",
+    "baselines",
+    "commands",
+    "tables",
+]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)} (default: all)")

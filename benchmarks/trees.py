@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from benchmarks import peers
-from benchmarks.harness import C45PY, PYTHON, Bench, Measure, print_table
+from benchmarks.harness import C45PY, Bench, Measure, print_table
 
 # How many times as fast as C5.0.
 TREE_TARGETS = {
@@ -19,17 +19,11 @@ TREE_TARGETS = {
     "mixed-1M": 2,
 }
 RULES_TARGETS = {"adult": None, "numeric-100k": 15, "mixed-100k": 2, "nominal-100k": 2, "unknowns-100k": None}
-START_UP_TARGET = 1.25
 MEMORY_TARGET = "at a million cases, at most 3 times C5.0's memory"
 ADULT_RULES_TARGET = "`rules` on adult in at most 0.45 s"
 
 
 def run(bench: Bench) -> None:
-    if bench.wants("labor-neg") and bench.public("labor-neg"):
-        imports = bench.measure(PYTHON, "-c", "import click, numpy").seconds
-        ours = bench.measure(C45PY, "tree", "-f", "labor-neg", "-u").seconds
-        row = [f"{ours:.3f} s", f"{imports:.3f} s", f"{ours / imports:.2f}", f"at most {START_UP_TARGET}"]
-        print_table("Start-up", ["labor-neg", "importing click and NumPy", "ratio", "target"], [row])
     headings = ["problem", "c45py", "C5.0", "speed-up", "target", "J48", "scikit-learn", "release 8"]
     print_table(f"Trees (also a target: {MEMORY_TARGET})", headings, _trees(bench))
     headings = ["problem", "tree", "rules", "C5.0's rules", "speed-up", "target", "release 8's rules"]
