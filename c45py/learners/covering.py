@@ -1,19 +1,13 @@
 """The rule learners that need no tree. `c45py rules` lists their options, so the algorithms load only in `fit`."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from c45py.core.cases import Cases
 from c45py.core.options import option
 from c45py.core.run import Run
 from c45py.learners.base import Learner
 from c45py.model.rules_model import RulesModel
-
-if TYPE_CHECKING:
-    from c45py.concepts.covering.pruning import Covering
-
-# A beam tries more conditions than a greedy search does, and so finds more that chance explains.
-COVER_STRICTNESS, CN2_STRICTNESS = 1.5, 2.0
 
 
 def _beam() -> Any:
@@ -28,13 +22,6 @@ def _pruning() -> Any:
     return option("auto", choices=("auto", "none"), help="Whether large data gets no rules for specks of noise.")
 
 
-def _covered(learn: "Covering", cases: Cases, pruning: str, strictness: float, run: Run) -> RulesModel:
-    from c45py.concepts.covering.pruning import UNPRUNED, pruned_if_large
-
-    ruleset = learn(cases, UNPRUNED, run) if pruning == "none" else pruned_if_large(learn, cases, strictness, run)
-    return RulesModel.of(cases.schema, ruleset)
-
-
 class SequentialCovering(Learner[RulesModel]):
     """Rules for each class in turn, each grown a condition at a time."""
 
@@ -46,9 +33,12 @@ class SequentialCovering(Learner[RulesModel]):
 
     def fit(self, cases: Cases, run: Run) -> RulesModel:
         from c45py.concepts.covering.learn import sequential_covering
+        from c45py.concepts.covering.pruning import GREEDY, UNPRUNED, pruned_if_large
 
         learn = partial(sequential_covering, self.criterion, self.prior_weight)
-        return _covered(learn, cases, self.pruning, COVER_STRICTNESS, run)
+        return RulesModel.of(
+            cases.schema, pruned_if_large(learn, cases, GREEDY if self.pruning == "auto" else UNPRUNED, run)
+        )
 
 
 class Nsc(Learner[RulesModel]):
@@ -86,5 +76,9 @@ class Cn2(Learner[RulesModel]):
 
     def fit(self, cases: Cases, run: Run) -> RulesModel:
         from c45py.concepts.covering.learn import cn2
+        from c45py.concepts.covering.pruning import BEAM, UNPRUNED, pruned_if_large
 
-        return _covered(partial(cn2, self.beam, self.significance), cases, self.pruning, CN2_STRICTNESS, run)
+        learn = partial(cn2, self.beam, self.significance)
+        return RulesModel.of(
+            cases.schema, pruned_if_large(learn, cases, BEAM if self.pruning == "auto" else UNPRUNED, run)
+        )

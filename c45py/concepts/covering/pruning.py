@@ -27,18 +27,25 @@ Covering: TypeAlias = Callable[[Cases, Pruning, Run], Ruleset]
 
 UNPRUNED = Pruning(0, 0)
 LIGHT = Pruning(0.0005, 0)
-LEAST_SHARE = 0.01
+# A beam tries more conditions than a greedy search does, and so finds more that chance explains.
+GREEDY, BEAM = Pruning(0.004, 1.5), Pruning(0.01, 2)
 # With fewer cases, in all or for the mean class, covering is quick and small rules are often needed.
 LEAST_CASES, LEAST_CASES_PER_CLASS = 10_000, 2_000
 TRIAL_TRAINING, TRIAL_TEST = 2_000, 1_000
-STANDARD_ERRORS = 3
+# Easing the pruning takes longer on more cases, and needs a clearer win.
+SIZES, STANDARD_ERRORS = (30_000, 300_000), (3, 9)
 
 
-def pruned_if_large(learn: Covering, cases: Cases, strictness: float, run: Run) -> Ruleset:
-    if len(cases) < max(LEAST_CASES, LEAST_CASES_PER_CLASS * int(np.count_nonzero(cases.class_counts()))):
+def pruned_if_large(learn: Covering, cases: Cases, first: Pruning, run: Run) -> Ruleset:
+    """The `first` pruning is eased, in size and then in strictness, while a trial shows that the specks are real."""
+    class_count = int(np.count_nonzero(cases.class_counts()))
+    if first == UNPRUNED or len(cases) < max(LEAST_CASES, LEAST_CASES_PER_CLASS * class_count):
         return learn(cases, UNPRUNED, run)
-    ruleset = learn(cases, Pruning(LEAST_SHARE, strictness), run)
-    return learn(cases, LIGHT, run) if _needs_small_rules(learn, cases, ruleset) else ruleset
+    for pruning in first, first._replace(least_share=LIGHT.least_share):
+        ruleset = learn(cases, pruning, run)
+        if not _needs_small_rules(learn, cases, ruleset):
+            return ruleset
+    return learn(cases, LIGHT, run)
 
 
 def _needs_small_rules(learn: Covering, cases: Cases, pruned: Ruleset) -> bool:
@@ -51,20 +58,20 @@ def _needs_small_rules(learn: Covering, cases: Cases, pruned: Ruleset) -> bool:
     wrong = answers.labels != cases.labels
     error_rates = np.bincount(answers.rules, wrong) / np.bincount(answers.rules).clip(1)
     random = np.random.default_rng(0)
-    worst = _greatest(error_rates[answers.rules], cases, random)
+    worst = _trial_cases(cases, error_rates[answers.rules], random)
     test, training = np.split(random.permutation(worst), [TRIAL_TEST])
     unpruned = RulesModel.of(cases.schema, learn(cases.take(training), UNPRUNED, QUIET))
     still_wrong = unpruned.predict(cases.take(test)).labels != cases.labels[test]
     mended, spoilt = np.count_nonzero(wrong[test] & ~still_wrong), np.count_nonzero(still_wrong & ~wrong[test])
-    return bool(mended - spoilt > STANDARD_ERRORS * sqrt(mended + spoilt))
+    return bool(mended - spoilt > np.interp(len(cases), SIZES, STANDARD_ERRORS) * sqrt(mended + spoilt))
 
 
-def _greatest(figures: DoubleArray, cases: Cases, random: np.random.Generator) -> LongArray:
-    """The trial's cases. Those that tie for the last places are taken from around one, to keep their fine detail."""
+def _trial_cases(cases: Cases, error_rates: DoubleArray, random: np.random.Generator) -> LongArray:
+    """Of the cases of the worst rules, which make half the errors, those around one: a sample would be sparse."""
     count = TRIAL_TEST + TRIAL_TRAINING
-    last = np.sort(figures)[-count]
-    above, tied = np.flatnonzero(figures > last), random.permutation(np.flatnonzero(figures == last))
-    metric = fit_metric(cases.take(tied))
-    points = metric.points(cases.values[tied])
-    nearest = np.argsort(metric.distance_to(points).table(points[:1])[0], kind="stable")
-    return np.concatenate([above, tied[nearest]])[:count]
+    descending = -np.sort(-error_rates)
+    halfway = int(np.searchsorted(descending.cumsum(), descending.sum() / 2))
+    worst = random.permutation(np.flatnonzero(error_rates >= descending[max(halfway, count - 1)]))
+    metric = fit_metric(cases.take(worst))
+    points = metric.points(cases.values[worst])
+    return worst[np.argsort(metric.distance_to(points).table(points[:1])[0], kind="stable")[:count]]
