@@ -62,6 +62,7 @@ class Sums(NamedTuple):
         require([array.dtype for array in self] == [array.dtype for array in Sums.of([])])
         require(self.starts.ndim == 1 and self.starts[0] == 0 and (np.diff(self.starts) >= fewest_terms).all())
         require(all(array.shape == (self.starts[-1],) and np.isfinite(array).all() for array in self[1:]))
+        require((np.abs(self.part) <= 2).all())  # shares, give or take rounding
         for number, value in set(zip(self.attribute.tolist(), self.indicated.tolist(), strict=True)):
             attribute = schema.attributes[number]
             require(

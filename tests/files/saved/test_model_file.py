@@ -15,9 +15,11 @@ from hypothesis import strategies as st
 
 import c45py as api
 from c45py.core.errors import InputError
+from c45py.core.schema import Kind
 from c45py.export.formats import export_text
 from c45py.files.saved.model_file import decoded_model, model_bytes
 from c45py.learners.registry import CLASS_LEARNERS
+from c45py.model.sums import Sums, Term
 from tests.export.samples import awkward_cases
 
 CASES = awkward_cases(1)
@@ -87,6 +89,13 @@ def test_a_class_far_heavier_than_its_node_is_refused():
     forged = replace(model("tree"), tree=tree._replace(weight=np.full_like(tree.weight, 1e-45)))
     with pytest.raises(InputError, match="damaged"):
         decoded_model(model_bytes(forged), "m")
+
+
+def test_a_term_with_an_impossible_share_of_its_sum_is_refused():
+    sums = Sums.of([[Term(CASES.schema.numbers_of(Kind.CONTINUOUS)[0], -1, 1, 0, 1e308)]])
+    assert sums._replace(part=np.ones(1)).checked(CASES.schema)
+    with pytest.raises(ValueError, match="do not fit"):
+        sums.checked(CASES.schema)
 
 
 def test_the_first_format_still_opens():
