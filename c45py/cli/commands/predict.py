@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
 import click
+import numpy as np
 
 from c45py.cli.console import remark, running
 from c45py.cli.options import example, jobs_option
@@ -12,9 +13,10 @@ from c45py.cli.paths import INPUT_FILE
 from c45py.cli.results import goes_to_file, output_option, vetted, write_result
 from c45py.cli.saved import chosen_model, model_option
 from c45py.cli.source import training_options
+from c45py.core.arrays import AnyArray
 from c45py.core.cases import Cases
-from c45py.core.run import Progress, ProgressObserver, Run
-from c45py.core.text import as_bytes
+from c45py.core.run import Progress, ProgressObserver, Run, ignore
+from c45py.core.text import as_bytes, nearest, shown
 from c45py.core.workers import spans, streamed_map
 from c45py.export.predictions import LAYOUTS, Kept, PredictionLayout
 from c45py.export.spreadsheet import check_kept
@@ -53,6 +55,11 @@ CASES_PER_SLOW_BATCH = 2048
 )
 @click.option("--explain", is_flag=True, help="Add the conditions that decided each class, or each number's equation.")
 @click.option(
+    "--sort",
+    metavar="CLASS",
+    help="Put first the cases that are likeliest to have this class; for numbers, high or low.",
+)
+@click.option(
     "--format", "output_format", type=click.Choice(LAYOUTS), default="csv", show_default=True, help="The output format."
 )
 @output_option
@@ -65,6 +72,7 @@ def command(
     learner: str | None,
     keep: tuple[str, ...],
     explain: bool,
+    sort: str | None,
     output_format: str,
     output: str | None,
     jobs: int,
@@ -89,8 +97,9 @@ def command(
         pace = _Pace(run.progress)
         reading = run._replace(progress=pace.block_read)
         batches = stream_rows(cases or "-", chosen.schema, source.options, reading, chosen.tested, keep)
+        ordered = batches if sort is None else _sorted(batches, chosen, sort, run)
         totals: list[AnyScores] = []
-        chunks = _chunks(chosen, batches, LAYOUTS[output_format](chosen, explain), totals, jobs, pace)
+        chunks = _chunks(chosen, ordered, LAYOUTS[output_format](chosen, explain), totals, jobs, pace)
         write_result(vetted(chunks, output_format), output, flush=True)
     if totals and totals[0].tested:
         remark(scores_text(totals[0], chosen))
@@ -105,6 +114,28 @@ def _learned(source: Source, name: str, run: Run) -> Model:
     source = remembered(source)._replace(release8=False, weighted=True)
     training = load_problem(source, run, numbers=learner.predicts_numbers).training
     return fit(learner, with_costs(training, CostOptions().beside(source, run.note), source.options.encoding), run)
+
+
+def _sorted(batches: Iterable[tuple[Cases, Kept]], model: Model, first: str, run: Run) -> Iterator[tuple[Cases, Kept]]:
+    """All the cases as one batch. Those that tie stay in their order."""
+    choices = ("low", "high") if model.outcome == "prediction" else model.classes
+    if first not in choices:
+        raise click.BadParameter(f"{shown(first)} is not predicted{nearest(first, choices)}", param_hint="--sort")
+
+    def merit(cases: Cases) -> AnyArray:
+        predictions, place = model.predict(cases), choices.index(first)
+        if predictions.numbers is None:
+            return predictions.shares(len(choices))[:, place].copy()
+        return predictions.numbers if place else -predictions.numbers
+
+    parts, kept = zip(*batches, strict=True)
+    cases = Cases(parts[0].schema, np.concatenate([p.values for p in parts]), np.concatenate([p.labels for p in parts]))
+    small = (part for part, _ in _small([(cases, {})], model, _Pace(ignore)))
+    order = np.argsort(-np.concatenate([[], *streamed_map(merit, small, run.jobs)]), kind="stable")
+    yield (
+        cases.take(order),
+        {name: np.array([c for each in kept for c in each[name]], object)[order].tolist() for name in kept[0]},
+    )
 
 
 class _Pace:

@@ -1,6 +1,8 @@
 """Guessing from some of a column's words that it holds amounts, dates or times. Reading it all tests the guess."""
 
+import re
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +20,7 @@ from c45py.files.tables.spellings import NO_NUMBER_WORDS
 from c45py.files.tables.types import MOST_CATEGORIES, MOST_STRAY_WORDS, STRAY_SHARE, ColumnStatistics
 
 FIRST_DAYS = 100
+UNDECODED_AMOUNT = r"(?=.*\d)[-+()\d., ]*(?:[\udc80\udca0\udca3\udca5][-+()\d., %]*)+"
 
 
 class Evidence(NamedTuple):
@@ -112,6 +115,17 @@ def refuse_stray_words(statistics: ColumnStatistics, stated: Sequence[str]) -> N
         raise InputError(
             f"{statistics.path}:{column.first_lines[strays[0]]}: {complaint}; "
             f"or name {shown(column.name)} in {setting('nominal')} or {setting('ignore')}"
+        )
+
+
+def refuse_undecoded_amounts(statistics: ColumnStatistics) -> None:
+    """Excel's plain CSV is in cp1252, whose currency signs and hard space would turn amounts into words."""
+    words = list(islice(statistics.column.first_lines, MOST_CATEGORIES))
+    if 2 * len(amounts := [word for word in words if re.fullmatch(UNDECODED_AMOUNT, word)]) > len(words):
+        line = statistics.column.first_lines[amounts[0]]
+        raise InputError(
+            f"{statistics.path}:{line}: {shown(amounts[0])} seems to be an amount, "
+            f"but is not UTF-8 text; give the file's encoding, such as {setting('encoding', 'cp1252')}"
         )
 
 

@@ -220,6 +220,8 @@ class _TypeInference:
         mixed = []
         for statistics in self._statistics():
             column = statistics.column
+            if column.name not in self.nominal:
+                guesses.refuse_undecoded_amounts(statistics)
             if not isinstance(column, UndecidedColumn) or column.name in numeric:
                 continue
             if self._holds_codes(column):

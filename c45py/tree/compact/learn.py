@@ -60,8 +60,8 @@ def compact_tree(cases: Cases, max_leaves: int | None, max_depth: int | None, se
 
 def _charges(sizes: AnyArray, losses: DoubleArray, cases: Cases, count: int, real_share: float) -> DoubleArray:
     least = max(float(losses.min()), 0)
-    mean_cost = 1 if cases.costs is None else float(cases.costs.sum()) / max(int((cases.costs > 0).sum()), 1)
-    standard_error = np.sqrt(max(least, FEWEST_ERRORS * mean_cost / count) * mean_cost / count)
+    dearest_error = (1 if cases.costs is None else float(cases.costs.max())) / count
+    standard_error = np.sqrt(max(least, FEWEST_ERRORS * dearest_error) * dearest_error)
     per_doubling = CHARGE_PER_DOUBLING * np.sqrt(max(losses[0], 0) * least)
     charges: DoubleArray = CHARGE_PER_LEAF * real_share**1.5 * standard_error * sizes + per_doubling * np.log2(sizes)
     return charges

@@ -22,6 +22,7 @@ from c45py.tree.training.prepared import Training
 # Each cut keeps this share of the leaves.
 KEPT_SHARE = 0.6
 REFITS = 2
+MOST_LEAVES_FOR_RAISING = 16
 # A test is replaced only to save this share of what one leaf would lose.
 LEAST_GAIN = 4e-4
 # The examples weigh as much as so many times the real cases, which sets how fine a tree can grow.
@@ -75,8 +76,8 @@ class Search:
                 if not changed:
                     break
             path.append(prunings := Prunings(tree, losses, leaves))
-            # Where attributes tell only together, a greedy first test is useless, and a subtree does as well alone.
-            raised = [Prunings(each, refitter.tally(each), leaves) for each in _subtrees(tree)]
+            # Cutting back cannot take a useless test from above a useful one.
+            raised = [Prunings(each, refitter.tally(each), leaves) for each in _raised(tree)]
             path += raised
             prunings = min([prunings, *raised], key=lambda each: each.losses[: int(KEPT_SHARE * leaves) + 1].min())
             if leaves <= 2:
@@ -84,12 +85,14 @@ class Search:
             leaves = max(2, int(KEPT_SHARE * leaves), stop * (stop < leaves))
 
 
-def _subtrees(tree: Tree) -> Iterator[Tree]:
-    """Those of the root."""
-    for child in tree.children(0):
-        nodes = Nodes(tree.resized(tree.size, len(tree.groups)))
-        nodes.copy(child, 0)
-        yield nodes.reachable()
+def _raised(tree: Tree) -> Iterator[Tree]:
+    """With the root, or in a small tree a test that only cuts off a leaf, replaced by one of its subtrees."""
+    for node in np.flatnonzero(tree.branches[: None if tree.size < 2 * MOST_LEAVES_FOR_RAISING else 1]).tolist():
+        subtrees = [child for child in tree.children(node) if tree.branches[child]]
+        for child in subtrees if not node or len(subtrees) == 1 else ():
+            nodes = Nodes(tree.resized(tree.size, len(tree.groups)))
+            nodes.copy(child, node)
+            yield nodes.reachable()
 
 
 def _two_way(tree: Tree, value_counts: IntArray) -> Tree:

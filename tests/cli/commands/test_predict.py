@@ -165,3 +165,18 @@ def test_a_long_path_is_explained_by_its_tightest_thresholds(c45py, write):
         assert {f"x > {25 * stripe - 1}", f"x <= {25 * stripe + 24}"} <= set(path)
     assert max(map(len, paths)) == 50
     assert sum(len(path) <= 2 for path in paths) >= 150
+
+
+@pytest.mark.parametrize(
+    ("learning", "first", "column", "sign"),
+    [("tree", "tested_positive", 4, -1), ("bayes", "tested_negative", 3, -1), ("linear --target mass", "low", 1, 1)],
+)
+def test_sorting_gives_the_same_rows_in_order(c45py, learning, first, column, sign):
+    c45py("learn", *learning.split(), "-f", "data/diabetes", "--folds", 0, "-o", "m")
+    line = "predict", "--model", "m", "data/diabetes.test", "--keep", "pedi"
+    plain, ranked = c45py(*line), c45py(*line, "--sort", first)
+    (header, *rows), (_, *ranked_rows) = plain.out.splitlines(), ranked.out.splitlines()
+    keys = [sign * float(row.split(",")[column]) for row in ranked_rows]
+    assert (ranked.out.startswith(header), ranked.err, sorted(rows)) == (True, plain.err, sorted(ranked_rows))
+    assert keys == sorted(keys)
+    assert c45py(*line, "--sort", "maybe").status == 2

@@ -196,3 +196,13 @@ def test_spellings_of_one_value_agree_in_training_and_in_new_cases(learn, predic
     learn(labelled(["Yes", "yes", "YES", "A", "caf\u00e9", "cafe\u0301", "Caf\u00e9", "a"]))
     assert attribute().values == ("A", "Caf\u00e9", "YES", "a")
     assert predict("x\nyEs\nA\nCAFE\u0301\na\n") == (list("aabb"), "")
+
+
+@pytest.mark.parametrize("form", ["{} €", "£{}", "1\u00a0{}"])
+@pytest.mark.parametrize("target", ["price", "sold"])
+def test_amounts_that_excel_saved_in_cp1252_ask_for_the_encoding(c45py, write, form, target):
+    rows = "".join(f"{form.format(100 + 7 * n)};{n % 7};{'ny'[n > 20]}\n" for n in range(60))
+    write(csv=f"price;rooms;sold\n{rows}".encode("cp1252"))
+    line = "learn", "-f", "t.csv", "--target", target, "--folds", 0
+    assert "such as --encoding cp1252" in c45py(*line).err
+    assert c45py(*line, "--encoding", "cp1252").status == 0
