@@ -15,6 +15,7 @@ from c45py.files.tables.spellings import NUMBER_SIGNS, TRUTH_NUMBERS
 from c45py.model.base import Model
 from c45py.model.conditions import Condition, Test, TestKind
 from c45py.model.oblique import ObliqueModel
+from c45py.model.predictions import TIED_COSTS
 from c45py.model.rules_model import RulesModel
 from c45py.model.sums import Sums, Term
 from c45py.model.tree_model import TreeModel
@@ -129,9 +130,9 @@ BY_COUNTS = """\
     best = counts.index(max(counts))
     blend = [min(total, blend[best]) for total in blend]
 """
-BY_COSTS = """\
-    expected = [sum(cost * total for cost, total in zip(row, blend)) for row in {costs}]
-    best = expected.index(min(expected))
+BY_COSTS = f"""\
+    expected = [sum(cost * total for cost, total in zip(row, blend)) for row in {{costs}}]
+    best = [cost <= min(expected) * {TIED_COSTS} for cost in expected].index(True)
 """
 CLOSING = """\
     blend = [int(min(total / (sum(blend) or 1), 1) * 1e6 + 0.5) / 1e6 for total in blend]

@@ -231,7 +231,7 @@ def _answers(
     answers: Iterable[tuple[int, int, Sequence[float | None]]], figures: list[str], schema: Schema
 ) -> Iterator[str]:
     rows = (
-        (str(node), literal(schema.classes[label]), *("NULL" if p is None else f"{six_places(p)}e0" for p in shares))
+        (str(node), literal(schema.classes[label]), *("NULL" if p is None else f"{six_places(p):f}e0" for p in shares))
         for node, label, shares in answers
     )
     return constants(f"c45_answers(node, class, {', '.join(figures)})", rows)

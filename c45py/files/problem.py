@@ -105,6 +105,8 @@ def load_problem(
         raise InputError(
             f"{source.test_file}: there are no cases; add some, or leave out {setting('unseen')} and {setting('test')}"
         )
+    if test is not None and test.weights is not None and not test.weights.any() and not pooling:
+        raise InputError(f"{source.test_file}: every case has a weight of zero, so there is nothing to test on")
     return Problem(training, test)
 
 

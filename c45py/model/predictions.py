@@ -6,6 +6,9 @@ import numpy as np
 
 from c45py.core.arrays import AnyArray, DoubleArray, IntArray
 
+# Expected costs within this ratio differ only by rounding. Balanced costs make such ties common.
+TIED_COSTS = 1 + 1e-12
+
 
 class Predictions(NamedTuple):
     labels: IntArray
@@ -21,8 +24,11 @@ class Predictions(NamedTuple):
     @staticmethod
     def of(probabilities: AnyArray, costs: DoubleArray | None = None) -> "Predictions":
         """Each case gets the first class of least expected cost, which without costs is the likeliest."""
-        # Not `@`, whose rounding varies with a row's place in the batch.
-        merits = probabilities if costs is None else -np.einsum("ct,gt->cg", probabilities, costs)
+        merits = probabilities
+        if costs is not None:
+            # Not `@`, whose rounding varies with a row's place in the batch.
+            expected = np.einsum("ct,gt->cg", probabilities, costs)
+            merits = expected <= expected.min(axis=1, keepdims=True) * TIED_COSTS
         return Predictions.given(merits.argmax(axis=1).astype(np.int32), probabilities)
 
     @staticmethod

@@ -10,6 +10,7 @@ from c45py.core.errors import InputError, setting
 from c45py.core.run import QUIET, Run
 from c45py.learners.base import Learner
 from c45py.model.base import Model
+from c45py.tree.counts import dealable
 from c45py.validation.cross_validation import ERROR, CrossValidation, cross_validate
 from c45py.validation.folds import folds
 from c45py.validation.measures import Measure
@@ -50,6 +51,7 @@ def compare(
     repeats: int = 1,
 ) -> list[Standing]:
     """The best learner is the first with the best mean."""
+    cases = dealable(cases)
     dealt = [fold for seed in range(repeats) for fold in folds(cases.labels, fold_count, seed)]
     results = [each._replace(repeats=repeats) for each in cross_validate(list(learners.values()), cases, dealt, run)]
     figures = np.array([by.sign * result.figures(by) for result in results])

@@ -7,6 +7,7 @@ from c45py.core.cases import Cases
 from c45py.core.run import Run
 from c45py.learners.base import Learner
 from c45py.model.base import Model
+from c45py.tree.counts import dealable
 from c45py.validation.cross_validation import cross_validate
 from c45py.validation.folds import DEFAULT_FOLDS, folds
 from c45py.validation.scores import AnyScores, Scores, evaluate, evaluate_sizes
@@ -37,7 +38,7 @@ def estimate(
     """None if there are to be no folds, or cannot be."""
     if test is not None:
         return Estimate("test", evaluate(model, test, run), None, evaluate_sizes(model, test, run))
-    if fold_count == 0 or len(training) < 2:
+    if fold_count == 0 or len(training := dealable(training)) < 2:
         return None
     if fold_count is None and (left_out := learner.left_out(model, training, run)):
         return Estimate("out-of-bag", Scores.in_full(*left_out, model.costs))

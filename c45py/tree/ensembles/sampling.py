@@ -4,9 +4,10 @@ import numpy as np
 
 from c45py.core.arrays import AnyArray, view
 from c45py.core.cases import Cases
+from c45py.tree.counts import MOST_COPIES, is_contingency_table
 from c45py.tree.training.presort import row_hashes
 
-# Weights that average more than this are scaled down to it.
+# Weights that average more than this are scaled down to it, unless they are a contingency table's counts.
 MOST_COPIES_PER_CASE = 10
 SUBSAMPLE = 0.5
 
@@ -16,7 +17,10 @@ class Sampler:
         self.cases, self.seed = cases.take(row_hashes(view(cases.values), cases.labels).argsort()), seed
         weights = self.cases.weights
         self._ends = None if weights is None else weights.cumsum(dtype=np.float64)
-        self.size = len(cases) if self._ends is None else min(round(self._ends[-1]), MOST_COPIES_PER_CASE * len(cases))
+        total, most = len(cases) if self._ends is None else round(self._ends[-1]), MOST_COPIES_PER_CASE * len(cases)
+        if total > most and is_contingency_table(cases):
+            most = max(most, MOST_COPIES)
+        self.size = min(total, most)
         """How many cases they count as."""
 
     def random(self, number: int) -> np.random.Generator:

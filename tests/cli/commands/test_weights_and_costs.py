@@ -1,6 +1,7 @@
 """Case weights and the costs of errors, from the command line and from Python."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,7 @@ import pytest
 
 import c45py as api
 from c45py.learners.registry import CLASS_LEARNERS, learner_named
+from tests.export.engines import in_sqlite
 
 WEIGHTED = [name for name in CLASS_LEARNERS if learner_named(name).takes_weights]
 # Of those with v = a, a quarter are bad; of the others, none.
@@ -184,3 +186,51 @@ def test_compare_ranks_on_any_score(c45py, options, best):
     arguments = "--learners", "majority,bayes", "-k", 3, "--repeats", 2, "--format", "json", *options
     document = json.loads(c45py("compare", "-f", "t.csv", *arguments).out)
     assert (document["best"], len(document["learners"][0]["folds"])) == (best, 6)
+
+
+@pytest.mark.parametrize("scale", [1, 1001])
+def test_a_contingency_table_is_estimated_as_its_copies_are(c45py, folder, scale):
+    rows = [("a", 80, "good"), ("a", 20, "bad"), ("b", 30, "good"), ("b", 70, "bad"), ("c", 0, "bad")]
+    Path("counts.csv").write_text("v,n,c\n" + "".join(f"{v},{n * scale},{c}\n" for v, n, c in rows))
+    found = json.loads(c45py("learn", "tree", "-f", "counts.csv", "--weight", "n", "--format", "json").out)
+    assert found["evaluation"]["error"] == pytest.approx(0.25, abs=0.01)
+    compared = c45py("compare", "-f", "counts.csv", "--weight", "n", "--learners", "tree,majority")
+    assert re.search(r"tree +25\.\d%", compared.out), compared.err
+
+
+def test_a_contingency_table_gives_the_compact_tree_of_its_copies():
+    counts = {"ap": (300, 100), "aq": (2, 14), "bp": (100, 300), "bq": (100, 200)}
+    table = pd.DataFrame([[*cell, label] for cell in counts for label in "xy"], columns=list("uvc"))
+    weights = np.ravel(list(counts.values()))
+    model = api.fit(table, "compact", sample_weight=weights)
+    assert model.model.size == 3
+    assert str(model) == str(api.fit(table.loc[table.index.repeat(weights)], "compact"))
+
+
+def test_heavy_cases_stay_whole_so_that_noise_is_not_learned(c45py, folder):
+    noise = pd.DataFrame({"x": range(100), "w": 50, "c": np.random.default_rng(0).choice(["p", "q"], 100)})
+    noise.assign(x=noise.x / 7).to_csv("survey.csv", index=False)
+    found = json.loads(c45py("learn", "tree", "-f", "survey.csv", "--weight", "w", "--format", "json").out)
+    assert found["evaluation"]["error"] > 0.3
+
+
+def test_cases_of_no_weight_make_no_fold_and_no_test(c45py, folder):
+    Path("one.csv").write_text("v,w,c\na,1,p\nb,0,q\na,0,p\n")
+    Path("none.csv").write_text("v,w,c\nb,0,q\n")
+    assert c45py("learn", "tree", "-f", "one.csv", "--weight", "w").status == 0
+    run = c45py("learn", "tree", "-f", "one.csv", "--weight", "w", "--test", "none.csv")
+    assert run.status == 1
+    assert "none.csv: every case has a weight of zero" in run.err
+
+
+def test_balanced_costs_that_tie_give_the_first_class_in_python_too():
+    for counts in np.random.default_rng(0).choice([1, 2, 4], (20, 7)):
+        model = api.fit([["v", f"c{label}"] for label in np.arange(7).repeat(counts)], balance=True)
+        exec(model.export("python"), namespace := {})
+        assert namespace["predict"]({})[0] == model.predict([["v"]])[0] == "c0"
+
+
+def test_a_tiny_probability_is_a_number_in_sql():
+    model = api.fit([["a", "p"], ["b", "q"]], sample_weight=[1e6, 1e6])
+    ((*_, tiny),) = in_sqlite(model.export("sql"), {model.schema.attributes[0].name: "TEXT"}, [("a",)])
+    assert 0 < tiny == round(model.predictions([["a"]]).probabilities[0, 1], 6) < 1e-4
