@@ -45,7 +45,7 @@ Explainer: TypeAlias = Callable[[SingleArray, Predictions], Explanations]
 class TreeExplainer:
     def __init__(self, model: TreeModel) -> None:
         self._tree, self._schema, self._test_values = model.tree, model.test_schema, model.test_values
-        self._nodes = outline(model)
+        self._nodes, self._in_full = outline(model), model.kind != "compact"
         self._node_at = {node.index_in_tree: node for node in self._nodes}
         self._short_cuts: dict[int, list[Step]] = {}  # paths to some deep nodes, so that no walk up is long
         for node in self._nodes:
@@ -79,7 +79,7 @@ class TreeExplainer:
             steps.append((self._nodes[node.parent].index_in_tree, node.condition))
             node = self._nodes[node.parent]
         path = self._short_cuts.get(node.number, []) + steps[::-1]
-        return _tightest(path) if end.depth > LONGEST_PATH_IN_FULL else path
+        return path if self._in_full and end.depth <= LONGEST_PATH_IN_FULL else _tightest(path)
 
 
 def _tightest(path: list[Step]) -> list[Step]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from c45py.core.arrays import AnyArray
-from c45py.core.cases import Cases
+from c45py.core.cases import NO_LABEL, Cases
 from c45py.core.schema import Attribute, Kind
 from c45py.core.spelling import number_text
 from c45py.core.text import counted, shown
@@ -15,10 +15,14 @@ MOST_VALUES_SHOWN = 3
 
 
 def columns_text(cases: Cases) -> str:
-    """A row for each attribute, and last the class."""
+    """A row for each attribute, and last any class."""
     schema = cases.schema
     rows = [_row(attribute, cells) for attribute, cells in zip(schema.attributes, cases.values.T, strict=True)]
-    rows.append((shown(schema.class_name), "class", "0", _commonest(schema.classes, cases.labels)))
+    if schema.classes:
+        known = cases.labels[cases.labels != NO_LABEL]
+        rows.append(
+            (shown(schema.class_name), "class", str(len(cases) - len(known)), _commonest(schema.classes, known))
+        )
     return f"{counted(len(cases), 'case')}\n\n" + table(("Column", "Type", "Unknown", "Values"), rows, "<<><")
 
 

@@ -10,7 +10,7 @@ from c45py.cli.paths import INPUT_FILE
 from c45py.cli.source import TABLE_OPTIONS, source_from
 from c45py.core.errors import InputError
 from c45py.core.text import counted
-from c45py.files.problem import load_problem
+from c45py.files.problem import load_classes_or_numbers, load_problem
 from c45py.files.source import GZIP_SUFFIX, TABLE_NAMING, Source, is_table
 from c45py.files.tables.conversion import convert
 from c45py.report.columns import columns_text
@@ -37,8 +37,14 @@ def command(source: Source, output: str | None, force: bool, describe: bool, job
         if output or force or source.test:
             raise click.UsageError("--describe writes no files, so it takes no --output, --force or --test.")
         with running(jobs) as run:
-            cases = load_problem(source, run).training
-        print(columns_text(cases), end="")
+            # A user may look first, and choose the target afterwards.
+            chosen = source.options.target is not None
+            problem = (
+                load_classes_or_numbers(source, run)
+                if chosen
+                else load_problem(source, run, labelled=False, every_row=True)
+            )
+        print(columns_text(problem.training), end="")
         return
     stem = output or source.stem[: source.stem.lower().removesuffix(GZIP_SUFFIX).rindex(".")]
     for suffix in (".names", *tables):

@@ -206,3 +206,9 @@ def test_amounts_that_excel_saved_in_cp1252_ask_for_the_encoding(c45py, write, f
     line = "learn", "-f", "t.csv", "--target", target, "--folds", 0
     assert "such as --encoding cp1252" in c45py(*line).err
     assert c45py(*line, "--encoding", "cp1252").status == 0
+
+
+def test_a_table_is_described_before_its_target_is_chosen(c45py, write):
+    write(csv="age,sold,notes\n" + "".join(f"{n % 9},{'ny'[n % 2]},{f'call {n}' * (n % 3 > 0)}\n" for n in range(90)))
+    outcome = c45py("convert", "--describe", "t.csv")
+    assert (outcome.status, [name in outcome.out for name in ("age", "sold", "notes")]) == (0, [True] * 3)
