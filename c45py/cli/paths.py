@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -37,6 +38,34 @@ def complete_stem(ctx: click.Context, param: click.Parameter, typed: str) -> "li
     return [CompletionItem(stem) for stem in sorted(stems)] or [CompletionItem(typed, "dir")]
 
 
+def is_same_file(output: str, other: str) -> bool:
+    """Whether the two names lead to one file, or will once it is written."""
+    output, other = os.path.realpath(output), os.path.realpath(other)
+    with suppress(OSError):
+        if os.path.samefile(output, other):
+            return True
+    return output == other or (_folded(output) == _folded(other) and _disk_equates(output, other))
+
+
+def _folded(path: str) -> str:
+    """Without the differences that some disks ignore: letter case, and how an accent is encoded."""
+    if path.isascii():
+        return path.lower()
+    from unicodedata import normalize
+
+    return normalize("NFD", path.upper().casefold())
+
+
+def _disk_equates(output: str, other: str) -> bool:
+    """Make a file under one spelling, and look for it under the other. Some disks give each its own inode number."""
+    from tempfile import NamedTemporaryFile
+
+    folder, name = os.path.split(output)
+    with suppress(OSError), NamedTemporaryFile(prefix=name, dir=folder) as probe:
+        return os.path.exists(other + probe.name.removeprefix(output))
+    return False  # nor can the output be written
+
+
 def protect_inputs(ctx: click.Context, source: Source) -> None:
     """Refuse to write a result over the problem's files, its models, another input or another result."""
 
@@ -47,12 +76,13 @@ def protect_inputs(ctx: click.Context, source: Source) -> None:
     taken = [source.names_file, source.data_file, source.test_file, source.costs_file]
     taken += [path for _, path in given(INPUT_FILE)]
     makers = {suffix: "rules" if suffix == "rules" else "tree" for suffix in MODEL_SUFFIXES} | {"model": "learn"}
-    kept = {os.path.realpath(f"{source.stem}.{suffix}"): maker for suffix, maker in makers.items()}
+    kept = {f"{source.stem}.{suffix}": maker for suffix, maker in makers.items()}
     for param, output in given(OUTPUT_FILE):
         is_device = os.path.exists(output) and not os.path.isfile(output)
-        if not is_device and os.path.realpath(output) in map(os.path.realpath, taken):
+        if not is_device and any(is_same_file(output, path) for path in taken):
             raise click.BadParameter(f"{output} is already an input or another output.", ctx, param)
-        if (maker := kept.get(os.path.realpath(output))) and not maker == "learn" == ctx.command.name:
-            message = f"{output} is kept for the model of `c45py {maker}`; choose another name."
-            raise click.BadParameter(message, ctx, param)
+        for path, maker in kept.items():
+            if is_same_file(output, path) and not maker == "learn" == ctx.command.name:
+                message = f"{output} is kept for the model of `c45py {maker}`; choose another name."
+                raise click.BadParameter(message, ctx, param)
         taken.append(output)

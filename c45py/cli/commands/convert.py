@@ -6,7 +6,7 @@ import click
 
 from c45py.cli.console import running
 from c45py.cli.options import example, jobs_option
-from c45py.cli.paths import INPUT_FILE
+from c45py.cli.paths import INPUT_FILE, is_same_file
 from c45py.cli.source import TABLE_OPTIONS, source_from
 from c45py.core.errors import InputError
 from c45py.core.text import counted
@@ -48,7 +48,7 @@ def command(source: Source, output: str | None, force: bool, describe: bool, job
         return
     stem = output or source.stem[: source.stem.lower().removesuffix(GZIP_SUFFIX).rindex(".")]
     for suffix in (".names", *tables):
-        if os.path.realpath(stem + suffix) in map(os.path.realpath, tables.values()):
+        if any(is_same_file(stem + suffix, path) for path in tables.values()):
             raise InputError(f"{stem}{suffix}: this is the table that is to be converted; give another --output")
         if not force and os.path.lexists(stem + suffix):
             raise InputError(f"{stem}{suffix}: already exists; give --force to replace it, or another --output")
