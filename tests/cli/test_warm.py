@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import c45py as api
+from c45py.cli.warm.client import run_warm
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="every run is cold elsewhere")
 
@@ -162,3 +163,10 @@ def test_a_consultation_reads_its_terminal_and_takes_ctrl_c(c45py, script):
 
 def test_a_missing_command_is_named(shell):
     assert shell("c45py warm no-such-program") == (127, "no-such-program: No such file or directory\n")
+
+
+@pytest.mark.parametrize("platform", ["linux", "darwin"])
+def test_a_system_without_proc_runs_cold(monkeypatch, platform):
+    monkeypatch.setattr("sys.platform", platform)
+    monkeypatch.setattr("os.listdir", lambda folder: pytest.fail(f"{folder} was listed"))
+    assert run_warm("/proc/0/fd/3", ["--version"]) is None

@@ -26,6 +26,8 @@ def peer(connection: _socket.socket) -> tuple[int, int]:
 
 def run_warm(address: str, arguments: list[str]) -> None:
     """End this process as the run ends. Return, with nothing done, if no server takes it."""
+    if sys.platform != "linux" or not os.path.exists(address):  # it leads through /proc
+        return
     # The listing's own descriptor has been closed by the time that it is looked for.
     descriptors = [int(name) for name in os.listdir("/proc/self/fd") if os.path.exists(f"/proc/self/fd/{name}")]
     connection = _socket.socket(_socket.AF_UNIX)
