@@ -71,7 +71,7 @@ def test_python_examples(folder, page):
 @pytest.mark.parametrize("path", [p for p in sorted(ROOT.glob("c45py/**/*.py")) if ">>> " in p.read_text()], ids=str)
 def test_docstring_examples(path):
     results = doctest.testmod(import_module(".".join(path.relative_to(ROOT).with_suffix("").parts)))
-    assert results.attempted
+    assert results.attempted == path.read_text().count(">>> ")  # compiling can hide a docstring
     assert not results.failed
 
 
