@@ -4,6 +4,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from functools import cached_property
 from typing import Any, TypeAlias, cast
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from c45py.core.arrays import AnyArray
 from c45py.core.cases import Cases
+from c45py.core.dask import on_dask
 from c45py.core.errors import InputError, with_keywords
 from c45py.core.options import JOBS, PruningSettings
 from c45py.core.read_options import ReadOptions
@@ -215,12 +217,14 @@ def fit(
     costs: Path | Mapping[tuple[Any, Any], float] | None = None,
     balance: bool = False,
     jobs: int | None = None,
+    executor: Any = None,
     **options: Any,
 ) -> FittedModel:
     """Learn from `Cases`, or from what `load` takes, with its keywords. The others are the learner's options.
 
     `sample_weight` has a weight for each case. `miss` maps classes to the cost of missing them, `costs` is a file or
     maps pairs of a predicted class and a true one to a cost, and `balance` makes each class matter as much.
+    `executor` is a Dask client, or a scheduler's address, whose workers grow a forest's trees.
     """
     reading = reading_options(data, options)
     kind = registry.learner_named(learner)
@@ -234,7 +238,9 @@ def fit(
         stated = stated.beside(Source(os.fspath(data)), warn)
     if sample_weight is not None:
         cases = with_weights(cases, sample_weight, "sample_weight")
-    return FittedModel(registry.fit(chosen, with_costs(cases, stated, reading.get("encoding")), run), jobs)
+    cases = with_costs(cases, stated, reading.get("encoding"))
+    with nullcontext(run) if executor is None else on_dask(run, executor) as run:
+        return FittedModel(registry.fit(chosen, cases, run), jobs)
 
 
 def fit_rules(data: Any, **options: Any) -> FittedModel:

@@ -4,7 +4,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import click
 
@@ -30,22 +30,23 @@ def remark(text: str) -> None:
 
 
 @contextmanager
-def running(jobs: int, with_bar: bool = True, verbosity: int = 0) -> Iterator[Run]:
+def running(jobs: int, with_bar: bool = True, verbosity: int = 0, dask: str | None = None) -> Iterator[Run]:
     """A command's Run. A terminal shows its progress, once the work has taken long enough to wonder about.
 
     The bar is wiped at the end. Print nothing while it may be showing.
     """
     run = Run(jobs, note=note, verbosity=verbosity)
-    if not with_bar or not sys.stderr.isatty() or (verbosity and sys.stdout.isatty()):
+    with ExitStack() as stack:
+        if dask is not None:
+            from c45py.cli.dask import connected
+
+            run = stack.enter_context(connected(run, dask))
+        if with_bar and sys.stderr.isatty() and not (verbosity and sys.stdout.isatty()):
+            bar = _Bar()
+            bar.start()
+            stack.callback(bar.stop)
+            run = run._replace(progress=bar.observe, pause=bar.paused)
         yield run
-        return
-    bar = _Bar()
-    bar.start()
-    try:
-        yield run._replace(progress=bar.observe)
-    finally:
-        bar.finished.set()
-        bar.join()
 
 
 class Forecast:
@@ -72,17 +73,30 @@ class Forecast:
         return f"about {amount:.0f} {unit} left"
 
 
-class _Bar(threading.Thread):
+class _Bar:
     def __init__(self) -> None:
-        super().__init__(daemon=True)
-        self.forecast = Forecast(time.monotonic())
-        self.finished = threading.Event()
+        self.started = time.monotonic()
+        self.forecast = Forecast(self.started)
+
+    def start(self) -> None:
+        self.finished, self.thread = threading.Event(), threading.Thread(target=self._draw, daemon=True)
+        self.thread.start()
+
+    def stop(self) -> None:
+        self.finished.set()
+        self.thread.join()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        self.stop()
+        yield
+        self.start()
 
     def observe(self, progress: Progress) -> None:
         self.forecast.observe(progress, time.monotonic())
 
-    def run(self) -> None:
-        if self.finished.wait(SECONDS_BEFORE_PROGRESS):
+    def _draw(self) -> None:
+        if self.finished.wait(self.started + SECONDS_BEFORE_PROGRESS - time.monotonic()):
             return
         from rich import console, progress
 
@@ -100,6 +114,7 @@ class _Bar(threading.Thread):
         ) as display:
             terminal.show_cursor()  # Ctrl-C leaves no chance to bring it back
             row = display.add_task("", total=None, left="")
+            display.tasks[0].start_time = self.started
             while not self.finished.is_set():
                 task, done, total = self.forecast.latest[0]
                 display.tasks[0].total = total

@@ -114,4 +114,7 @@ def format_option(*choices: str, text: str = "A report for people, or data for p
     return click.option("--format", "output_format", type=kind, default="text", show_default=True, help=text)
 
 
+dask_option = click.option(
+    "--dask", metavar="ADDRESS", help="Send the folds and a forest's trees to this Dask scheduler: tcp://HOST:PORT."
+)
 jobs_option = flags([JOBS._replace(default=available_cores, help=f"{JOBS.help}  [default: every core]")])

@@ -1,6 +1,7 @@
 """How a job is carried out. Readers and learners never print: they tell the observers that they are given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple, TypeAlias
 
 
@@ -12,6 +13,8 @@ class Progress(NamedTuple):
 
 ProgressObserver: TypeAlias = Callable[[Progress], None]
 NoteObserver: TypeAlias = Callable[[str], None]
+Pause: TypeAlias = Callable[[], AbstractContextManager[object]]
+RemoteMap: TypeAlias = Callable[[Callable[..., Any], Any, Sequence[Any]], Iterator[Any]]
 
 
 def ignore(event: object) -> None:
@@ -30,6 +33,10 @@ class Run(NamedTuple):
     """Takes the events of a learner's `events.py`."""
     verbosity: int = 0
     """From 0 to 3: how many of the learner's steps are events."""
+    pause: Pause = nullcontext
+    """Within it the observers have no threads, so that the process may fork."""
+    executor: RemoteMap | None = None
+    """Does the work of `workers.prepared_map` on other machines."""
 
 
 QUIET = Run()

@@ -11,7 +11,7 @@ import numpy as np
 from c45py.core.arrays import DoubleArray
 from c45py.core.cases import Cases
 from c45py.core.run import QUIET, Progress, Run
-from c45py.core.workers import streamed_map
+from c45py.core.workers import prepared_map
 from c45py.learners.base import Learner
 from c45py.learners.registry import check_takes_weights, check_target, fit
 from c45py.model.base import Model
@@ -109,18 +109,25 @@ def on_each_fold(
     """
     pairs: list[tuple[Fold, Callable[[Cases, Cases, Run], Result]]] = list(product(folds, tasks))
     large = cases.values.size >= CELLS_FOR_THREADS
-    workers = min(run.jobs, len(pairs)) if large or forked else 1
-
-    def result(number: int) -> Result:
-        fold, task = pairs[number]
-        training, test = fold.split(cases)
-        return task(training, test, Run(max(1, run.jobs // len(pairs)), verbosity=run.verbosity))
-
+    run = run if large or forked else run._replace(jobs=1)
+    # A lone fold stays here, where it has every thread, and may send out work of its own.
+    within = Run(verbosity=run.verbosity, executor=run.executor if len(pairs) == 1 else None)
+    prepare = partial(_fold_runner, pairs, within)
     run.progress(Progress("Cross-validating", 0, len(pairs)))
-    results = streamed_map(result, range(len(pairs)), workers, long=large, ahead=len(pairs), forked=forked)
+    results = prepared_map(prepare, cases, range(len(pairs)), run, long=large, ahead=len(pairs), forked=forked)
     for done, each in enumerate(results, 1):
         run.progress(Progress("Cross-validating", done, len(pairs)))
         yield each
+
+
+def _fold_runner(
+    pairs: Sequence[tuple[Fold, Callable[[Cases, Cases, Run], Result]]], run: Run, cases: Cases, jobs: int
+) -> Callable[[int], Result]:
+    def result(number: int) -> Result:
+        fold, task = pairs[number]
+        return task(*fold.split(cases), run._replace(jobs=max(1, jobs // len(pairs))))
+
+    return result
 
 
 def _scores(
@@ -130,11 +137,12 @@ def _scores(
     results: dict[int, FoldScore] = {}
     prepared: dict[str, Model] = {}
     spared = 0.0
+    clock = time.thread_time if run.jobs == 1 else time.process_time  # other threads may have other folds
     for place, learner in team.items():
-        started = time.process_time() - spared
+        started = clock() - spared
         model = fit(learner, training, run, **prepared)
         if not prepared:
-            prepared, spared = {"grown": model}, time.process_time() - started
-        scores, seconds = evaluate(model, test, run), time.process_time() - started
+            prepared, spared = {"grown": model}, clock() - started
+        scores, seconds = evaluate(model, test, run), clock() - started
         results[place] = FoldScore(scores, model.size, seconds, evaluate_sizes(model, test, run) if sized else {})
     return results

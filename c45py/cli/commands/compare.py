@@ -8,7 +8,7 @@ import click
 from c45py.cli.console import running
 from c45py.cli.costs import cost_options
 from c45py.cli.learners import named_learner
-from c45py.cli.options import example, format_option, given_options, jobs_option
+from c45py.cli.options import dask_option, example, format_option, given_options, jobs_option
 from c45py.cli.pictures import picture_format, plot_option
 from c45py.cli.pool import FOLD_COUNT, load_pool, pooled_test_option
 from c45py.cli.source import TABLE_OPTIONS, file_option, source_from, weight_option
@@ -66,6 +66,7 @@ def _learners(ctx: click.Context, param: click.Parameter, lists: tuple[str, ...]
 @plot_option("the score")
 @format_option("json", "csv")
 @jobs_option
+@dask_option
 def command(
     source: Source,
     costs: CostOptions,
@@ -76,6 +77,7 @@ def command(
     plot: str | None,
     output_format: str,
     jobs: int,
+    dask: str | None,
 ) -> None:
     """Cross-validate several learners on the same folds.
 
@@ -84,7 +86,7 @@ def command(
     For a target that is a measurement, the default learners are those that predict a number. On large data, a
     default learner that would take minutes is left out.
     """
-    with running(jobs) as run:
+    with running(jobs, dask=dask) as run:
         are_named = "learners" in given_options(click.get_current_context())
         numbers = any(learner.predicts_numbers for learner in learners.values()) if are_named else None
         cases, files = load_pool(source._replace(weighted=True), run, numbers)

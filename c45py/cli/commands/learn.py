@@ -9,7 +9,7 @@ from click.core import ParameterSource
 
 from c45py.cli.console import running
 from c45py.cli.costs import cost_options
-from c45py.cli.options import example, flags, format_option, jobs_option, parameters
+from c45py.cli.options import dask_option, example, flags, format_option, jobs_option, parameters
 from c45py.cli.paths import OUTPUT_FILE
 from c45py.cli.pictures import picture_format, plot_option
 from c45py.cli.release8.options import Given, Release8Command, configured
@@ -112,6 +112,7 @@ def _fold_count(ctx: click.Context, param: click.Parameter, count: int | None) -
 @plot_option("the ROC and gains curves and any error by size, or predicted against actual")
 @format_option("json")
 @jobs_option
+@dask_option
 def command(
     source: Source,
     costs: CostOptions,
@@ -123,6 +124,7 @@ def command(
     plot: str | None,
     output_format: str,
     jobs: int,
+    dask: str | None,
     **_: Any,
 ) -> None:
     """Learn a model, estimate its error on unseen cases, and save it as one file.
@@ -140,7 +142,7 @@ def command(
     is_named = context.get_parameter_source("learner") is ParameterSource.COMMANDLINE
     learner = learner if is_named else context.meta["learner"]
     chosen, path = configured(learner_named(learner), given), output or source.stem + MODEL_SUFFIX
-    with running(jobs) as run:
+    with running(jobs, dask=dask) as run:
         if is_named or chosen.predicts_numbers:
             training, test = load_problem(source, run, numbers=chosen.predicts_numbers)
         else:

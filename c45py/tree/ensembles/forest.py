@@ -1,11 +1,14 @@
 """A random forest (Breiman 2001), in which each tree may also test a few linear discriminants."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from c45py.core.arrays import DoubleArray, SingleArray
 from c45py.core.cases import Cases
 from c45py.core.run import QUIET, Progress, Run
-from c45py.core.workers import streamed_map
+from c45py.core.workers import prepared_map
 from c45py.model.ensemble import EnsembleModel, Member
 from c45py.model.predictions import Predictions
 from c45py.tree.ensembles.members import MemberGrower
@@ -21,21 +24,25 @@ CASES_PER_LEAST_LEAF = 250_000
 
 
 def grow_forest(cases: Cases, trees: int, seed: int, run: Run = QUIET) -> EnsembleModel:
+    members, gains = [], np.zeros(len(cases.schema.attributes))
+    for member, gained in prepared_map(partial(_tree_grower, seed), cases, range(trees), run):
+        members.append(member)
+        gains += gained
+        run.progress(Progress("Growing trees", len(members), trees))
+    return EnsembleModel(schema=cases.schema, members=tuple(members), boosted=False, gains=gains)
+
+
+def _tree_grower(seed: int, cases: Cases, jobs: int) -> Callable[[int], tuple[Member, DoubleArray]]:
     sampler, tried = Sampler(cases, seed), round(TRIED * (usable_count(cases.schema) + SUMS_PER_TREE) ** 0.5)
     growth = Growth(tried, cautious=False, collapses=False)
-    grower = MemberGrower(sampler, SUMS_PER_TREE, 1 + sampler.size // CASES_PER_LEAST_LEAF, growth, run.jobs)
+    grower = MemberGrower(sampler, SUMS_PER_TREE, 1 + sampler.size // CASES_PER_LEAST_LEAF, growth, jobs)
 
     def grown(number: int) -> tuple[Member, DoubleArray]:
         random = sampler.random(number)
         tree, sums, gains = grower.grow(sampler.subsample(random), random)
         return Member.of(tree, sums), gains
 
-    members, gains = [], np.zeros(len(cases.schema.attributes))
-    for member, gained in streamed_map(grown, range(trees), run.jobs):
-        members.append(member)
-        gains += gained
-        run.progress(Progress("Growing trees", len(members), trees))
-    return EnsembleModel(schema=cases.schema, members=tuple(members), boosted=False, gains=gains)
+    return grown
 
 
 def out_of_bag(model: EnsembleModel, cases: Cases, seed: int, run: Run) -> tuple[Cases, Predictions]:

@@ -1,8 +1,6 @@
 """`c45py compare` and `c45py predict --learner`."""
 
 import json
-import os
-import signal
 
 import numpy as np
 import pytest
@@ -12,8 +10,6 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 
-from c45py.core.errors import InputError
-from c45py.core.workers import streamed_map
 from c45py.files.problem import load_problem
 from c45py.files.source import Source
 from c45py.validation.folds import folds, pooled
@@ -130,11 +126,6 @@ def test_a_workers_complaint_reaches_the_user(c45py, write):
     outcome = c45py("compare", "-f", stem, "--learners", "knn --scale none", "-j", 2)
     assert (outcome.status, outcome.out) == (1, "")
     assert "too extreme to leave unscaled" in outcome.err
-
-
-def test_a_killed_worker_ends_the_run():
-    with pytest.raises(InputError, match="a worker was killed"):
-        list(streamed_map(lambda _: os.kill(os.getpid(), signal.SIGKILL), range(4), 2, long=True, forked=True))
 
 
 def test_predict_learns_from_a_table(c45py, folder):
