@@ -15,7 +15,7 @@ SUITES = [
     "itemsets",
     "clusters",
     "concepts",
-    "baselines",
+    "baselines", "regression",
     "commands",
     "tables",
 ]

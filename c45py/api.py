@@ -235,7 +235,7 @@ def fit(
         CostOptions(costs, miss, balance),
     )
     if isinstance(data, str | os.PathLike):
-        stated = stated.beside(Source(os.fspath(data)), warn)
+        stated = stated.beside(Source(os.fspath(data)), cases, warn)
     if sample_weight is not None:
         cases = with_weights(cases, sample_weight, "sample_weight")
     cases = with_costs(cases, stated, reading.get("encoding"))

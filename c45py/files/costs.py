@@ -28,9 +28,9 @@ class CostOptions(NamedTuple):
     miss: Mapping[Any, float | str] | None = None
     balance: bool = False
 
-    def beside(self, source: Source, note: NoteObserver) -> "CostOptions":
-        """With the stem's own file of costs, if it has one and no other is named."""
-        if self.costs is not None or not os.path.exists(source.costs_file):
+    def beside(self, source: Source, cases: Cases, note: NoteObserver) -> "CostOptions":
+        """With the stem's own file of costs, if it has one and no other is named, and the target is a class."""
+        if self.costs is not None or cases.schema.target is not None or not os.path.exists(source.costs_file):
             return self
         note(f"the costs of errors are taken from {source.costs_file}")
         return self._replace(costs=source.costs_file)

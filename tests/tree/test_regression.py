@@ -45,9 +45,19 @@ def test_a_clean_formula_is_found(targets, equations):
 
 
 def test_noise_is_not_fitted_even_by_a_column_of_many_values():
-    codes = np.random.default_rng(1).integers(150, size=len(X))
-    model = learned(X + NOISE, FRAME.assign(code=[f"c{n}" for n in codes]))
-    assert (model.model.size, model.model.tested) == (1, {0})
+    random = np.random.default_rng(1)
+    frame = FRAME.assign(code=[f"c{n}" for n in random.integers(150, size=len(X))])
+    models = [learned(X + random.normal(size=len(X)), frame).model for _ in range(20)]
+    assert np.mean([model.size for model in models]) < 1.5
+    assert np.mean([np.count_nonzero(model.sums.attribute == 3) for model in models]) < 3
+
+
+@pytest.mark.parametrize("shape", [(10_000, 20), (200, 1500)])
+def test_many_cases_or_attributes_bring_no_more_tests_by_chance(shape):
+    random = np.random.default_rng(0)
+    rows = random.normal(size=shape)
+    model = c45py.fit(rows, "model-tree", classes=rows[:, :20:4].sum(axis=1) + random.normal(size=len(rows))).model
+    assert model.size <= 3 and model.tree.errors[0] > 0.75
 
 
 def test_it_beats_a_line_and_a_regression_tree_on_a_curved_problem():
@@ -84,7 +94,7 @@ def test_a_cut_moves_to_where_brute_force_puts_it(seed):
 
 
 def test_a_constant_tree_looks_past_a_test_that_gains_nothing():
-    targets = 10.0 * ((X < 5) ^ (Z < 5))
+    targets = 10.0 * ((X < 5) ^ (Z < 5)) + NOISE / 5
     assert np.abs(learned(targets, constant=True).predict(FRAME) - targets).mean() < 0.5
 
 

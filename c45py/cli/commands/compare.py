@@ -100,7 +100,7 @@ def command(
             del learners[name]
             minutes = counted(round(seconds / 60), "minute")
             run.note(f"{name} would take about {minutes}, and is left out; --learners can name it")
-        cases = with_costs(cases, costs.beside(source, run.note), source.options.encoding)
+        cases = with_costs(cases, costs.beside(source, cases, run.note), source.options.encoding)
         measure = measure_named(by, cases)
         standings = compare(cases, learners, folds, run, measure, repeats)
     if plot:

@@ -151,7 +151,7 @@ def command(
             learner, name = DEFAULT_NUMBER_LEARNER, shown(training.schema.target_attribute.name)
             chosen = configured(learner_named(learner), given)
             run.note(f"{name} is a measurement, so the learner is {learner}")
-        training = with_costs(training, costs.beside(source, run.note), source.options.encoding)
+        training = with_costs(training, costs.beside(source, training, run.note), source.options.encoding)
         check_same_class(source, training.schema, path)
         model = fit(chosen, training, run)
         found = estimate(chosen, model, training, test, folds, seed, run)

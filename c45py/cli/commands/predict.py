@@ -113,7 +113,8 @@ def _learned(source: Source, name: str, run: Run) -> Model:
     learner = named_learner(name, "--learner")
     source = remembered(source)._replace(release8=False, weighted=True)
     training = load_problem(source, run, numbers=learner.predicts_numbers).training
-    return fit(learner, with_costs(training, CostOptions().beside(source, run.note), source.options.encoding), run)
+    costs = CostOptions().beside(source, training, run.note)
+    return fit(learner, with_costs(training, costs, source.options.encoding), run)
 
 
 def _sorted(batches: Iterable[tuple[Cases, Kept]], model: Model, first: str, run: Run) -> Iterator[tuple[Cases, Kept]]:

@@ -1,5 +1,6 @@
 """The numbers that a model tree's equations may use: continuous attributes, and indicators of nominal values."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ from c45py.core.cases import Cases
 from c45py.core.schema import Kind
 from c45py.core.workers import slices
 from c45py.model.equations import round_centre
+from c45py.tree.training.prepared import usable_count
 
 # A node takes time with the square of the columns. Tests can still use any attribute.
 MOST_COLUMNS = 40
@@ -44,12 +46,17 @@ class Columns(NamedTuple):
 NO_COLUMNS = Columns(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0), np.zeros(0))
 
 
+def chance_best(times: float) -> float:
+    """What the best of so many times more candidates gains by chance, in units of the variance."""
+    return 2 * math.log(max(times, 1))
+
+
 def useful_columns(cases: Cases, targets: DoubleArray, weights: DoubleArray) -> Columns:
     """All that vary, or if they are many, those that forward selection takes first. The targets' mean is 0."""
     columns = _candidates(cases, targets, weights)
-    values = np.array([len(cases.schema.attributes[number].values) for number in columns.attribute.tolist()])
-    # The best of many indicators gains about this much by chance, in units of the variance.
-    hurdles = 2 * np.log(np.maximum(values / FEW_VALUES, 1))
+    values = [len(cases.schema.attributes[number].values) for number in columns.attribute.tolist()]
+    hurdles = np.array([chance_best(count / FEW_VALUES) for count in values])
+    hurdles += chance_best(usable_count(cases.schema) / MOST_COLUMNS)
     if (count := len(columns.attribute)) <= MOST_COLUMNS and not hurdles.any():
         return columns
     products = np.zeros((count + 2, count + 2))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.core.arrays import IntArray, view
+from c45py.core.arrays import IntArray
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.run import Progress, Run
@@ -18,7 +18,7 @@ from c45py.model.regression import RegressionModel
 from c45py.model.sums import Term
 from c45py.model.tree import Tree
 from c45py.tree.compact.tidying import roundest_cut
-from c45py.tree.regression.columns import NO_COLUMNS, useful_columns
+from c45py.tree.regression.columns import NO_COLUMNS, chance_best, useful_columns
 from c45py.tree.regression.cuts import best_cut
 from c45py.tree.regression.shortening import shortened
 from c45py.tree.regression.smoothing import PENALTY, NodeModel, fit_node
@@ -28,9 +28,12 @@ from c45py.tree.training.prepared import Training
 
 MOST_LEAVES = 200
 # In units of a node's variance: what a test pays for each nat that it takes to name it, and what it must then gain.
-CHARGE_PER_NAT = 0.5
-LEAST_GAIN = 13.0
-LEAST_CONSTANT_GAIN = 5.0
+CHARGE_PER_NAT = 1.0
+LEAST_GAIN = 4.0
+LEAST_CONSTANT_GAIN = 2.5
+# With more cases or attributes than these, there are more tests that could gain by chance, and it must beat them too.
+FEW_CASES = 300
+FEW_ATTRIBUTES = 40
 # A tree of constants sees some patterns only after so many tests that gain less.
 LOOKAHEAD = 2
 # Rounding one figure of an equation may move its answers by this share of its RMSE.
@@ -80,7 +83,10 @@ class _Grower:
         self.most_leaves = min(limits.leaves or MOST_LEAVES, len(cases))
         size = 2 * self.most_leaves
         self.tree = Tree.blank(1, 1).resized(size, size * int(self.training.value_counts.max(initial=0)))
-        self.splitter = VarianceSplitter(self.training, self.tree)
+        self.splitter = VarianceSplitter(self.training, self.tree, limits.min_cases, PENALTY / 2)
+        self.least_gain = LEAST_CONSTANT_GAIN if limits.constant else LEAST_GAIN
+        self.least_gain += chance_best(len(self.training.usable) / FEW_ATTRIBUTES)
+        self.least_gain += chance_best(self.weights.sum() / FEW_CASES)
         self.nodes: list[_Node] = []
         self.waiting: list[tuple[float, int]] = []
         """A heap of the leaves that have a test worth making, by their negated gains."""
@@ -111,13 +117,13 @@ class _Grower:
         node, rows, depth = len(self.nodes), self.splitter.rows(start, stop), parent.depth + 1 if parent else 0
         columns = self.columns.standardised(self.cases.values[rows])
         model, sums = fit_node(columns, self.targets[rows], self.weights[rows], parent and parent.model)
-        gain, charge = 0.0, CHARGE_PER_NAT * model.variance
+        gain, charge = -np.inf, CHARGE_PER_NAT * model.variance
         if depth != self.limits.depth:
-            gain = self.splitter.choose(node, start, sums, view(self.training.usable), self.limits.min_cases, charge)
-        profit = gain - (LEAST_CONSTANT_GAIN if self.limits.constant else LEAST_GAIN) * model.variance
+            gain = self.splitter.choose(node, start, sums, charge, model.chance_gain * model.variance)
+        profit = gain - self.least_gain * model.variance
         losses = 0 if profit > 0 else 1 + (parent.losses if parent else 0)
         self.nodes.append(_Node(start, stop, depth, model, profit, losses))
-        if gain and losses <= LOOKAHEAD * self.limits.constant:
+        if gain > -np.inf and losses <= LOOKAHEAD * self.limits.constant:
             heapq.heappush(self.waiting, (-gain, node))
 
     def _pruned(self) -> Tree:

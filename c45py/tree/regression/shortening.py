@@ -11,6 +11,9 @@ MOST_ADDED_SHARE = 0.05
 MOST_ADDED_BY_ONE = 4.0
 # So many imagined cases keep a term from taking on the part of another that only happens to vary with it.
 STEADYING_CASES = 20.0
+# A longer equation than this may add a further share for each term that it has too many.
+FEW_TERMS = 10
+ADDED_SHARE_PER_TERM = 0.05
 
 
 def shortened(model: NodeModel, weight: float, columns: Columns, varies: FlagArray) -> DoubleArray:
@@ -24,13 +27,14 @@ def shortened(model: NodeModel, weight: float, columns: Columns, varies: FlagArr
             slopes[own], varies[commonest] = slopes[own] - slopes[commonest], False
     kept = np.flatnonzero(varies)
     slopes = slopes[kept]
-    steadying = max(STEADYING_CASES * model.variance, 1e-9 * weight)
+    steadying = max(STEADYING_CASES * model.variance, 1e-6 * weight)
     inverse = np.linalg.inv(model.products[np.ix_(kept, kept)] + steadying * np.eye(len(kept)))
     allowance = MOST_ADDED_SHARE * weight * model.variance
     while len(kept):
         costs = np.square(slopes) / inverse.diagonal()
         least = int(costs.argmin())
-        if costs[least] > min(allowance, MOST_ADDED_BY_ONE * model.variance):
+        extra = ADDED_SHARE_PER_TERM * max(len(kept) - FEW_TERMS, 0) * weight * model.variance
+        if costs[least] > min(allowance + extra, MOST_ADDED_BY_ONE * model.variance):
             break
         allowance -= costs[least]
         others, shares = np.arange(len(kept)) != least, inverse[least] / inverse[least, least]

@@ -15,6 +15,9 @@ PENALTY = 50.0
 # The penalty that is used is the likeliest of these multiples, each charged so many nats for each nat that it lies off.
 MULTIPLES = 2.0 ** np.arange(-30, 8)
 CHARGE_FOR_MULTIPLE = 1.0
+# A few cases can be fitted exactly by chance. So each case per slope, past the fewest, allows only so many nats less.
+FEWEST_CASES_PER_SLOPE = 2
+NATS_PER_SPARE_CASE = 2
 # The parent's level counts as so many cases, for a step of one standard deviation, and never as more than the most.
 LEVEL_PENALTY = 5.0
 MOST_LEVEL_PENALTY = 20.0
@@ -34,6 +37,8 @@ class NodeModel(NamedTuple):
     """Of the centred columns, over the node's cases."""
     variance: float
     """Of the residuals."""
+    chance_gain: float
+    """What the slopes add to any test's gain by chance, in units of the variance."""
 
 
 def fit_node(
@@ -60,7 +65,8 @@ def fit_node(
 
     step = mean - inherited
     level_penalty = min(MOST_LEVEL_PENALTY, LEVEL_PENALTY * variance / max(step**2, LEAST_VARIANCE)) if parent else 0
-    model = NodeModel(means, inherited + step * weight / (weight + level_penalty), slopes + change, products, variance)
+    level, chance_gain = inherited + step * weight / (weight + level_penalty), (sizes / (sizes + PENALTY)).sum()
+    model = NodeModel(means, level, slopes + change, products, variance, SLOPES_SHARE * float(chance_gain))
 
     # A test is good if the residuals differ between its branches, or their products with the columns do, for then
     # the slopes differ (Zeileis, Hothorn and Hornik 2008).
@@ -75,4 +81,6 @@ def _likeliest_penalty(usual: float, sizes: DoubleArray, along: DoubleArray, squ
     penalties = usual * MULTIPLES[:, None]
     left = np.maximum(squares - (np.square(along) / (sizes + penalties)).sum(axis=1), LEAST_VARIANCE * weight)
     nats = (weight - 1) / 2 * np.log(left) + np.log1p(sizes / penalties).sum(axis=1) / 2
+    spare = max(weight / max(int(np.count_nonzero(sizes)), 1) - FEWEST_CASES_PER_SLOPE, 0)
+    nats[np.log(MULTIPLES) < -NATS_PER_SPARE_CASE * spare] = np.inf
     return float(penalties[(nats + CHARGE_FOR_MULTIPLE * np.abs(np.log(MULTIPLES))).argmin(), 0])

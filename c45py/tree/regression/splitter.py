@@ -12,7 +12,19 @@ from c45py.tree.training.prepared import Training
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import number_of
-    from cython.cimports.c45py.core.machine import Double, Doubles, DoubleTable, Int, Ints, Single, f32, log, trunc
+    from cython.cimports.c45py.core.machine import (
+        Double,
+        Doubles,
+        DoubleTable,
+        Int,
+        Ints,
+        Single,
+        Words,
+        f32,
+        log,
+        prefetch_word,
+        trunc,
+    )
     from cython.cimports.c45py.model.nodes import Nodes
     from cython.cimports.c45py.tree.training.order import CaseOrder
     from cython.cimports.c45py.tree.training.partitioner import Partitioner
@@ -20,7 +32,19 @@ if cython.compiled:
     from cython.cimports.c45py.tree.training.ranks import differs, position_of
 else:
     from c45py.core.entries import number_of
-    from c45py.core.machine import Double, Doubles, DoubleTable, Int, Ints, Single, f32, log, trunc
+    from c45py.core.machine import (
+        Double,
+        Doubles,
+        DoubleTable,
+        Int,
+        Ints,
+        Single,
+        Words,
+        f32,
+        log,
+        prefetch_word,
+        trunc,
+    )
     from c45py.model.nodes import Nodes
     from c45py.tree.training.order import CaseOrder
     from c45py.tree.training.partitioner import Partitioner
@@ -29,6 +53,8 @@ else:
 
 # Grouping values by their means fits noise better than the log 2 that names each one's branch would allow for.
 NATS_PER_VALUE = cython.declare(Double, 2)
+# A sweep asks for a case's sums so many cases before it needs them.
+ROWS_AHEAD = cython.declare(Int, 8)
 
 
 @cython.final
@@ -36,7 +62,7 @@ NATS_PER_VALUE = cython.declare(Double, 2)
 class VarianceSplitter:
     """A node's cases are a range of the case order, and `sums` has a row for each of them.
 
-    A row is the case's weight, and then its weight times each of the figures whose variance is to be reduced.
+    A row is the case's weight, and then that times its residual, and times the residual's product with each column.
     """
 
     nodes: Nodes
@@ -44,6 +70,7 @@ class VarianceSplitter:
     partitioner: Partitioner
     divider: RankingDivider
     rankings: Ints
+    attributes: Ints
     column_of: Ints
     value_counts: Ints
     columns: Int
@@ -51,7 +78,10 @@ class VarianceSplitter:
     start: Int
     stop: Int
     least: Double
+    damping: Double
+    chance_gain: Double
     sums: DoubleTable
+    sums_as_words: Words
     whole: Doubles
     below: Doubles
     unknown: Doubles
@@ -61,7 +91,9 @@ class VarianceSplitter:
     unknown_branch: Int
     boundaries: Int
 
-    def __init__(self, training: Training, tree: Tree) -> None:
+    def __init__(self, training: Training, tree: Tree, least: float, damping: float) -> None:
+        """Each branch needs the `least` weight. One that weighs as much as the `damping` gets half its slopes' gain."""
+        self.least, self.damping = least, damping
         self.nodes = Nodes(tree)
         self.cases = CaseOrder(training, training.order, np.ones(0), False, 0)
         self.partitioner = Partitioner(self.cases, self.nodes, 1, 2)
@@ -70,27 +102,27 @@ class VarianceSplitter:
         self.divider = RankingDivider(
             self.partitioner, self.rankings, self.cases.size, view(presorted.attributes), view(presorted.tolerances)
         )
+        self.attributes = view(training.usable)
         self.column_of, self.value_counts = view(training.column_of), view(training.value_counts)
         self.columns, self.groups_used = len(presorted.attributes), 0
 
     def rows(self, start: int, stop: int) -> IntArray:
         return self.cases.order(start, stop)
 
-    def choose(
-        self, node: Int, start: Int, sums: DoubleArray, attributes: Ints, least: Double, charge: Double
-    ) -> float:
-        """Write the best test that leaves the `least` weight on each side, and return its gain, or 0 if there is none.
+    def choose(self, node: Int, start: Int, sums: DoubleArray, charge: Double, chance_gain: Double) -> float:
+        """Write the best test and return its gain, or −∞ if there is none. The node stays a leaf until divided.
 
-        A test pays the `charge` for each nat that it takes to name it. The node stays a leaf until it is divided.
+        A test pays the `charge` for each nat that it takes to name it, and its slopes pay their `chance_gain`.
         """
-        self.start, self.stop, self.sums, self.least = start, start + len(sums), view(sums), least
+        self.start, self.stop, self.chance_gain = start, start + len(sums), chance_gain
+        self.sums, self.sums_as_words = view(sums), view(sums.view(np.uint64).ravel())
         self.whole = view(sums.sum(axis=0))
         self.below, self.unknown = scratch(len(self.whole), np.float64), scratch(len(self.whole), np.float64)
-        best: Double = 0
+        best: Double = -np.inf
         groups = np.zeros(0, np.int32)
         i: Int
-        for i in range(len(attributes)):
-            attribute: Int = attributes[i]
+        for i in range(len(self.attributes)):
+            attribute: Int = self.attributes[i]
             order = self._sweep_values(attribute) if self.value_counts[attribute] else self._sweep_cuts(attribute)
             nats: Double = log(max(self.boundaries, 1)) if order is None else NATS_PER_VALUE * (len(order) - 2)
             if self.gain - charge * nats <= best or not self.gain:
@@ -138,7 +170,10 @@ class VarianceSplitter:
             for i in range(first, self.stop):
                 if i > first and differs(self.rankings[offset + i]):
                     self._try_boundary(i)
-                row: Int = position_of(self.rankings[offset + i]) - self.start
+                row: Int = position_of(self.rankings[offset + min(i + ROWS_AHEAD, self.stop - 1)]) - self.start
+                for j in range(0, len(self.whole), 8):
+                    prefetch_word(self.sums_as_words, row * len(self.whole) + j)
+                row = position_of(self.rankings[offset + i]) - self.start
                 for j in range(len(self.whole)):
                     self.below[j] += self.sums[row, j]
 
@@ -190,12 +225,15 @@ class VarianceSplitter:
             if weight < self.least or self.whole[0] - weight < self.least:
                 continue
             share: Double = weight / self.whole[0]
+            size: Double = weight * (1 - share)
             squares: Double = 0
-            for j in range(1, len(self.whole)):
+            for j in range(2, len(self.whole)):
                 excess: Double = self.below[j] + lent * self.unknown[j] - share * self.whole[j]
                 squares += excess * excess
-            if squares > self.gain * weight * (1 - share):
-                self.gain, self.place = squares / (weight * (1 - share)), place
+            excess = self.below[1] + lent * self.unknown[1] - share * self.whole[1]
+            gain: Double = excess * excess / size + (squares - size * self.chance_gain) / (size + self.damping)
+            if gain > self.gain:
+                self.gain, self.place = gain, place
                 self.unknown_branch = 2 - lent if self.unknown[0] > 0 else 1 + (share < 0.5)
 
     @cython.cfunc
