@@ -15,7 +15,8 @@ SUITES = [
     "itemsets",
     "clusters",
     "concepts",
-    "baselines", "regression",
+    "baselines",
+    "regression",
     "commands",
     "tables",
 ]

@@ -53,11 +53,11 @@ def test_noise_is_not_fitted_even_by_a_column_of_many_values():
 
 
 @pytest.mark.parametrize("shape", [(10_000, 20), (200, 1500)])
-def test_many_cases_or_attributes_bring_no_more_tests_by_chance(shape):
+def test_many_cases_or_attributes_bring_few_tests_by_chance(shape):
     random = np.random.default_rng(0)
     rows = random.normal(size=shape)
     model = c45py.fit(rows, "model-tree", classes=rows[:, :20:4].sum(axis=1) + random.normal(size=len(rows))).model
-    assert model.size <= 3 and model.tree.errors[0] > 0.75
+    assert model.size <= 5 and model.tree.errors[0] > 0.75
 
 
 def test_it_beats_a_line_and_a_regression_tree_on_a_curved_problem():

@@ -46,17 +46,12 @@ class Columns(NamedTuple):
 NO_COLUMNS = Columns(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0), np.zeros(0))
 
 
-def chance_best(times: float) -> float:
-    """What the best of so many times more candidates gains by chance, in units of the variance."""
-    return 2 * math.log(max(times, 1))
-
-
 def useful_columns(cases: Cases, targets: DoubleArray, weights: DoubleArray) -> Columns:
     """All that vary, or if they are many, those that forward selection takes first. The targets' mean is 0."""
     columns = _candidates(cases, targets, weights)
     values = [len(cases.schema.attributes[number].values) for number in columns.attribute.tolist()]
-    hurdles = np.array([chance_best(count / FEW_VALUES) for count in values])
-    hurdles += chance_best(usable_count(cases.schema) / MOST_COLUMNS)
+    hurdles = np.array([_chance_best(count / FEW_VALUES) for count in values])
+    hurdles += _chance_best(usable_count(cases.schema) / MOST_COLUMNS)
     if (count := len(columns.attribute)) <= MOST_COLUMNS and not hurdles.any():
         return columns
     products = np.zeros((count + 2, count + 2))
@@ -101,3 +96,8 @@ def _candidates(cases: Cases, targets: DoubleArray, weights: DoubleArray) -> Col
     attributes, indicated, centres, scales, gains = np.array(found, np.float64).reshape(-1, 5).T
     best = np.sort(np.argsort(-gains, kind="stable")[:MOST_CANDIDATES]).astype(np.int32)
     return Columns(attributes.astype(np.int32), indicated.astype(np.int32), centres, scales).take(best)
+
+
+def _chance_best(times: float) -> float:
+    """What the best of so many times more candidates gains by chance, in units of the variance."""
+    return 2 * math.log(max(times, 1))

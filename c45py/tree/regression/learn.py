@@ -1,6 +1,7 @@
 """Growing a model tree, always at the leaf whose test gains the most."""
 
 import heapq
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from c45py.model.regression import RegressionModel
 from c45py.model.sums import Term
 from c45py.model.tree import Tree
 from c45py.tree.compact.tidying import roundest_cut
-from c45py.tree.regression.columns import NO_COLUMNS, chance_best, useful_columns
+from c45py.tree.regression.columns import NO_COLUMNS, useful_columns
 from c45py.tree.regression.cuts import best_cut
 from c45py.tree.regression.shortening import shortened
 from c45py.tree.regression.smoothing import PENALTY, NodeModel, fit_node
@@ -34,8 +35,7 @@ LEAST_CONSTANT_GAIN = 2.5
 # With more cases or attributes than these, there are more tests that could gain by chance, and it must beat them too.
 FEW_CASES = 300
 FEW_ATTRIBUTES = 40
-# A tree of constants sees some patterns only after so many tests that gain less.
-LOOKAHEAD = 2
+GAIN_PER_NAT = 3.0
 # Rounding one figure of an equation may move its answers by this share of its RMSE.
 ROUNDING_SHARE = 0.02
 # Predictions may pass the training targets' range by this share of it.
@@ -56,8 +56,6 @@ class _Node(NamedTuple):
     model: NodeModel
     profit: float
     """What its test gains, less what any test must."""
-    losses: int
-    """How many tests in a row, down to its own, make no profit."""
 
 
 def model_tree(cases: Cases, limits: Limits, run: Run) -> RegressionModel:
@@ -85,8 +83,8 @@ class _Grower:
         self.tree = Tree.blank(1, 1).resized(size, size * int(self.training.value_counts.max(initial=0)))
         self.splitter = VarianceSplitter(self.training, self.tree, limits.min_cases, PENALTY / 2)
         self.least_gain = LEAST_CONSTANT_GAIN if limits.constant else LEAST_GAIN
-        self.least_gain += chance_best(len(self.training.usable) / FEW_ATTRIBUTES)
-        self.least_gain += chance_best(self.weights.sum() / FEW_CASES)
+        excess = max(len(self.training.usable) / FEW_ATTRIBUTES, 1) * max(self.weights.sum() / FEW_CASES, 1)
+        self.least_gain += GAIN_PER_NAT * math.log(excess)
         self.nodes: list[_Node] = []
         self.waiting: list[tuple[float, int]] = []
         """A heap of the leaves that have a test worth making, by their negated gains."""
@@ -121,9 +119,9 @@ class _Grower:
         if depth != self.limits.depth:
             gain = self.splitter.choose(node, start, sums, charge, model.chance_gain * model.variance)
         profit = gain - self.least_gain * model.variance
-        losses = 0 if profit > 0 else 1 + (parent.losses if parent else 0)
-        self.nodes.append(_Node(start, stop, depth, model, profit, losses))
-        if gain > -np.inf and losses <= LOOKAHEAD * self.limits.constant:
+        self.nodes.append(_Node(start, stop, depth, model, profit))
+        # Constants show an interaction only below a test that gains nothing, so that tree is grown in full, and pruned.
+        if profit > (-np.inf if self.limits.constant else 0):
             heapq.heappush(self.waiting, (-gain, node))
 
     def _pruned(self) -> Tree:
