@@ -18,12 +18,10 @@ JOBS = [
     "tree -f {}.csv",
     "convert {}.csv --force -o converted",
     "xval {} 10",
-    "rules -f {} --method cn2",
     "version-space -f {}",
     "apriori -f {}",
     "cluster -f {}",
     "regress -f {} --target {number}",
-    "compare -f {}",
 ]
 
 
