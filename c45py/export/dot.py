@@ -11,12 +11,14 @@ from c45py.core.spelling import mean_text
 from c45py.core.text import require_utf8
 from c45py.export.outline import Node, outline
 from c45py.export.wording import condition_text, outcome_text, printable
+from c45py.model.base import Model
 from c45py.model.conditions import Condition, TestKind
 from c45py.model.regression import RegressionModel
 from c45py.model.rules_model import RulesModel
 from c45py.model.tree_model import TreeModel
 from c45py.report.equations import equation_parts
 from c45py.report.layout import amount_text
+from c45py.report.scores import costs_text
 
 # Okabe and Ito's colours, which people with any common kind of colour blindness can tell apart.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#555555")
@@ -41,7 +43,7 @@ digraph model {{
 def tree_dot(model: TreeModel, depth: int | None = None) -> Iterator[str]:
     """Tests more than `depth` levels down are folded into one box for each subtree."""
     nodes, schema = outline(model), model.test_schema
-    yield from _boxes(nodes, schema, depth, partial(_box, schema))
+    yield from _boxes(model, nodes, schema, depth, partial(_box, schema))
     yield _legend([label for label, weight in enumerate(nodes[0].class_weights) if weight], schema) + "}\n"
 
 
@@ -66,24 +68,25 @@ def regression_dot(model: RegressionModel, depth: int | None = None) -> Iterator
         figures = f"{mean}, " * bool(terms) + f"RMSE {amount_text(model.tree.errors[index])}"
         return f"label={_stack(sum_, _faint(cases), _faint(figures))}, color={_colour(0)}, fillcolor={shade}"
 
-    yield from _boxes(outline(model), schema, depth, box)
+    yield from _boxes(model, outline(model), schema, depth, box)
     yield "}\n"
 
 
 def _boxes(
-    nodes: list[Node], schema: Schema, depth: int | None, box: Callable[[Node, int, bool], str]
+    model: Model, nodes: list[Node], schema: Schema, depth: int | None, box: Callable[[Node, int, bool], str]
 ) -> Iterator[str]:
     """`box` takes a node, its number of leaves, and whether it is on the last level that is drawn."""
     leaves = [1] * len(nodes)
     for node in reversed(nodes):
         leaves[node.number] = sum(leaves[child] for child in node.children) or 1
-    yield OPENING + _title(schema)
+    yield OPENING + _title(model)
     for node in nodes:
         if depth is None or node.depth <= depth:
             yield f"  n{node.number} [{box(node, leaves[node.number], node.depth == depth)}]\n"
             if node.condition:
                 # As a node of its own, the label sits on its branch and no other branch can cross it.
-                outcome = _outcome(node.condition, schema.attributes[node.condition.test.attribute], node.or_unknown)
+                attribute = schema.attributes[node.condition.test.attribute]
+                outcome = _outcome(node.condition, attribute, node.or_unknown, model.kind == "compact")
                 width = 0.7 + 5 * node.weight / (nodes[0].weight or 1)
                 yield f"  b{node.number} [label={outcome}, {BRANCH_STYLE}]\n"
                 yield f"  n{node.parent} -> b{node.number} -> n{node.number} [penwidth={width:.1f}]\n"
@@ -93,7 +96,7 @@ def rules_dot(model: RulesModel, depth: int | None = None) -> Iterator[str]:
     """A ladder of the first `depth` rules, in firing order."""
     ruleset, schema = model.ruleset, model.schema
     rules = ruleset.rules[:depth]
-    yield OPENING + _title(schema) + "  edge [arrowhead=normal, arrowsize=0.6]\n"
+    yield OPENING + _title(model) + "  edge [arrowhead=normal, arrowsize=0.6]\n"
     for place, rule in enumerate(rules):
         conditions = [label_text(_signs(c, condition_text(c, schema)), 3 * LINE_CHARACTERS) for c in rule.conditions]
         answer = _answer(rule.label, schema, f"{rule.confidence:.1%}")
@@ -127,9 +130,11 @@ def _answer(label: int, schema: Schema, remark: str) -> str:
     return f"label={_stack(f'<b>{label_text(schema.classes[label])}</b>', _faint(remark))}, {_paint(label)}"
 
 
-def _outcome(condition: Condition, attribute: Attribute, or_unknown: bool) -> str:
+def _outcome(condition: Condition, attribute: Attribute, or_unknown: bool, plain: bool) -> str:
     if condition.test.kind is TestKind.THRESHOLD:
         rows = [_signs(condition, outcome_text(condition, attribute))]
+    elif plain and condition.is_the_rest:
+        rows = ["any other"]
     else:
         names = condition.value_names(attribute)
         rows = names if len(names) <= MOST_LINES else [", ".join(names)]
@@ -154,11 +159,13 @@ def _bar(node: Node) -> str:
     return cells and f'<table border="0" cellspacing="0" cellpadding="0" {size}><tr>{cells}</tr></table>'
 
 
-def _title(schema: Schema) -> str:
-    """The target's name stands above the first box."""
+def _title(model: Model) -> str:
+    """The target's name stands above the first box, with any costs, which explain a class with a small share."""
+    schema = model.schema
+    costs = "" if model.costs is None else _faint(label_text(costs_text(model, str), 3 * LINE_CHARACTERS))
     text = schema.class_name if schema.target is None else schema.target_attribute.name
     name = f'<font point-size="18"><b>{label_text(text, 3 * LINE_CHARACTERS)}</b></font>'
-    return f'  title [label={_stack(name)}, shape=plain, style=""]\n  title -> n0 [style=invis]\n'
+    return f'  title [label={_stack(name, costs)}, shape=plain, style=""]\n  title -> n0 [style=invis]\n'
 
 
 def _legend(labels: Sequence[int], schema: Schema) -> str:

@@ -45,7 +45,7 @@ Explainer: TypeAlias = Callable[[SingleArray, Predictions], Explanations]
 class TreeExplainer:
     def __init__(self, model: TreeModel) -> None:
         self._tree, self._schema, self._test_values = model.tree, model.test_schema, model.test_values
-        self._nodes, self._in_full = outline(model), model.kind != "compact"
+        self._nodes, self._plain = outline(model), model.kind == "compact"
         self._node_at = {node.index_in_tree: node for node in self._nodes}
         self._short_cuts: dict[int, list[Step]] = {}  # paths to some deep nodes, so that no walk up is long
         for node in self._nodes:
@@ -70,7 +70,7 @@ class TreeExplainer:
     def _steps_to(self, leaf: int) -> dict[int, str]:
         """For each test from the root down, the condition that leads on to the leaf."""
         path = self._path_to(self._node_at[leaf])
-        return {test: condition_text(condition, self._schema) for test, condition in path}
+        return {test: condition_text(condition, self._schema, self._plain) for test, condition in path}
 
     def _path_to(self, end: Node) -> list[Step]:
         steps: list[Step] = []
@@ -79,7 +79,7 @@ class TreeExplainer:
             steps.append((self._nodes[node.parent].index_in_tree, node.condition))
             node = self._nodes[node.parent]
         path = self._short_cuts.get(node.number, []) + steps[::-1]
-        return path if self._in_full and end.depth <= LONGEST_PATH_IN_FULL else _tightest(path)
+        return _tightest(path) if self._plain or end.depth > LONGEST_PATH_IN_FULL else path
 
 
 def _tightest(path: list[Step]) -> list[Step]:

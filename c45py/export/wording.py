@@ -47,8 +47,11 @@ def outcome_text(condition: Condition, attribute: Attribute) -> str:
     return f"= {names[0]}" if len(names) == 1 else "in {" + ", ".join(names) + "}"
 
 
-def condition_text(condition: Condition, schema: Schema) -> str:
+def condition_text(condition: Condition, schema: Schema, plain: bool = False) -> str:
+    """If `plain`, a long group is named by the values that it lacks."""
     attribute = schema.attributes[condition.test.attribute]
+    if plain and condition.is_the_rest:
+        return f"{attribute.name} not in {{{', '.join(condition.opposite.value_names(attribute))}}}"
     return f"{attribute.name} {outcome_text(condition, attribute)}"
 
 

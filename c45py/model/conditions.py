@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from c45py.core.schema import Attribute
 
+MOST_VALUES_ALWAYS_LISTED = 6
+
 
 class TestKind(IntEnum):
     """Numbered as in release 8's saved models."""
@@ -37,6 +39,18 @@ class Condition(NamedTuple):
     def values(self) -> tuple[int, ...]:
         """The values that satisfy a condition on a nominal attribute."""
         return self.test.groups[self.branch] if self.test.kind is TestKind.GROUPS else (self.branch,)
+
+    @property
+    def opposite(self) -> "Condition":
+        """Of a test with two branches."""
+        return Condition(self.test, 1 - self.branch)
+
+    @property
+    def is_the_rest(self) -> bool:
+        """Whether it has so many values that it is plainer to name those of the only other branch."""
+        if self.test.kind is not TestKind.GROUPS or self.test.branches != 2:
+            return False
+        return len(self.values) > max(MOST_VALUES_ALWAYS_LISTED, 2 * len(self.opposite.values))
 
     def value_names(self, attribute: Attribute) -> list[str]:
         return [attribute.values[value] for value in self.values]

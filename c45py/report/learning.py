@@ -12,12 +12,19 @@ from c45py.core.text import shown
 from c45py.model.base import Model
 from c45py.report.layout import amount_text, table
 from c45py.report.models import model_text, size_text
-from c45py.report.scores import classes_text, confusion_matrix, count_text, figure_text, summary_text
+from c45py.report.scores import (
+    MOST_CLASSES_NAMED,
+    classes_text,
+    confusion_matrix,
+    costs_text,
+    count_text,
+    figure_text,
+    summary_text,
+)
 from c45py.validation.estimate import Estimate
 from c45py.validation.number_scores import NumberScores
 
 MOST_MODEL_LINES = 70
-MOST_CLASSES_NAMED = 8
 MOST_ATTRIBUTES_NAMED = 8
 MOST_CLASSES_SCORED = 26
 
@@ -26,7 +33,9 @@ def learning_text(model: Model, training: Cases, estimate: Estimate | None, path
     text = f"\n{_target_text(model, training)}\n"
     if training.weights is not None:
         text += f"The cases weigh {training.weights.sum(dtype=np.float64):,.6g} in all\n"
-    text += f"{_costs_text(model)}\n{_model_or_size(model, path)}\n{_importances_text(model)}"
+    if model.costs is not None:
+        text += costs_text(model) + "\n"
+    text += f"\n{_model_or_size(model, path)}\n{_importances_text(model)}"
     if estimate:
         text += _estimate_text(model, estimate) + _sizes_text(model, estimate)
     return f"{text}\nModel saved as {path}\n"
@@ -50,16 +59,6 @@ def _class_shares(model: Model, shares: DoubleArray) -> str:
     if len(shares) > MOST_CLASSES_NAMED:
         return f"{len(shares):,} classes, of which the largest has {shares.max():.1%}"
     return ", ".join(f"{name} {share:.1%}" for name, share in zip(model.schema.classes, shares, strict=True))
-
-
-def _costs_text(model: Model) -> str:
-    if model.costs is None:
-        return ""
-    spans = []
-    for label, name in enumerate(model.classes[:MOST_CLASSES_NAMED]):
-        costs = np.delete(model.costs[:, label], label).tolist() or [0]
-        spans.append(" to ".join(dict.fromkeys(f"{end(costs):.4g}" for end in (min, max))) + f" for {shown(name)}")
-    return f"Missing a case costs {', '.join(spans)}{', ...' * (len(model.classes) > len(spans))}\n"
 
 
 def _importances_text(model: Model) -> str:

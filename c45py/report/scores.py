@@ -1,8 +1,10 @@
 """The error rate and other scores of predictions, each class's precision and recall, and the confusion matrix."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice, product
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from c45py.core.run import NoteObserver
 from c45py.core.schema import Schema
@@ -15,7 +17,18 @@ if TYPE_CHECKING:
     from c45py.validation.number_scores import NumberScores
 
 MOST_CLASSES_IN_RELEASE8_MATRIX = 21
+MOST_CLASSES_NAMED = 8
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
+
+
+def costs_text(model: Model, quoted: Callable[[str], str] = shown) -> str:
+    if model.costs is None:
+        return ""
+    spans = []
+    for label, name in enumerate(model.classes[:MOST_CLASSES_NAMED]):
+        costs = np.delete(model.costs[:, label], label).tolist() or [0]
+        spans.append(" to ".join(dict.fromkeys(f"{end(costs):.4g}" for end in (min, max))) + f" for {quoted(name)}")
+    return f"Missing a case costs {', '.join(spans)}{', ...' * (len(model.classes) > len(spans))}"
 
 
 def scores_text(scores: AnyScores, model: Model) -> str:

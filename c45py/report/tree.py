@@ -32,7 +32,8 @@ MOST_SUBTREES = cython.declare(Int, 99)
 CHUNK_BYTES = cython.declare(Int, 1 << 18)
 
 # The first of the pieces. The classes, the attributes and their values follow.
-MARKS = ("\n", "|   ", " ", " = ", " <= ", " > ", " in {", "}", "[", "]", ",", ":", " (", "/", ")", "[S??]")
+RELATIONS = (" = ", " <= ", " > ", " in {", " not in {")
+MARKS = ("\n", "|   ", " ", *RELATIONS, "}", "[", "]", ",", ":", " (", "/", ")", "[S??]")
 NEW_LINE = cython.declare(Int, MARKS.index("\n"))
 INDENT = cython.declare(Int, MARKS.index("|   "))
 SPACE = cython.declare(Int, MARKS.index(" "))
@@ -40,6 +41,7 @@ EQUALS = cython.declare(Int, MARKS.index(" = "))
 AT_MOST = cython.declare(Int, MARKS.index(" <= "))
 ABOVE = cython.declare(Int, MARKS.index(" > "))
 OPEN_GROUP = cython.declare(Int, MARKS.index(" in {"))
+OPEN_OTHERS = cython.declare(Int, MARKS.index(" not in {"))
 CLOSE_GROUP = cython.declare(Int, MARKS.index("}"))
 OPEN_BOUNDS = cython.declare(Int, MARKS.index("["))
 CLOSE_BOUNDS = cython.declare(Int, MARKS.index("]"))
@@ -228,17 +230,19 @@ class TreePrinter:
     @cython.cfunc
     def _group(self, test: Int, branch: Int, depth: Int) -> Flag:
         """Print a group's line, or say that it is empty and has none."""
+        negated: Flag = self.plain and conditions.Condition(self.nodes.tree.test(test), branch).is_the_rest
+        branch = 1 - branch if negated else branch
         first: Int = self._next_member(test, branch, 0)
         if first < 0:
             return False
         value: Int = self._next_member(test, branch, first + 1)
-        if value < 0:
+        if value < 0 and not negated:
             self._value(test, first, depth)
             return True
         name: Int = self.names[self.nodes.attribute[test]]
-        self._start_line(test, depth, OPEN_GROUP)
+        self._start_line(test, depth, OPEN_OTHERS if negated else OPEN_GROUP)
         self.text.put(self.pieces, name + 1 + first)
-        margin: Int = self.pieces.width(name) + 5
+        margin: Int = self.pieces.width(name) + self.pieces.width(OPEN_OTHERS if negated else OPEN_GROUP)
         used: Int = margin + self.pieces.width(name + 1 + first) + 1
         while value >= 0:
             self.text.put(self.pieces, COMMA)

@@ -102,3 +102,20 @@ def test_it_is_what_learn_gives_unasked(c45py, folder):
     assert model.export("pdf").startswith(b"%PDF")
     assert model._repr_svg_() == model.export("svg")
     assert api.fit("data/iris", "bayes")._repr_svg_() is None
+
+
+@pytest.mark.parametrize("few", [["s3"], ["s3", "s7"]])
+def test_a_long_group_is_named_by_the_values_that_it_lacks(few):
+    model = api.fit([[f"s{n % 9}", f"s{n % 9}" in few] for n in range(270)], "compact", miss={True: 2})
+    name = model.schema.attributes[0].name
+    assert f"{name} not in {{{','.join(few)}}}: False (100% of {270 - 30 * len(few)})" in str(model)
+    assert model.explain([["s0"]]) == [f"{name} not in {{{', '.join(few)}}}"]
+    picture = model.export("dot")
+    assert "s0" not in picture
+    assert "any other" in picture
+    assert "Missing a case costs 1 for False, 2 for True" in picture
+
+
+def test_an_explanation_has_only_the_tightest_bounds():
+    model = api.fit([[n % 40, f"c{n % 40 // 10}"] for n in range(400)], "compact")
+    assert [text.count(" and ") for text in model.explain([[5], [15], [25], [35]])] == [0, 1, 1, 0]
