@@ -11,7 +11,8 @@ TABLES := $(filter-out %.new.csv %.predictions.csv,$(wildcard *.csv))
 PREDICTIONS := $(patsubst %.new.csv,%.predictions.csv,$(wildcard *.new.csv))
 TEST = $(wildcard $*.test)
 UNSEEN = $(if $(TEST),-u)
-export TREE_OPTIONS RULES_OPTIONS LEARN_OPTIONS PREDICT_OPTIONS
+OPTIONS := TREE_OPTIONS RULES_OPTIONS LEARN_OPTIONS PREDICT_OPTIONS
+export $(OPTIONS)
 
 all: $(STEMS:=.tree) $(STEMS:=.rules) $(TABLES:=.model) $(PREDICTIONS)
 
@@ -35,10 +36,16 @@ all: $(STEMS:=.tree) $(STEMS:=.rules) $(TABLES:=.model) $(PREDICTIONS)
 %.svg: %.csv.model
 	c45py export --model $< -o $@
 
-# Each holds the options of the last run, and is rewritten only when they change.
-.TREE_OPTIONS .RULES_OPTIONS .LEARN_OPTIONS .PREDICT_OPTIONS: always
-	@printf '%s\n' "$$$(@:.%=%)" | cmp -s - $@ || printf '%s\n' "$$$(@:.%=%)" > $@
+# A hidden file holds each variable's value in the last run, and is made again when that differs.
+define remember
+ifneq ($$(shell cat .$1 2> /dev/null),$$($1))
+.PHONY: .$1
+endif
+.$1:
+	@printf '%s\n' "$$$$$1" > $$@
+endef
+$(foreach name,$(OPTIONS),$(eval $(call remember,$(name))))
 
-.PHONY: all always
+.PHONY: all
 .SECONDARY:
 .DELETE_ON_ERROR:

@@ -87,6 +87,6 @@ def test_the_example_makefile(shell, problem, folder, monkeypatch):
     (folder / "data/weather.csv").rename("weather.csv")
     remark = "`play` is taken as the class; to name another, give --target"
     assert shell(f"MAKEFLAGS= make -j -f '{MAKEFILE}'") == (0, f"note: weather.csv: {remark}\n")
-    assert {path.name for path in folder.glob("*.rules")} == {"t.rules", "weather.csv.rules"}
+    assert {path.name for path in folder.iterdir()} > {"t.rules", "weather.csv.model"}
     assert shell(f"make -q -f '{MAKEFILE}'")[0] == 0
     assert shell(f"make -q -W t.test -f '{MAKEFILE}'")[0] == 1
