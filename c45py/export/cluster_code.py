@@ -12,6 +12,9 @@ from c45py.export.matching import Matcher
 from c45py.export.wording import printable
 from c45py.files.cells import UNKNOWN_MARKS
 
+# As a float32. The square of a far smaller double would underflow, which is an error in PostgreSQL.
+ROUNDS_TO_ZERO = 2.0**-150
+
 NEAREST_CENTRE = """
     def percentile(value, quantiles):
         for (low, below), (high, above) in zip(quantiles, quantiles[1:]):
@@ -66,7 +69,7 @@ def cluster_sql(model: ClusterModel, table: str = "cases", keep: Sequence[str] =
     for j, number in enumerate(metric.attributes.tolist()):
         attribute, x, difference = model.schema.attributes[number], f"x{number}", f"(p.z{j} - c.z{j})"
         if j < metric.continuous:
-            rounded.append(f"{sql.single(x)} AS {x}")
+            rounded.append(f"CASE WHEN ABS({x}) <= {ROUNDS_TO_ZERO!r} THEN 0 ELSE {sql.single(x)} END AS {x}")
             value = _percentile(x, ranks[number]) if number in ranks else x
             scaled.append(f"({value} - ({sql.double(metric.origin[j])})) / {sql.double(metric.unit[j])} AS z{j}")
             term = f"ABS{difference}" if metric.manhattan else f"{difference} * {difference}"
@@ -74,7 +77,7 @@ def cluster_sql(model: ClusterModel, table: str = "cases", keep: Sequence[str] =
             rounded.append(x)
             known = ((code, value) for code, value in enumerate(attribute.values) if value not in UNKNOWN_MARKS)
             codes = "".join(f" WHEN {sql.literal(value)} THEN {code}" for code, value in known)
-            scaled.append(f"CASE {x}{codes} END AS z{j}" if codes else f"NULL AS z{j}")
+            scaled.append(f"CASE {x}{codes} END AS z{j}" if codes else f"CAST(NULL AS INTEGER) AS z{j}")
             term = f"CASE WHEN {difference} <> 0 THEN {sql.double(metric.mismatch_terms[j])} END"
         terms.append(f"COALESCE({term}, 0)  -- {printable(attribute.name)}\n")
     yield from sql.cleaned_rows(matcher, table, keep)
@@ -82,7 +85,8 @@ def cluster_sql(model: ClusterModel, table: str = "cases", keep: Sequence[str] =
     yield _selection("c45_points", scaled, "c45_rounded")
     heading = f"c45_centres(cluster, {', '.join(f'z{j}' for j in range(len(terms)))})"
     centres = enumerate(model.space.points.tolist(), 1)
-    yield from sql.constants(heading, ([str(cluster), *map(sql.double, centre)] for cluster, centre in centres))
+    rows = ([str(cluster), *map(sql.double, centre)] for cluster, centre in centres)
+    yield from sql.constants(heading, rows, len(terms))
     kept = "".join(f"rounded.kept{place} AS {sql.identifier(column)},\n  " for place, column in enumerate(keep))
     yield f""",
 c45_separations AS (

@@ -79,7 +79,7 @@ def sql_steps(word: str, date_format: str, n: int) -> list[list[str]]:
         # Two more days keep the dividend above 0, whatever the zone.
         whole_days = f"{_quotient(f'({2 * DAY} + {seconds})', DAY)} - 2"
         seconds = f"{DAY}e0 * ({days})\n      + {seconds}" if has_time else f"{days}\n      + {whole_days}"
-    third = {"moment": seconds + f" + {_part(f'digits{n}', 7, 6)} / 1e6" * has_time}
+    third = {"moment": seconds + f" + CAST(SUBSTR(digits{n}, 7, 6) AS DOUBLE PRECISION) / 1e6" * has_time}
     return [[f"{sql} AS {name}{n}" for name, sql in step.items()] for step in (fields, second, third)]
 
 
@@ -109,8 +109,8 @@ def _leading(text: str, characters: str) -> str:
     return f"SUBSTR({text}, 1, LENGTH({text}) - LENGTH(LTRIM({text}, '{characters}')))"
 
 
-def _part(digits: str, start: int, length: int = 2) -> str:
-    return f"CAST(SUBSTR({digits}, {start}, {length}) AS INTEGER)"
+def _part(digits: str, start: int) -> str:
+    return f"CAST(SUBSTR({digits}, {start}, 2) AS INTEGER)"
 
 
 def _quotient(dividend: str, divisor: int) -> str:

@@ -92,7 +92,7 @@ def regression_sql(model: RegressionModel, table: str = "cases", keep: Sequence[
         low, high = map(_figure, model.bounds)
         answer = f"CASE WHEN number < {low} THEN {low} WHEN number > {high} THEN {high} ELSE number END"
     columns = [f"kept{place} AS {sql.identifier(column)}" for place, column in enumerate(keep)]
-    yield "SELECT\n  " + ",\n  ".join([*columns, f"{answer} AS prediction"])
+    yield "SELECT\n  " + ",\n  ".join([*columns, f"{sql.as_double(answer)} AS prediction"])
     yield "\nFROM c45_predicted ORDER BY c45_predicted.id\n"
 
 

@@ -2,6 +2,7 @@
 
 A CASE takes each row as far as it goes whole. Rows that it leaves at a test, for want of a value or because
 engines limit nesting, are finished by a recursive query that repeats the classifier's float32 arithmetic.
+One text serves SQLite, DuckDB and PostgreSQL.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -136,7 +137,8 @@ def cleaned_rows(matcher: Matcher, table: str, keep: Sequence[str]) -> Iterator[
     columns += [
         _value(n, matcher.aliases[n]) if n in matcher.aliases else _held(n, matcher) for n in matcher.attributes
     ]
-    yield "c45_rows AS (\n  SELECT\n    " + ",\n    ".join(columns) + f"\n  FROM {source}\n)"
+    # Unless it is materialized, an engine may clean a cell again at each test.
+    yield "c45_rows AS MATERIALIZED (\n  SELECT\n    " + ",\n    ".join(columns) + f"\n  FROM {source}\n)"
 
 
 def _value(number: int, aliases: dict[str, str]) -> str:
@@ -159,7 +161,7 @@ def _value(number: int, aliases: dict[str, str]) -> str:
 
 def _held(number: int, matcher: Matcher) -> str:
     """A continuous cell as the model holds it, but for rounding."""
-    value = f"moment{number}" if number in matcher.dates else _number(number, matcher)
+    value = as_double(f"moment{number}") if number in matcher.dates else _number(number, matcher)
     for sentinel in matcher.sentinels.get(number, ()):
         value = f"NULLIF({value}, {double(sentinel)})"
     origin = matcher.attributes[number].origin
@@ -168,15 +170,15 @@ def _held(number: int, matcher: Matcher) -> str:
 
 def _number(number: int, matcher: Matcher) -> str:
     """Any other word is an error where casting it is. SQLite would make it 0, so there it is unknown."""
-    word, cast = f"LOWER(text{number})", f"CAST(cell{number} AS DOUBLE PRECISION)"
+    word, cast = f"LOWER(text{number})", as_double(f"cell{number}")
     truths = " ".join(f"WHEN {word} = '{truth}' THEN {value}" for truth, value in TRUTH_NUMBERS.items())
     opening = f"CASE WHEN {_is_unknown(word, matcher)}\n        OR LTRIM({word}, '0123456789') = '+' THEN NULL\n     "
     has_comma, points_group = matcher.decimal_comma, matcher.points_group
     if number in matcher.amounts:
         has_comma = points_group = matcher.amounts[number][1]
-        cast = f"CAST(text{number} AS DOUBLE PRECISION)"
+        cast = as_double(f"text{number}")
     if has_comma:
-        grouped = f"LOWER(typeof(cell{number})) IN ('text', 'varchar') AND {word} LIKE '%.___'"
+        grouped = f"{word} LIKE '%.___' AND {_is_text(f'cell{number}')}"
         marked = f"{word} LIKE '%,%'" + f" OR {grouped}" * points_group
         opening += (
             f" WHEN {_is_made_of(word, NUMBER_SIGNS + 'e,')} AND ({marked})\n"
@@ -186,6 +188,15 @@ def _number(number: int, matcher: Matcher) -> str:
         f"{opening} WHEN {_is_made_of(word, NUMBER_SIGNS + 'e')} THEN {cast}\n      {truths}\n"
         f"      ELSE NULLIF({cast}, {cast}) END"
     )
+
+
+def _is_text(cell: str) -> str:
+    """No function that names a type is in every engine.
+
+    In DuckDB and PostgreSQL a literal takes the column's type, so only text keeps both zeros. In SQLite every number
+    sorts before any text, once COALESCE has hidden the column's type.
+    """
+    return f"CAST(COALESCE(NULLIF({cell}, {cell}), '00') AS TEXT) = '00' AND COALESCE({cell}, {cell}) > '\t0'"
 
 
 def _is_unknown(word: str, matcher: Matcher) -> str:
@@ -234,7 +245,7 @@ def _answers(
         (str(node), literal(schema.classes[label]), *("NULL" if p is None else f"{six_places(p):f}e0" for p in shares))
         for node, label, shares in answers
     )
-    return constants(f"c45_answers(node, class, {', '.join(figures)})", rows)
+    return constants(f"c45_answers(node, class, {', '.join(figures)})", rows, len(figures))
 
 
 def _tree_tables(nodes: list[Node], matcher: Matcher) -> Iterator[str]:
@@ -250,10 +261,10 @@ def _tree_tables(nodes: list[Node], matcher: Matcher) -> Iterator[str]:
             outcomes = [">" if branch else "<="] if is_threshold else matcher.texts(Condition(test, branch))
             routes += [(number, literal(outcome), str(child)) for outcome in outcomes]
             children.append((number, str(child), double(nodes[child].weight)))
-    yield from constants("c45_tests(node, attribute, bound, weight)", tests)
+    yield from constants("c45_tests(node, attribute, bound, weight)", tests, 2)
     yield from constants("c45_routes(node, outcome, child)", routes)
-    yield from constants("c45_children(node, child, weight)", children)
-    yield from constants("c45_shares(node, label, share)", shares)
+    yield from constants("c45_children(node, child, weight)", children, 1)
+    yield from constants("c45_shares(node, label, share)", shares, 1)
 
 
 def _walk(tests: dict[int, TestKind]) -> str:
@@ -270,7 +281,7 @@ def _walk(tests: dict[int, TestKind]) -> str:
 -- A row with no route at a test goes down every branch, in proportion to the training cases.
 -- Throughout, x * {SPLITTER} - (x * {SPLITTER} - x) is x rounded to float32.
 c45_walk(id, node, share) AS (
-  SELECT id, node, 1e0 FROM c45_placed WHERE node IN (SELECT node FROM c45_tests)
+  SELECT id, node, {as_double("1")} FROM c45_placed WHERE node IN (SELECT node FROM c45_tests)
   UNION ALL
   SELECT walk.id, COALESCE(route.child, branch.child), CASE WHEN route.child IS NOT NULL THEN walk.share ELSE
     {single(single("walk.share * branch.weight") + " / test.weight")} END
@@ -296,7 +307,7 @@ def _choice_by_counts(nodes: list[Node]) -> Iterator[str]:
         if not node.test
         for label, part, whole in leaf_shares(node)
     )
-    yield from constants("c45_counts(node, label, part, whole)", counts)
+    yield from constants("c45_counts(node, label, part, whole)", counts, 2)
     yield f""",
 c45_terms AS MATERIALIZED (
   SELECT walk.id, leaf.label, row_number() OVER (PARTITION BY walk.id, leaf.label ORDER BY walk.node) AS step,
@@ -318,7 +329,7 @@ c45_ranked AS (
 
 def _choice_by_costs(costs: DoubleArray) -> Iterator[str]:
     rows = ((str(given), str(label), double(cost)) for (given, label), cost in np.ndenumerate(costs))
-    yield from constants("c45_costs(given, label, cost)", rows)
+    yield from constants("c45_costs(given, label, cost)", rows, 1)
     yield """,
 c45_ranked AS (
   SELECT id, given AS label, row_number() OVER (PARTITION BY id ORDER BY SUM(share * cost), given) AS place
@@ -329,7 +340,8 @@ c45_ranked AS (
 def _probabilities(columns: int, capped: bool) -> str:
     """If `capped`, no class is likelier than the one that is given."""
     share = "CASE WHEN blend.share < given.share THEN blend.share ELSE given.share END" if capped else "blend.share"
-    pivot = "".join(f",\n    SUM(CASE label WHEN {n} THEN share END) / SUM(share) AS p{n}" for n in range(columns))
+    total = "NULLIF(SUM(share), 0)"
+    pivot = "".join(f",\n    SUM(CASE label WHEN {n} THEN share END) / {total} AS p{n}" for n in range(columns))
     return f""",
 c45_likely AS (
   SELECT ranked.id, ranked.label AS given, blend.label, {share} AS share
@@ -339,7 +351,7 @@ c45_likely AS (
   WHERE ranked.place = 1
 ),
 c45_best AS MATERIALIZED (
-  SELECT id, class, SUM(CASE label WHEN given THEN share END) / SUM(share) AS confidence{pivot}
+  SELECT id, class, SUM(CASE label WHEN given THEN share END) / {total} AS confidence{pivot}
   FROM c45_likely JOIN (SELECT label AS given, class FROM c45_classes) AS named USING (given) GROUP BY id, class
 )"""
 
@@ -353,9 +365,18 @@ def result(keep: Sequence[str], label: str, figures: dict[str, str], joins: str 
     )
 
 
-def constants(heading: str, rows: Iterable[Sequence[str]]) -> Iterator[str]:
+def constants(heading: str, rows: Iterable[Sequence[str]], doubles: int = 0) -> Iterator[str]:
+    """The last so many columns are `doubles`, as the first row says for all."""
+    first, *others = rows
+    start = len(first) - doubles
+    typed = [*first[:start], *map(as_double, first[start:])]
     yield f",\n{heading} AS MATERIALIZED (VALUES\n  "
-    yield ",\n  ".join(f"({', '.join(row)})" for row in rows) + "\n)"
+    yield ",\n  ".join(f"({', '.join(row)})" for row in (typed, *others)) + "\n)"
+
+
+def as_double(expression: str) -> str:
+    """In PostgreSQL a number that is written out is a decimal, until it meets a double."""
+    return f"CAST({expression} AS DOUBLE PRECISION)"
 
 
 def single(expression: str) -> str:

@@ -10,6 +10,7 @@ import pandas as pd
 from c45py.core.schema import Kind
 from c45py.export.formats import export_text
 from c45py.export.wording import six_places
+from tests.export import postgresql
 from tests.export.samples import model_of
 
 UNSEEN = "never seen"
@@ -53,13 +54,28 @@ def in_duckdb(query, columns, rows):
     return DUCKDB.execute(query).fetchall()
 
 
+def in_postgresql(query, columns, rows):
+    database = postgresql.connection()
+    with database.transaction(force_rollback=True), database.cursor() as cursor:
+        cursor.execute(_create({name: kind + " PRECISION" * (kind == "DOUBLE") for name, kind in columns.items()}))
+        with cursor.copy("COPY cases FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
+        return cursor.execute(query).fetchall()
+
+
 def in_python(source, columns, rows):
     namespace = {}
     exec(source, namespace)
     return [namespace["predict"](dict(zip(columns, row, strict=True))) for row in rows]
 
 
-ENGINES = {"sqlite": ("sql", in_sqlite), "duckdb": ("sql", in_duckdb), "python": ("python", in_python)}
+ENGINES = {
+    "sqlite": ("sql", in_sqlite),
+    "duckdb": ("sql", in_duckdb),
+    "postgresql": ("sql", in_postgresql),
+    "python": ("python", in_python),
+}
 
 
 def assert_agrees(engine, model, schema, cases, costs=None):

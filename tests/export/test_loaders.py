@@ -13,6 +13,8 @@ import pyarrow.csv
 import pytest
 
 import c45py as api
+from tests.export.engines import in_postgresql
+from tests.export.postgresql import PROGRAMS
 
 COLUMNS = {
     "yes and no": ["yes", "no"],
@@ -59,6 +61,8 @@ def test_every_loader_gives_the_commands_classes(c45py, write, kind, learner, un
     answers["duckdb"] = [name for name, *_ in duckdb.connect().execute(query.replace('"cases"', "'t.csv'")).fetchall()]
     answers["sqlite"] = in_sqlite(query, frame)
     answers["sqlite, as text"] = in_sqlite(query, pd.read_csv("t.csv", dtype=str, keep_default_na=False))
+    if PROGRAMS:
+        answers["postgresql"] = [name for name, *_ in in_postgresql(query, {"v": "TEXT"}, zip(cells))]
     for name, rows in {
         "csv": csv.DictReader(io.StringIO(Path("t.csv").read_text())),
         "pandas": frame.to_dict("records"),
