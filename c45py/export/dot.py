@@ -134,11 +134,12 @@ def _outcome(condition: Condition, attribute: Attribute, or_unknown: bool, plain
     if condition.test.kind is TestKind.THRESHOLD:
         rows = [_signs(condition, outcome_text(condition, attribute))]
     elif plain and condition.is_the_rest:
-        rows = ["any other"]
+        rows = ["known" if condition.opposite.has_no_values else "any other"]
     else:
         names = condition.value_names(attribute)
         rows = names if len(names) <= MOST_LINES else [", ".join(names)]
-    return _stack("<br/>".join(map(label_text, rows + ["or unknown"] * or_unknown)), padding=2)
+    unknown = ["or unknown" if rows else "unknown"] * or_unknown
+    return _stack("<br/>".join(map(label_text, rows + unknown)), padding=2)
 
 
 def _signs(condition: Condition, text: str) -> str:

@@ -17,7 +17,7 @@ class Node(NamedTuple):
     condition: Condition | None
     """What leads here from the parent."""
     or_unknown: bool
-    """Whether unknowns come here too, though it is the lighter branch."""
+    """Whether unknowns come here too, though it is the lighter branch; or come here alone."""
     test: Test | None
     children: list[int]
     label: int
@@ -48,6 +48,7 @@ def outline(model: TreeModel) -> list[Node]:
         test = tree.test(index) if branches[index] else None
         above = 0 if parent is None else nodes[parent].index_in_tree
         or_unknown = bool(is_compact and condition and tree.is_lighter_branch_for_unknowns(above, condition.branch))
+        or_unknown |= bool(is_compact and condition and condition.has_no_values)
         nodes.append(Node(number, index, parent, depth, condition, or_unknown, test, [], *figures[index]))
         if parent is not None:
             nodes[parent].children.append(number)
@@ -61,7 +62,8 @@ def path_text(node: Node, nodes: list[Node], schema: Schema) -> str:
     """The conditions from the root down to a node."""
     path = []
     while node.parent is not None and node.condition:
-        path.append(condition_text(node.condition, schema) + " or unknown" * node.or_unknown)
+        alone = node.or_unknown and node.condition.has_no_values
+        path.append(condition_text(node.condition, schema, alone) + " or unknown" * (node.or_unknown and not alone))
         node = nodes[node.parent]
     return " and ".join(reversed(path))
 

@@ -50,8 +50,11 @@ def outcome_text(condition: Condition, attribute: Attribute) -> str:
 def condition_text(condition: Condition, schema: Schema, plain: bool = False) -> str:
     """If `plain`, a long group is named by the values that it lacks."""
     attribute = schema.attributes[condition.test.attribute]
+    if plain and condition.has_no_values:
+        return f"{attribute.name} is unknown"
     if plain and condition.is_the_rest:
-        return f"{attribute.name} not in {{{', '.join(condition.opposite.value_names(attribute))}}}"
+        others = condition.opposite.value_names(attribute)
+        return attribute.name + (" not in {" + ", ".join(others) + "}" if others else " is known")
     return f"{attribute.name} {outcome_text(condition, attribute)}"
 
 

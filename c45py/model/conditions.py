@@ -46,11 +46,17 @@ class Condition(NamedTuple):
         return Condition(self.test, 1 - self.branch)
 
     @property
+    def has_no_values(self) -> bool:
+        """In a compact tree, such a branch is for unknowns alone."""
+        return self.test.kind is TestKind.GROUPS and not self.values
+
+    @property
     def is_the_rest(self) -> bool:
         """Whether it has so many values that it is plainer to name those of the only other branch."""
         if self.test.kind is not TestKind.GROUPS or self.test.branches != 2:
             return False
-        return len(self.values) > max(MOST_VALUES_ALWAYS_LISTED, 2 * len(self.opposite.values))
+        others = len(self.opposite.values)
+        return not others or len(self.values) > max(MOST_VALUES_ALWAYS_LISTED, 2 * others)
 
     def value_names(self, attribute: Attribute) -> list[str]:
         return [attribute.values[value] for value in self.values]

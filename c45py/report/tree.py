@@ -32,7 +32,7 @@ MOST_SUBTREES = cython.declare(Int, 99)
 CHUNK_BYTES = cython.declare(Int, 1 << 18)
 
 # The first of the pieces. The classes, the attributes and their values follow.
-RELATIONS = (" = ", " <= ", " > ", " in {", " not in {")
+RELATIONS = (" = ", " <= ", " > ", " in {", " not in {", " is known", " is unknown")
 MARKS = ("\n", "|   ", " ", *RELATIONS, "}", "[", "]", ",", ":", " (", "/", ")", "[S??]")
 NEW_LINE = cython.declare(Int, MARKS.index("\n"))
 INDENT = cython.declare(Int, MARKS.index("|   "))
@@ -42,6 +42,8 @@ AT_MOST = cython.declare(Int, MARKS.index(" <= "))
 ABOVE = cython.declare(Int, MARKS.index(" > "))
 OPEN_GROUP = cython.declare(Int, MARKS.index(" in {"))
 OPEN_OTHERS = cython.declare(Int, MARKS.index(" not in {"))
+IS_KNOWN = cython.declare(Int, MARKS.index(" is known"))
+IS_UNKNOWN = cython.declare(Int, MARKS.index(" is unknown"))
 CLOSE_GROUP = cython.declare(Int, MARKS.index("}"))
 OPEN_BOUNDS = cython.declare(Int, MARKS.index("["))
 CLOSE_BOUNDS = cython.declare(Int, MARKS.index("]"))
@@ -132,9 +134,12 @@ class TreePrinter:
             elif not self._group(test, branch, depth):
                 continue
             if self.plain and self.nodes.tree.is_lighter_branch_for_unknowns(test, branch):
-                self.text.put_bytes(b" or unknown")
+                self.text.put_bytes(b"" if self._condition(test, branch).has_no_values else b" or unknown")
             self.text.put(self.pieces, COLON)
             self._node(self.nodes.first_child[test] + branch, depth + 1)
+
+    def _condition(self, test: Int, branch: Int) -> conditions.Condition:
+        return conditions.Condition(self.nodes.tree.test(test), branch)
 
     @cython.cfunc
     def _node(self, node: Int, depth: Int) -> cython.void:
@@ -230,11 +235,13 @@ class TreePrinter:
     @cython.cfunc
     def _group(self, test: Int, branch: Int, depth: Int) -> Flag:
         """Print a group's line, or say that it is empty and has none."""
-        negated: Flag = self.plain and conditions.Condition(self.nodes.tree.test(test), branch).is_the_rest
+        negated: Flag = self.plain and self._condition(test, branch).is_the_rest
         branch = 1 - branch if negated else branch
         first: Int = self._next_member(test, branch, 0)
         if first < 0:
-            return False
+            if self.plain:
+                self._start_line(test, depth, IS_KNOWN if negated else IS_UNKNOWN)
+            return self.plain
         value: Int = self._next_member(test, branch, first + 1)
         if value < 0 and not negated:
             self._value(test, first, depth)

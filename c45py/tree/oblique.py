@@ -75,7 +75,7 @@ def _fitted_sums(cases: Cases, attributes: AnyArray, most_terms: int) -> Iterato
     """To tell the commonest class from the rest, and from the next commonest."""
     class_weights = cases.class_weights()
     first, *others = np.argsort(-class_weights, kind="stable")[: np.count_nonzero(class_weights)].tolist()
-    weights = np.ones(len(cases)) if cases.weights is None else cases.weights.astype(np.float64)
+    weights = cases.all_weights()
     for rivals in [others, others[:1]][: len(others)]:
         rows = np.isin(cases.labels, [first, *rivals])
         cells, weight = cases.values[rows][:, attributes].astype(np.float64), weights[rows]

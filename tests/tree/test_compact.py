@@ -119,3 +119,13 @@ def test_a_long_group_is_named_by_the_values_that_it_lacks(few):
 def test_an_explanation_has_only_the_tightest_bounds():
     model = api.fit([[n % 40, f"c{n % 40 // 10}"] for n in range(400)], "compact")
     assert [text.count(" and ") for text in model.explain([[5], [15], [25], [35]])] == [0, 1, 1, 0]
+
+
+@pytest.mark.parametrize("unknowns", [50, 150])
+def test_a_branch_for_unknowns_alone_is_shown(unknowns):
+    cells, noise = [None] * unknowns + ["a", "b"] * 50, np.random.default_rng(0).random(unknowns + 100)
+    model = api.fit({"k": cells, "x": noise, "c": ["n" if cell else "y" for cell in cells]}, "compact")
+    assert {f"k is unknown: y (100% of {unknowns})", "k is known: n (100% of 100)"} < set(str(model).split("\n"))
+    assert model.explain({"k": [None, "a"], "x": [0, 0]}) == ["k is unknown", "k is known"]
+    assert ",k is unknown,y," in model.export("csv")
+    assert sorted(re.findall(r">([a-z ]*known)<", model.export("dot"))) == ["known", "unknown"]
