@@ -12,7 +12,7 @@ import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import zip_longest
@@ -58,8 +58,18 @@ def on_dask(run: Run, cluster: Any) -> Iterator[Run]:
 def _connection(connect: Callable[..., Any], address: str) -> Any:
     if not re.fullmatch(r"(\w+://)?(\[.+\]|[^\s:/]+):\d{1,5}", address):  # Dask would fill in what is missing
         raise InputError(f"{shown(address)} is not a Dask scheduler's address, which is like tcp://HOST:PORT")
+    client: Future[Any] = Future()
+
+    def attempt() -> None:
+        try:
+            client.set_result(connect(address, timeout=SECONDS_TO_CONNECT, set_as_default=False))
+        except Exception as error:
+            client.set_exception(error)
+
+    # Dask would wait for ever on a scheduler that is suspended, since its port still accepts the connection.
+    threading.Thread(target=attempt, daemon=True).start()
     try:
-        return connect(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+        return client.result(2 * SECONDS_TO_CONNECT)
     except OSError:
         raise InputError(f"{address}: no Dask scheduler answers; start one, or check the address") from None
     except (ValueError, TypeError, RuntimeError) as error:  # an unknown protocol, or no certificates for it

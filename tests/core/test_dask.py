@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -120,6 +121,12 @@ def test_a_stopped_scheduler_gets_a_quick_error(c45py, empty, monkeypatch):
     complaint = f"{empty.address}: no Dask scheduler answers; start one, or check the address\n"
     assert c45py(*FOREST, "--dask", empty.address) == (1, "", complaint)
     assert not Path("m").exists()
+
+
+def test_so_does_one_that_is_suspended(c45py, empty, monkeypatch):
+    monkeypatch.setattr(dask, "SECONDS_TO_CONNECT", 0.1)
+    os.kill(empty.processes[empty.address].pid, signal.SIGSTOP)
+    assert "no Dask scheduler answers" in c45py(*FOREST, "--dask", empty.address).err
 
 
 @pytest.mark.parametrize(("version", "fault"), [("missing", "lacks c45py"), ("0.0.1", "has c45py 0.0.1")])
