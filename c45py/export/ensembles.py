@@ -36,6 +36,7 @@ def _nodes(member: Member, schema: Schema) -> list[dict[str, Any]]:
     for number, node in enumerate(nodes):
         if children := list(tree.children(number)):
             node["children"], test = children, tree.test(number)
+            node |= {"unknown": children[branch - 1]} if (branch := tree.unknown_branch[number]) else {}
             for branch, child in enumerate(children):
                 nodes[child]["condition"] = condition_record(Condition(test, branch), schema)
         else:
@@ -53,6 +54,7 @@ def ensemble_python(model: EnsembleModel) -> Iterator[str]:
             fields = leaves[vote_rows[node]]
             if tree.branches[node]:
                 fields = python.test_fields(tree.test(node), tree.children(node), len(schema.attributes), matcher)
+                fields += f", {tree.children(node)[branch - 1]}" if (branch := tree.unknown_branch[node]) else ""
             yield f"            ({short(weight)}, {fields}),\n"
         yield "        )),\n"
     yield "    )\n" + python.READERS + python.TREE_WALK + SOFTMAX * model.boosted

@@ -103,9 +103,12 @@ def _ensemble_explanations(model: EnsembleModel, values: SingleArray, prediction
     @cache
     def value_text(number: int, cell: float) -> str:
         attribute = model.schema.attributes[number]
+        if cell == np.inf:
+            return f"{attribute.name} is unknown"
         return f"{attribute.name} = {attribute.values[int(cell)] if attribute.values else number_text(cell, attribute)}"
 
-    moves = np.where(np.isnan(values), 0, contributions(model, values, predictions.labels))
+    moves = contributions(model, values, predictions.labels)
+    values = np.nan_to_num(values, nan=np.inf)  # which, unlike NaN, can be remembered
     greatest = np.argsort(-moves, axis=1, kind="stable")[:, :ATTRIBUTES_NAMED]
     rows = zip(
         greatest.tolist(), *(np.take_along_axis(each, greatest, 1).tolist() for each in (values, moves)), strict=True

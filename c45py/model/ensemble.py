@@ -22,7 +22,18 @@ from c45py.model.tree_model import checked_tree
 # So many cases go through every tree together.
 CASES_AT_ONCE = 1 << 13
 CELLS_AT_ONCE = 1 << 22
-TREE_FIELDS = ("kind", "attribute", "branches", "first_child", "cut", "weight", "groups_start", "groups_stop", "groups")
+TREE_FIELDS = (
+    "kind",
+    "attribute",
+    "branches",
+    "first_child",
+    "cut",
+    "weight",
+    "unknown_branch",
+    "groups_start",
+    "groups_stop",
+    "groups",
+)
 
 
 class Member(NamedTuple):

@@ -176,7 +176,12 @@ def checked_tree(parts: dict[str, Any], schema: Schema) -> Tree:
     starts, grouping = tree.groups_start[tests].astype(np.int64), kinds == TestKind.GROUPS
     fits = (kinds == TestKind.THRESHOLD) & (values == -1) & (branches == 2)
     fits |= (kinds == TestKind.VALUE) & (branches == values)
-    fits |= grouping & (branches <= values) & (starts >= 0) & (tree.groups_stop[tests] == starts + values)
+    fits |= (
+        grouping
+        & (branches <= values + 2 * (tree.unknown_branch[tests] > 0))
+        & (starts >= 0)
+        & (tree.groups_stop[tests] == starts + values)
+    )
     require(fits.all() and (tree.groups_stop[tests][grouping] <= len(tree.groups)).all())
     # Tests of one attribute may share their groups.
     spans, own = np.unique(starts[grouping] << 32 | (starts + values)[grouping], return_inverse=True)

@@ -14,7 +14,7 @@ from c45py.model.oblique import ObliqueModel
 from c45py.model.sums import Sums, Term
 from c45py.model.tree import Tree
 from c45py.tree.learn import learn_trees
-from c45py.tree.rare_values import MergedValues
+from c45py.tree.recoding import Recoding
 from c45py.tree.settings import TreeSettings
 
 ROUNDS = 3
@@ -28,8 +28,8 @@ DIGITS = 3
 
 
 def oblique_tree(cases: Cases, settings: TreeSettings, most_terms: int, run: Run) -> ObliqueModel:
-    schema, merged = cases.schema, MergedValues(cases)
-    cases = merged.cases
+    schema, recoding = cases.schema, Recoding(cases, unknowns_too=False)
+    cases = recoding.cases
     # A sum of dates, or of numbers that are held less an origin, would have no plain units.
     attributes = cases.schema.attributes
     plain = [
@@ -49,7 +49,7 @@ def oblique_tree(cases: Cases, settings: TreeSettings, most_terms: int, run: Run
     used = _tested_sums(tree, len(attributes))
     renumbered = len(attributes) + np.searchsorted(used, tree.attribute - len(attributes))
     tree = tree._replace(attribute=np.minimum(tree.attribute, renumbered, dtype=np.int32))
-    return ObliqueModel(schema=schema, tree=merged.restored(tree), sums=Sums.of(map(model.sums.terms, used)))
+    return ObliqueModel(schema=schema, tree=recoding.restored(tree), sums=Sums.of(map(model.sums.terms, used)))
 
 
 def _tested_sums(tree: Tree, attributes: int) -> list[int]:

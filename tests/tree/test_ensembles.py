@@ -149,3 +149,20 @@ def test_many_values_are_used_where_they_tell_the_class_and_not_where_they_are_n
     new = [[f"shop{s}", f"town{t}"] for s in range(60) for t in range(5)]
     assert np.mean(api.load_model("m.model").predict(new) == [s % 3 > 0 for s in range(60) for _ in range(5)]) > 0.9
     assert_agrees("python", model.model, model.schema, cases_for([*new[::7], [None, "town1"]], model.schema, set()))
+
+
+@pytest.mark.parametrize("name", ["compact", "forest", "boost"])
+@pytest.mark.parametrize("values", [[1], [1.5, 2, 30, 4], ["a"], ["a", "b"], list("abcdefghijklm")])
+def test_a_blank_can_tell_the_class(folder, name, values):
+    def rows(count, noise):
+        random = np.random.default_rng(count)
+        blank, flipped = random.random((2, count)) < [[0.35], [noise]]
+        cells = (None if is_blank else values[random.integers(len(values))] for is_blank in blank)
+        return [[cell, round(random.random(), 2)] for cell in cells], blank != flipped
+
+    training, classes = rows(300, 0.03)
+    api.fit(training, name, classes=classes, **{} if name == "compact" else {"trees": 10}).save("m.model")
+    model, (new, expected) = api.load_model("m.model"), rows(100, 0)
+    assert np.mean(model.predict(new) == expected) > 0.93
+    assert "unknown" in model.explain([[None, 0.5]])[0]
+    assert_agrees("python", model.model, model.schema, cases_for(new, model.schema, set()))

@@ -14,7 +14,7 @@ from c45py.tree.compact.search import Search
 from c45py.tree.compact.teacher import examples_for
 from c45py.tree.compact.tidying import tidied
 from c45py.tree.ensembles.sampling import Sampler
-from c45py.tree.rare_values import MergedValues
+from c45py.tree.recoding import Recoding
 
 MOST_LEAVES = 64
 MOST_DEPTH = 12
@@ -32,9 +32,9 @@ SIZES_SHOWN = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64)
 
 
 def compact_tree(cases: Cases, max_leaves: int | None, max_depth: int | None, seed: int, run: Run) -> CompactModel:
-    merged = MergedValues(cases)
-    sampler = Sampler(merged.cases, seed)
-    search = Search(merged.cases.schema, examples_for(sampler, run), sampler.size, max_depth or MOST_DEPTH)
+    recoding = Recoding(cases)
+    sampler = Sampler(recoding.cases, seed)
+    search = Search(recoding.cases.schema, examples_for(sampler, run), sampler.size, max_depth or MOST_DEPTH)
     bound = min(max_leaves or MOST_LEAVES, 1 << min(max_depth or 30, 30))
     if max_leaves or max_depth:
         best = search.best(bound + bound // 2 + 8, bound, BOUNDED_STARTS, seed, run)
@@ -46,7 +46,7 @@ def compact_tree(cases: Cases, max_leaves: int | None, max_depth: int | None, se
         losses += _charges(sizes, losses, cases, sampler.size, search.examples.real_share)
 
     def tree_of(size: int) -> CompactModel:
-        return tidied(merged.restored(best[size][1].best(size)), cases)
+        return tidied(recoding.restored(best[size][1].best(size)), cases)
 
     def tree_within(size: int) -> CompactModel:
         return tree_of(min((each for each in best if each <= size), key=lambda each: best[each][0]))

@@ -39,7 +39,7 @@ def examples_for(sampler: Sampler, run: Run) -> Examples:
     if len(cases) > (most := min(MOST_CASES, max(CASES_ENOUGH, MOST_CELLS // (width + count)))):
         cases = replace(cases.take(np.sort(sampler.draw(random, most))), weights=None)
     real_share = min(1, max(LEAST_REAL_SHARE, sampler.size / CASES_ENOUGH))
-    weights = np.ones(len(cases)) if cases.weights is None else cases.weights.astype(np.float64)
+    weights = cases.all_weights()
     # Copies stand side by side, and become one example, just as a weight would make them.
     bits = cases.values.view(np.int32)
     firsts = np.flatnonzero(np.r_[True, (bits[1:] != bits[:-1]).any(axis=1) | (np.diff(cases.labels) != 0)])

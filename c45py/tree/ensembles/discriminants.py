@@ -1,5 +1,7 @@
 """Random linear discriminants: ridge fits of one class against another or the rest, on a few random columns."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from c45py.core.arrays import AnyArray, SingleArray
@@ -15,16 +17,16 @@ RIDGE = 1.0
 
 
 class Discriminants:
-    """Its columns are the continuous attributes that vary, and indicators for the nominal values."""
+    """Its columns are the continuous attributes that vary, and indicators for some `nominal` ones' values."""
 
-    def __init__(self, sample: Cases) -> None:
+    def __init__(self, sample: Cases, nominal: Iterable[int]) -> None:
         numbers = np.array(sample.schema.numbers_of(Kind.CONTINUOUS), np.int32)
         cells = sample.values[:, numbers].astype(np.float64)
         known = ~np.isnan(cells)
         means = np.where(known, cells, 0).sum(axis=0) / np.maximum(known.sum(axis=0), 1)
         spreads = np.sqrt(np.square(np.where(known, cells - means, 0)).mean(axis=0))
         columns = [np.column_stack([numbers, np.full(len(numbers), -1), means, spreads])]
-        for number in sample.schema.numbers_of(Kind.NOMINAL):
+        for number in nominal:
             codes = sample.values[:, number]
             counts = np.bincount(codes[~np.isnan(codes)].astype(np.intp))
             values = np.argsort(-counts, kind="stable")[:MOST_VALUES]

@@ -14,7 +14,7 @@ from c45py.model.tree_model import information_gains
 from c45py.tree.builder import TreeBuilder
 from c45py.tree.ensembles.discriminants import Discriminants
 from c45py.tree.ensembles.sampling import Sampler
-from c45py.tree.rare_values import MergedValues
+from c45py.tree.recoding import Recoding
 from c45py.tree.settings import Growth, TreeSettings
 from c45py.tree.training.prepared import Training
 
@@ -22,7 +22,7 @@ CASES_FOR_SUMS = 4000
 # At a node with less of the cases, a sum that was fitted to them all is only noise.
 LEAST_SHARE_FOR_SUMS = 0.015
 # A test of groups lists every value, so an attribute with more has a branch for each merged value instead.
-MOST_GROUPED_VALUES = 100
+MOST_LISTED_VALUES = 100
 
 
 class Grown(NamedTuple):
@@ -36,14 +36,15 @@ class MemberGrower:
     """The cases are prepared once, and any number of threads can grow trees from them."""
 
     def __init__(self, sampler: Sampler, sums: int, min_cases: int, growth: Growth, jobs: int) -> None:
-        self.cases, self.merged = sampler.cases, MergedValues(sampler.cases)
+        self.cases, self.recoding = sampler.cases, Recoding(sampler.cases)
         rows = sampler.draw(np.random.default_rng(sampler.seed), CASES_FOR_SUMS)
-        self.discriminants = Discriminants(self.cases.take(rows))
+        telling = [n for n, each in enumerate(self.recoding.cases.schema.attributes) if len(each.values) > 1]
+        self.discriminants = Discriminants(self.cases.take(rows), telling)
         self.sums = sums if len(self.discriminants) > 1 else 0
         self.columns = self.cases.values.T.copy()
-        schema = widened_schema(self.merged.cases.schema, [""] * self.sums)
-        wide = replace(self.cases, schema=schema, values=widened(self.merged.cases.values, self.sums))
-        ungrouped = {n for n, each in enumerate(self.cases.schema.attributes) if len(each.values) > MOST_GROUPED_VALUES}
+        schema = widened_schema(self.recoding.cases.schema, [""] * self.sums)
+        wide = replace(self.cases, schema=schema, values=widened(self.recoding.cases.values, self.sums))
+        ungrouped = {n for n, each in enumerate(self.cases.schema.attributes) if len(each.values) > MOST_LISTED_VALUES}
         least = LEAST_SHARE_FOR_SUMS * sampler.size
         growth = growth._replace(midpoints=True, sums=self.sums, weight_for_sums=least, ungrouped=ungrouped)
         self.training = Training(wide, TreeSettings(min_cases=min_cases, groups=True), Run(jobs), growth)
@@ -56,4 +57,4 @@ class MemberGrower:
         write_sums(sums, self.columns, wide := self.training.cases.values.copy(), True)
         training = self.training.reweighted(weights, int(random.integers(1 << 62)), wide, self.sums)
         tree, _ = TreeBuilder(training, Run(jobs)).grow(training.order)
-        return Grown(self.merged.restored(tree), sums, sums.shared_out(information_gains(tree, wide.shape[1])))
+        return Grown(self.recoding.restored(tree), sums, sums.shared_out(information_gains(tree, wide.shape[1])))
