@@ -12,7 +12,8 @@ from setuptools import Extension, setup
 MODE = os.environ.get("C45PY_KERNELS", "fast")
 CORES = os.cpu_count()
 # Release 8's bits depend on each multiply and add being rounded separately.
-FLAGS = ["-O3", "-funroll-loops", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-wrapv"]
+FLAGS = ["-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math", "-fno-wrapv"]
+OPTIMISATION = ["-O1"] if MODE == "checked" else ["-O3", "-funroll-loops"]
 # One copy of Cython's memoryview support, which otherwise slows every kernel's build and import.
 RUNTIME = "c45py.core._cython"
 
@@ -29,7 +30,7 @@ def compiled_kernels() -> list[Extension]:
         if ".".join([*library.parent.parts, library.name.partition(".")[0]]) not in sources:
             library.unlink()  # it would hide a module that has stopped being a kernel
     return cythonize(
-        [Extension(name, [str(path)], extra_compile_args=FLAGS) for name, path in sources.items()],
+        [Extension(name, [str(path)], extra_compile_args=OPTIMISATION + FLAGS) for name, path in sources.items()],
         build_dir=str(folder),
         nthreads=CORES,
         shared_utility_qualified_name=RUNTIME,
