@@ -60,7 +60,8 @@ def command(
         raise click.UsageError("--rules and --unpruned cannot be used together.")
     if to in ("png", "pdf") and output is None and sys.stdout.isatty():
         raise click.UsageError(f"A {to.upper()} image cannot be shown on a terminal; give --output FILE.{to}.")
-    if any(column.lower() in ("class", "confidence") for column in click.get_current_context().params["keep"]):
-        note("--keep gives the result two columns of one name; the model's class and confidence are the last two")
     chosen = chosen_model(source, model, "rules" if rules else "unpruned" if unpruned else "tree")
+    own = ("prediction",) if chosen.outcome == "prediction" else ("class", "confidence")
+    if any(column.lower() in own for column in click.get_current_context().params["keep"]):
+        note("--keep gives the result two columns of one name; the model's own come after those that are kept")
     write_result(vetted(export_bytes(chosen, to, **given), to), output)
