@@ -17,13 +17,13 @@ from c45py.tree.learn import learn_trees
 from c45py.tree.recoding import Recoding
 from c45py.tree.settings import TreeSettings
 
-ROUNDS = 3
+ROUNDS = 2
 NODES_PER_ROUND = 4
 FEWEST_CASES = 40
 MOST_CASES = 20_000
 MOST_CANDIDATES = 60
 NEWTON_STEPS = 4
-RIDGE = 1.0
+RIDGE = 4.0
 DIGITS = 3
 
 
