@@ -9,7 +9,6 @@ import numpy as np
 from c45py.baselines.encoding import CONTINUOUS, Encoding, fit_encoding
 from c45py.core.arrays import DoubleArray, FlagArray
 from c45py.core.cases import Cases
-from c45py.core.errors import InputError
 from c45py.core.run import QUIET, Progress, Run
 from c45py.core.student import t_tails
 from c45py.core.workers import slices, streamed_map
@@ -133,9 +132,7 @@ class LeastSquares:
 
     def _goodness(self, cases: Cases) -> GoodnessOfFit:
         squares = sum(self._each(cases, "Evaluating", lambda x, y: float(np.square(y - x @ self.slopes).sum())))
-        if not (weight := float(cases.all_weights().sum())):
-            raise InputError("every test case has a weight of zero")
-        mean_square, spread = squares / weight, cases.target_moments()[1]
+        mean_square, spread = squares / float(cases.all_weights().sum()), cases.target_moments()[1]
         return GoodnessOfFit(len(cases), math.sqrt(mean_square), 1 - mean_square / spread**2 if spread else None)
 
     def _each(self, cases: Cases, task: str, work: Callable[[DoubleArray, DoubleArray], Result]) -> Iterator[Result]:
