@@ -3,7 +3,7 @@
 TYPE_CHECKING = False  # importing `typing` would take much of a warm run's time
 if TYPE_CHECKING:
     from c45py.api import FittedModel as Model
-    from c45py.api import fit, fit_rules, load, load_model
+    from c45py.api import cross_validate, fit, fit_rules, load, load_model
     from c45py.apriori_api import apriori
     from c45py.cluster_api import cluster
     from c45py.concept_api import version_space
@@ -18,7 +18,18 @@ if TYPE_CHECKING:
     from c45py.estimators import ObliqueTreeClassifier as ObliqueTreeClassifier
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Model", "apriori", "cluster", "fit", "fit_rules", "load", "load_model", "version_space"]
+__all__ = [
+    "InputError",
+    "Model",
+    "apriori",
+    "cluster",
+    "cross_validate",
+    "fit",
+    "fit_rules",
+    "load",
+    "load_model",
+    "version_space",
+]
 # Not in __all__, since scikit-learn is optional.
 _ESTIMATORS = (
     "BoostClassifier",

@@ -4,7 +4,7 @@ import os
 import sys
 import warnings
 from collections.abc import Iterable, Mapping
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 from typing import Any, TypeAlias, cast
 
@@ -28,9 +28,15 @@ from c45py.files.saved import models as saved
 from c45py.files.source import MODEL_SUFFIXES, Source
 from c45py.files.weights import with_weights
 from c45py.learners import registry
+from c45py.learners.base import Learner
 from c45py.model.base import Model
 from c45py.model.predictions import Predictions
 from c45py.report.scores import scores_text
+from c45py.tree.counts import dealable
+from c45py.validation import cross_validation
+from c45py.validation.folds import DEFAULT_FOLDS, FOLDS
+from c45py.validation.folds import folds as deal_folds
+from c45py.validation.measures import measures_for
 from c45py.validation.scores import evaluate
 
 Path: TypeAlias = str | os.PathLike[str]
@@ -226,10 +232,42 @@ def fit(
     maps pairs of a predicted class and a true one to a cost, and `balance` makes each class matter as much.
     `executor` is a Dask client, or a scheduler's address, whose workers grow a forest's trees.
     """
+    chosen, cases = _learner_and_cases(data, learner, sample_weight, miss, costs, balance, **options)
+    with _running(jobs, executor) as run:
+        return FittedModel(registry.fit(chosen, cases, run), jobs)
+
+
+def cross_validate(
+    data: Any,
+    learner: str = registry.DEFAULT_LEARNER,
+    *,
+    folds: int = DEFAULT_FOLDS,
+    jobs: int | None = None,
+    executor: Any = None,
+    **options: Any,
+) -> dict[str, AnyArray]:
+    """Each score on each of the folds that `c45py compare` deals. The other keywords are those of `fit`."""
+    count = FOLDS.checked(folds)
+    chosen, cases = _learner_and_cases(data, learner, **options)
+    cases = dealable(cases)
+    with _running(jobs, executor) as run:
+        (result,) = cross_validation.cross_validate([chosen], cases, deal_folds(cases.labels, count), run)
+    return {name: result.figures(measure) for name, measure in measures_for(cases).items()}
+
+
+def _learner_and_cases(
+    data: Any,
+    learner: str,
+    sample_weight: Any = None,
+    miss: Any = None,
+    costs: Any = None,
+    balance: bool = False,
+    **options: Any,
+) -> tuple[Learner[Model], Cases]:
     reading = reading_options(data, options)
     kind = registry.learner_named(learner)
     kind.check_names(options)
-    chosen, run = kind(**options), run_on(jobs)
+    chosen = kind(**options)
     cases, stated = (
         data if isinstance(data, Cases) else load(data, numbers=kind.predicts_numbers, **reading),
         CostOptions(costs, miss, balance),
@@ -238,9 +276,11 @@ def fit(
         stated = stated.beside(Source(os.fspath(data)), cases, warn)
     if sample_weight is not None:
         cases = with_weights(cases, sample_weight, "sample_weight")
-    cases = with_costs(cases, stated, reading.get("encoding"))
-    with nullcontext(run) if executor is None else on_dask(run, executor) as run:
-        return FittedModel(registry.fit(chosen, cases, run), jobs)
+    return chosen, with_costs(cases, stated, reading.get("encoding"))
+
+
+def _running(jobs: int | None, executor: Any) -> AbstractContextManager[Run]:
+    return nullcontext(run_on(jobs)) if executor is None else on_dask(run_on(jobs), executor)
 
 
 def fit_rules(data: Any, **options: Any) -> FittedModel:

@@ -154,7 +154,6 @@ class DaskExecutor:
     @contextmanager
     def _explained(self) -> Iterator[None]:
         from distributed import KilledWorker
-        from distributed.client import ClosedClientError
 
         try:
             try:
@@ -164,7 +163,9 @@ class DaskExecutor:
                 raise InputError(f"a Dask worker cannot do its task: {error}") from None
         except KilledWorker:
             raise InputError("each Dask worker that took one of the tasks died, perhaps for want of memory") from None
-        except (OSError, CancelledError, ClosedClientError):
+        except Exception as error:
+            if self.client.status == "running" and not isinstance(error, OSError | CancelledError):
+                raise
             raise InputError(f"{self.address}: the connection to the Dask scheduler is lost") from None
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import accumulate, pairwise
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -9,10 +10,12 @@ import numpy as np
 from c45py.core.arrays import IntArray, view
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError
+from c45py.core.options import Option
 from c45py.core.quicksort import gathered
 from c45py.core.stream import RandomStream
 
 DEFAULT_FOLDS = 10
+FOLDS = Option("folds", DEFAULT_FOLDS, "How many folds.", range=(2, inf))
 
 
 class Fold(NamedTuple):

@@ -4,8 +4,10 @@ import json
 import os
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pytest
 from distributed import Client
 
@@ -68,6 +70,15 @@ def test_python_takes_a_client_and_leaves_it_open_and_empty(folder, cluster):
         api.fit("data/labor-neg", "forest", executor=client)
     with pytest.raises(TypeError, match="takes a Dask client"):
         api.fit("data/labor-neg", "forest", executor=4)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize(
+    ("learner", "options"), [("compact", {"miss": {"bad": 3}}), ("cn2", {}), ("forest", {"trees": 3, "balance": True})]
+)
+def test_python_sends_folds(folder, cluster, learner, options):
+    scores = partial(api.cross_validate, "data/labor-neg", learner, folds=2, **options)
+    np.testing.assert_equal(scores(executor=cluster.address), scores())
 
 
 def test_each_worker_loads_and_prepares_the_cases_once(tmp_path, cluster):
