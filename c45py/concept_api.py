@@ -1,31 +1,20 @@
 """`c45py.version_space`: the command `version-space`, from Python."""
 
 import os
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from c45py.api import Path, cases_for, load, reading_options, source_of, warn
 from c45py.concepts.findings import Findings, findings
-from c45py.concepts.version_space import (
-    BOTH,
-    MOST_HYPOTHESES,
-    SEARCHES,
-    WIDEST_BEAM,
-    ConceptSettings,
-    Verdict,
-    learn_concept,
-)
+from c45py.concepts.version_space import ConceptSettings, Verdict, learn_concept
 from c45py.core.arrays import AnyArray
 from c45py.core.cases import Cases
-from c45py.core.errors import InputError, setting
-from c45py.core.options import Option
 from c45py.export.version_space import boundary_rows, hypothesis_records, query_record
 from c45py.learners.concept import positive_class, value_groups
 from c45py.report.hypotheses import attributes_in_use
 from c45py.report.version_space import VersionSpaceReport
-
-DEFAULTS = ConceptSettings()
 
 
 class VersionSpaceResult:
@@ -62,30 +51,19 @@ class VersionSpaceResult:
 
 
 def version_space(
-    data: Any,
-    positive: object = None,
-    *,
-    search: str = BOTH,
-    beam: int = DEFAULTS.beam,
-    disjunctions: bool = False,
-    hierarchy: Path | None = None,
-    query: bool = False,
-    limit: int = DEFAULTS.limit,
-    **options: Any,
+    data: Any, positive: object = None, *, hierarchy: Path | None = None, **options: Any
 ) -> VersionSpaceResult:
-    """Learn one class as a conjunctive concept, from `Cases` or from what `load` takes, with its keywords."""
+    """Learn one class as a conjunctive concept, from `Cases` or from what `load` takes, with its keywords.
+
+    The other keywords are the options of `c45py version-space`.
+    """
     reading = reading_options(data, options)
-    if options:
-        raise TypeError(f"there is no option `{next(iter(options))}`")
-    search = Option("search", BOTH, "", choices=SEARCHES).checked(search)
-    beam = Option("beam", DEFAULTS.beam, "", range=(1, WIDEST_BEAM)).checked(beam)
-    limit = Option("limit", DEFAULTS.limit, "", range=(1, MOST_HYPOTHESES)).checked(limit)
-    if query and search != BOTH:
-        raise InputError(f"{setting('query')} needs both boundaries, which only {setting('search', BOTH)} keeps")
+    ConceptSettings.check_names(options)
+    settings = ConceptSettings(**options)
     cases = data if isinstance(data, Cases) else load(data, **reading)
     source = source_of(data, **reading) if isinstance(data, str | os.PathLike) else None
     names = dict(zip(cases.schema.class_values, cases.schema.classes, strict=False))
     concept = positive_class(source, cases, None if positive is None else names.get(positive, str(positive)))
     groups = value_groups(source, cases.schema, None if hierarchy is None else os.fspath(hierarchy), warn)
-    settings = ConceptSettings(concept, search, beam, bool(disjunctions), groups, limit)
-    return VersionSpaceResult(findings(cases, settings, learn_concept(cases, settings), None, query))
+    settings = replace(settings, positive=concept, groups=groups)
+    return VersionSpaceResult(findings(cases, settings, learn_concept(cases, settings), None))

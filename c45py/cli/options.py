@@ -101,11 +101,11 @@ def _details(option: Option) -> dict[str, Any]:
     if option.parse:
         return details | {"type": Parsed(option.parse), "metavar": option.metavar}
     if option.choices:
-        return details | {"type": click.Choice(option.choices)}
+        return details | {"type": click.Choice(option.choices), "metavar": option.metavar or None}
     if option.range:
         kind: Any = click.IntRange if option.is_whole else NumberRange
         least, most = option.range
-        return details | {"type": kind(least, None if most == math.inf else most), "metavar": option.metavar}
+        return details | {"type": kind(least, None if most == math.inf else most), "metavar": option.metavar or "N"}
     return {"is_flag": True, "help": option.help}
 
 

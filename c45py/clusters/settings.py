@@ -52,6 +52,7 @@ class ClusterSettings(Settings):
         None,
         "-k",
         parse=_count_or_auto,
+        metavar="N",
         help="How many clusters; auto chooses by silhouette, or for a mixture by BIC.  [default: auto]",
     )
     max_k: int = option(10, range=(2, inf), help="The most clusters that -k auto tries.")

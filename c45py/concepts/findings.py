@@ -17,17 +17,14 @@ class Findings(NamedTuple):
     space: VersionSpace
     specific: list[Description]
     general: list[Description]
-    wants_query: bool
     query: Query | None
     confusion: LongArray | None
     """The test cases: a row for the positives and one for the negatives, and a column for each Verdict."""
 
 
-def findings(
-    cases: Cases, settings: ConceptSettings, space: VersionSpace, test: Cases | None, wants_query: bool
-) -> Findings:
+def findings(cases: Cases, settings: ConceptSettings, space: VersionSpace, test: Cases | None) -> Findings:
     query = confusion = None
-    if wants_query and space.boxes:
+    if settings.query and space.boxes:
         positives = cases.values[cases.labels == settings.positive]
         # A free attribute may take any value, so it takes the first that a positive shows.
         typical = positives[np.isnan(positives).argmin(0), np.arange(positives.shape[1])]
@@ -36,6 +33,4 @@ def findings(
         cells = (test.labels != settings.positive) * len(Verdict) + space.verdicts(test.values)
         confusion = np.bincount(cells, minlength=2 * len(Verdict)).reshape(2, -1)
     describe = space.language.describe_all
-    return Findings(
-        cases, settings, space, describe(space.specific), describe(space.general), wants_query, query, confusion
-    )
+    return Findings(cases, settings, space, describe(space.specific), describe(space.general), query, confusion)

@@ -1,10 +1,8 @@
 """Learning one class as a conjunctive concept, by any of the searches."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from itertools import islice
-from types import MappingProxyType
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,26 +15,36 @@ from c45py.concepts.heuristic import BeamSearch
 from c45py.concepts.language import Examples, Groups, Hypotheses, Hypothesis, Language
 from c45py.core.arrays import IntArray, SingleArray
 from c45py.core.cases import Cases
-from c45py.core.errors import refuse_weights
+from c45py.core.errors import InputError, refuse_weights, setting
+from c45py.core.options import Settings, option
 from c45py.core.run import ProgressObserver, ignore
 
 BOTH = "candidate-elimination"
 BEAM_SEARCHES = ("hgs", "hsg")
 SEARCHES = (BOTH, "sg", "gs", "egs", "esg", *BEAM_SEARCHES)
-WIDEST_BEAM, MOST_HYPOTHESES = 1000, 10**9
 # Counting gives up at so many boxes for each hypothesis that the limit allows G.
 BOXES_PER_HYPOTHESIS = 30
 
 
-class ConceptSettings(NamedTuple):
+class ConceptSettings(Settings):
     positive: int = 0
     """The class that is the concept. It must have a case."""
-    search: str = BOTH
-    beam: int = 5
-    disjunctions: bool = False
-    groups: Groups = MappingProxyType({})
-    limit: int = 10_000
-    """The most hypotheses that G, or a level of an exhaustive search, may hold."""
+    groups: Groups = field(default_factory=dict)
+    search: str = option(
+        BOTH,
+        choices=SEARCHES,
+        metavar="NAME",
+        help="Or sg or gs, for one boundary; egs or esg, exhaustive; hgs or hsg, which tolerate noise.",
+    )
+    beam: int = option(5, range=(1, 1000), help="How many hypotheses hgs and hsg keep.")
+    disjunctions: bool = option(False, help="Allow a set of values for an attribute.")
+    query: bool = option(False, help="Propose the case whose label would halve the space.")
+    limit: int = option(10_000, range=(1, 10**9), help="Refuse a job whose G, or open set, would hold more hypotheses.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.query and self.search != BOTH:
+            raise InputError(f"{setting('query')} needs both boundaries, which only {setting('search', BOTH)} keeps")
 
 
 class Verdict(IntEnum):

@@ -20,7 +20,8 @@ class Option(NamedTuple):
     range: tuple[float, float] | None = None
     """A whole number as the least marks an option that takes whole numbers. The most may be `inf`."""
     choices: tuple[str, ...] = ()
-    metavar: str = "N"
+    metavar: str = ""
+    """By default `N`, or the choices."""
     parse: Callable[[Any], Any] | None = None
     """For any other kind of value: its plain form, from that or from what was typed, or a ValueError with the cause."""
 
@@ -79,7 +80,7 @@ def seed_option() -> Any:
 
 
 class Settings(Frozen):
-    """Its fields are options, and are checked."""
+    """The fields that are declared as options are checked."""
 
     def __post_init__(self) -> None:
         for each in self.options():
@@ -87,7 +88,7 @@ class Settings(Frozen):
 
     @classmethod
     def options(cls) -> list[Option]:
-        return [each.metadata["option"]._replace(name=each.name) for each in fields(cls)]
+        return [each.metadata["option"]._replace(name=each.name) for each in fields(cls) if each.metadata]
 
     @classmethod
     def check_names(cls, names: Any) -> None:

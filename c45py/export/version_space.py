@@ -35,7 +35,7 @@ def as_json(found: Findings, steps: list[AfterCase | AfterLevel] | None) -> str:
         result["collapsed"]["covered_negative"] = _place(space.collapse.negative, found)
     if space.score is not None:
         result |= {"score": space.score, "accuracy": space.score / len(cases)}
-    if found.wants_query:
+    if found.settings.query:
         result["query"] = query_record(found)
     if found.confusion is not None:
         verdicts = [verdict.name.lower() for verdict in Verdict]

@@ -59,7 +59,7 @@ class VersionSpaceReport:
             yield self._boundary("G, the most general boundary", found.general)
             if self.settings.search == BOTH:
                 yield _size(found.space.size)
-        if found.wants_query:
+        if self.settings.query:
             yield self._query(found)
         if found.confusion is not None:
             yield _evaluation(found.confusion)

@@ -1,5 +1,6 @@
 """Every search against brute force: list all the hypotheses, and keep those that are consistent."""
 
+from dataclasses import replace
 from itertools import combinations, pairwise, product
 from math import inf, isnan, nan
 
@@ -41,7 +42,7 @@ class Problem:
         return f"Problem({self.kinds}, {self.rows}, {self.settings.disjunctions})"
 
     def learn(self, search="candidate-elimination", trace=None, **changes):
-        return learn_concept(self.cases, self.settings._replace(search=search, **changes), trace)
+        return learn_concept(self.cases, replace(self.settings, search=search, **changes), trace)
 
     def seen(self, n):
         return sorted({row[n] for row, _ in self.rows if not isnan(row[n])})
@@ -161,7 +162,7 @@ def test_tracing_changes_no_result(problem, search):
 @given(problems(), st.randoms(use_true_random=False))
 def test_the_order_of_the_cases_changes_nothing(problem, random):
     shuffled = Problem(problem.kinds, random.sample(problem.rows, len(problem.rows)), problem.settings.disjunctions)
-    first, second = (findings(p.cases, p.settings, p.learn(), None, False) for p in (problem, shuffled))
+    first, second = (findings(p.cases, p.settings, p.learn(), None) for p in (problem, shuffled))
     assert (first.specific, first.general, first.space.size) == (second.specific, second.general, second.space.size)
 
 
@@ -184,7 +185,7 @@ def test_a_case_is_decided_only_if_every_hypothesis_agrees(problem):
 @given(problems())
 def test_no_case_comes_nearer_to_halving_than_the_query(problem):
     consistent = problem.consistent()
-    query = findings(problem.cases, problem.settings, problem.learn(), None, True).query
+    query = findings(problem.cases, replace(problem.settings, query=True), problem.learn(), None).query
     splits = {sum(covers(h, case) for h in consistent) for case in every_case(problem)} - {0, len(consistent)}
     assert bool(query) == bool(splits)
     if query:

@@ -2,33 +2,24 @@
 
 import sys
 from collections.abc import Callable
-from typing import TypeAlias
+from dataclasses import replace
+from typing import Any, TypeAlias
 
 import click
 
 from c45py.cli.console import note, running
-from c45py.cli.options import example, format_option, jobs_option
+from c45py.cli.options import as_usage, example, flags, format_option, given_names, jobs_option
 from c45py.cli.paths import INPUT_FILE
 from c45py.cli.results import print_result
 from c45py.cli.source import source_options
 from c45py.concepts.events import AfterCase, AfterLevel, Tracer
 from c45py.concepts.findings import Findings, findings
-from c45py.concepts.version_space import (
-    BEAM_SEARCHES,
-    BOTH,
-    MOST_HYPOTHESES,
-    SEARCHES,
-    WIDEST_BEAM,
-    ConceptSettings,
-    learn_concept,
-)
+from c45py.concepts.version_space import BEAM_SEARCHES, ConceptSettings, learn_concept
 from c45py.files.problem import load_problem
 from c45py.files.source import Source
 from c45py.learners.concept import listed_classes, positive_class, value_groups
 from c45py.report.hypotheses import line_of
 from c45py.report.version_space import VersionSpaceReport
-
-DEFAULTS = ConceptSettings()
 
 Finder: TypeAlias = Callable[[Tracer | None], Findings]
 
@@ -43,32 +34,9 @@ Finder: TypeAlias = Callable[[Tracer | None], Findings]
     metavar="CLASS",
     help="The class that is the concept.  [default: yes, true, positive, 1 or +; else the first declared]",
 )
-@click.option(
-    "--search",
-    type=click.Choice(SEARCHES),
-    default=BOTH,
-    show_default=True,
-    metavar="NAME",
-    help="Or sg or gs, for one boundary; egs or esg, exhaustive; hgs or hsg, which tolerate noise.",
-)
-@click.option(
-    "--beam",
-    type=click.IntRange(1, WIDEST_BEAM),
-    metavar="N",
-    help=f"How many hypotheses hgs and hsg keep.  [default: {DEFAULTS.beam}]",
-)
-@click.option("--disjunctions", is_flag=True, help="Allow a set of values for an attribute.")
+@flags(ConceptSettings.options())
 @click.option(
     "--hierarchy", type=INPUT_FILE, metavar="FILE", help="Allow the groups of values in this file: `warm: red, orange.`"
-)
-@click.option("--query", "wants_query", is_flag=True, help="Propose the case whose label would halve the space.")
-@click.option(
-    "--limit",
-    type=click.IntRange(1, MOST_HYPOTHESES),
-    default=DEFAULTS.limit,
-    show_default=True,
-    metavar="N",
-    help="Refuse a job whose G, or open set, would hold more hypotheses.",
 )
 @click.option("-v", "--verbose", is_flag=True, help="Show the boundaries after each case, or the sets at each level.")
 @format_option("json", "csv", "dot", text="A report for people, data for programs, or the lattice for Graphviz.")
@@ -76,26 +44,22 @@ Finder: TypeAlias = Callable[[Tracer | None], Findings]
 def command(
     source: Source,
     positive: str | None,
-    search: str,
-    beam: int | None,
-    disjunctions: bool,
     hierarchy: str | None,
-    wants_query: bool,
-    limit: int,
     verbose: bool,
     output_format: str,
     jobs: int,
+    **options: Any,
 ) -> None:
     """Learn one class as a conjunctive concept.
 
     Finds S and G, the most specific and the most general hypotheses that cover every case of the class
     and no other case.
     """
-    if wants_query and search != BOTH:
-        raise click.UsageError(f"--query needs both boundaries, which only --search {BOTH} keeps.")
-    if beam and search not in BEAM_SEARCHES:
+    with as_usage():
+        settings = ConceptSettings(**options)
+    if "beam" in given_names(click.get_current_context()) and settings.search not in BEAM_SEARCHES:
         note("--beam has no effect without --search hgs or hsg")
-    if output_format in ("csv", "dot") and (verbose or wants_query or source.unseen):
+    if output_format in ("csv", "dot") and (verbose or settings.query or source.unseen):
         note(f"--format {output_format} has no place for -v, -u or --query; text and json have")
     sys.set_int_max_str_digits(0)  # a count may have any number of digits
     with running(jobs) as run:
@@ -105,14 +69,12 @@ def command(
     if positive not in (None, *schema.classes):
         message = f"there is no class {positive!r}; the classes are {listed_classes(schema)}."
         raise click.BadParameter(message, param_hint="--positive")
-    settings = ConceptSettings(
-        positive_class(source, problem.training, positive), search, beam or DEFAULTS.beam, disjunctions, groups, limit
-    )
+    settings = replace(settings, positive=positive_class(source, problem.training, positive), groups=groups)
 
     def learn(trace: Tracer | None) -> Findings:
         with running(jobs, trace is None) as run:
             space = learn_concept(problem.training, settings, trace, run.progress)
-            return findings(problem.training, settings, space, problem.test, wants_query)
+            return findings(problem.training, settings, space, problem.test)
 
     if output_format == "text":
         report = VersionSpaceReport(problem.training, settings, source.data_file)

@@ -32,10 +32,11 @@ class Narrowing:
         pruning: Pruning = UNPRUNED,
     ) -> None:
         self.index, self.measure, self.width, self.pruning = index, measure, width, pruning
-        new_tally = partial(ConditionCounts, index.bins, labels, measure, negations, scratch(len(labels), np.int32))
-        self.new_tally = new_tally
+        self.new_tally = partial(
+            ConditionCounts, index.bins, labels, measure, negations, scratch(len(labels), np.int32)
+        )
         self.kept: dict[tuple[Selector, ...], ConditionCounts] = {}  # the latest used comes last
-        self.root_tally, self.spare_tally = new_tally(), new_tally()
+        self.root_tally, self.spare_tally = self.new_tally(), self.new_tally()
 
     def _root(self, cases: CaseSet) -> Term:
         self.root_tally.correct(cases)

@@ -1,4 +1,4 @@
-"""Keeping rules for specks of noise out of a large ruleset. Their number, and the cost of each, grow with the cases."""
+"""Keeping rules that fit noise out of a large ruleset. Their number, and the cost of each, grow with the cases."""
 
 from collections.abc import Callable
 from math import sqrt
@@ -37,7 +37,7 @@ SIZES, STANDARD_ERRORS = (30_000, 300_000), (3, 9)
 
 
 def pruned_if_large(learn: Covering, cases: Cases, first: Pruning, run: Run) -> Ruleset:
-    """The `first` pruning is eased, in size and then in strictness, while a trial shows that the specks are real."""
+    """The `first` pruning is eased, in size and then in strictness, while a trial shows that small rules are needed."""
     class_count = int(np.count_nonzero(cases.class_counts()))
     if first == UNPRUNED or len(cases) < max(LEAST_CASES, LEAST_CASES_PER_CLASS * class_count):
         return learn(cases, UNPRUNED, run)

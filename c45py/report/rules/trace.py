@@ -59,8 +59,8 @@ def _assessment_text(assessment: events.SubsetAssessed) -> str:
     return text
 
 
-def _lines(worths: list[events.RuleValue], form: str) -> list[str]:
-    cells = [form % worth for worth in worths]
+def _lines(values: list[events.RuleValue], form: str) -> list[str]:
+    cells = [form % value for value in values]
     return ["".join(cells[start : start + RULES_IN_A_LINE]) for start in range(0, len(cells), RULES_IN_A_LINE)]
 
 
