@@ -22,7 +22,8 @@ from c45py.files.frames.reading import PLACE
 from c45py.files.source import named_columns
 from c45py.itemsets.result import MiningResult
 from c45py.itemsets.rows import rows_of
-from c45py.learners.apriori.job import BasketInput, find, read_input
+from c45py.learners.apriori.basket_input import BasketInput
+from c45py.learners.apriori.job import find, read_input
 from c45py.learners.apriori.options import FOR_CASES, AprioriSettings
 from c45py.learners.apriori.tables import cases_input, one_hot_input, table_input
 from c45py.report.itemsets.listing import listing

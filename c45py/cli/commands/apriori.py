@@ -18,7 +18,8 @@ from c45py.core.text import as_bytes
 from c45py.export.itemsets import csv_chunks, json_chunks
 from c45py.files.source import Source, display_name
 from c45py.itemsets.result import MiningResult
-from c45py.learners.apriori.job import BasketInput, find, read_input
+from c45py.learners.apriori.basket_input import BasketInput
+from c45py.learners.apriori.job import find, read_input
 from c45py.learners.apriori.options import AprioriSettings
 from c45py.report.itemsets.wording import as_options, baskets_read
 

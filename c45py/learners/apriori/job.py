@@ -1,30 +1,17 @@
 """From a file to baskets, and from baskets to a result. A basket file is mined without NumPy."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
-from c45py.core.baskets import Baskets
 from c45py.core.errors import InputError, setting
 from c45py.core.run import Run
 from c45py.files.baskets import read_baskets
 from c45py.files.source import Source
 from c45py.itemsets.result import MiningResult, Request, mine
 from c45py.itemsets.settings import DEFAULT_LIMIT, HELD_LIMIT, UNBOUNDED, AssociationSettings, ItemsetSearch, Listing
+from c45py.learners.apriori.basket_input import BasketInput
 from c45py.learners.apriori.options import MOST_DIGITS, AprioriSettings
-
-if TYPE_CHECKING:
-    from c45py.core.cases import Cases
-
-
-class BasketInput(NamedTuple):
-    baskets: Baskets
-    cases: "Cases | None" = None
-    """If the baskets are their values."""
-    attributes: Mapping[str, range] = {}
-    """The items of each attribute, and of the class."""
-    classes: range = range(0)
 
 
 def read_input(source: Source, basket_file: str | None, settings: AprioriSettings, run: Run) -> BasketInput:

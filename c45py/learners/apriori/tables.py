@@ -23,7 +23,7 @@ from c45py.files.tables.inference import infer_cases
 from c45py.files.tables.table import Table, distinct_names
 from c45py.files.tables.table_file import TableFile
 from c45py.itemsets.items import baskets_of
-from c45py.learners.apriori.job import BasketInput
+from c45py.learners.apriori.basket_input import BasketInput
 from c45py.learners.apriori.options import AprioriSettings
 
 AS_BASKETS = f"if each line is a basket, give the file to {setting('baskets')}"
