@@ -13,6 +13,7 @@ WITH_FORMATS = [
     "apriori --baskets t.txt",
     "regress -f t.csv --target x@",
     "version-space -f t.csv --positive y@ -v",
+    "compare -f t.csv --learners majority --by recall=y@",
 ]
 
 

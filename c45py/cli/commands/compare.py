@@ -1,6 +1,5 @@
 """`c45py compare`: several learners on the same folds."""
 
-import sys
 from pathlib import Path
 
 import click
@@ -11,6 +10,7 @@ from c45py.cli.learners import named_learner
 from c45py.cli.options import dask_option, example, format_option, given_options, jobs_option
 from c45py.cli.pictures import picture_format, plot_option
 from c45py.cli.pool import FOLD_COUNT, load_pool, pooled_test_option
+from c45py.cli.results import print_result
 from c45py.cli.source import TABLE_OPTIONS, file_option, source_from, weight_option
 from c45py.core.text import counted
 from c45py.files.atomic import write_files
@@ -26,7 +26,7 @@ from c45py.validation.folds import DEFAULT_FOLDS
 from c45py.validation.measures import measure_named, measures_for
 
 DEFAULT_LEARNERS = "majority, compact, tree, rules, cn2, knn, bayes"
-NUMBER_LEARNERS = ("mean", "linear", "model-tree --constant", "model-tree")
+DEFAULT_NUMBER_LEARNERS = ("mean", "linear", "model-tree --constant", "model-tree")
 
 
 def _learners(ctx: click.Context, param: click.Parameter, lists: tuple[str, ...]) -> dict[str, Learner[Model]]:
@@ -91,7 +91,7 @@ def command(
         numbers = any(learner.predicts_numbers for learner in learners.values()) if are_named else None
         cases, files = load_pool(source._replace(weighted=True), run, numbers)
         if cases.schema.target is not None and not are_named:
-            learners = {text: named_learner(text, "--learners") for text in NUMBER_LEARNERS}
+            learners = {text: named_learner(text, "--learners") for text in DEFAULT_NUMBER_LEARNERS}
         elif cases.weights is not None and not are_named:
             left_out = [name for name, learner in learners.items() if not learner.takes_weights]
             learners = {name: learner for name, learner in learners.items() if name not in left_out}
@@ -108,14 +108,13 @@ def command(
 
         write_files({plot: [comparison_plot.plot(standings, measure, Path(source.stem).name, picture_format(plot))]})
     if output_format == "text":
-        sys.stdout.write(header("comparison of learners", [f"File stem <{source.stem}>"]))
-        sys.stdout.write(cases_read(cases, files) + comparison_text(standings, measure, cases))
+        opening = header("comparison of learners", [f"File stem <{source.stem}>"]) + cases_read(cases, files)
+        print_result([opening, comparison_text(standings, measure, cases)])
         return
     from c45py.export.comparison import comparison_csv, comparison_json
 
     measures = measures_for(cases)
-    sys.stdout.write(
-        comparison_json(standings, measure, measures)
-        if output_format == "json"
-        else comparison_csv(standings, measures)
-    )
+    if output_format == "json":
+        print_result([comparison_json(standings, measure, measures)], "json")
+    else:
+        print_result([comparison_csv(standings, measures)], "csv")

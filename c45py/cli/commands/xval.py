@@ -1,7 +1,6 @@
 """`c45py xval`: release 8's `xval.sh`."""
 
 import os
-import sys
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -14,12 +13,12 @@ from c45py.cli.paths import complete_stem
 from c45py.cli.pool import FOLD_COUNT, load_pool, pooled_test_option
 from c45py.cli.release8 import rules, tree
 from c45py.cli.release8.options import Given, Release8Command, configured, echoes, verbosity_option
+from c45py.cli.results import print_result
 from c45py.cli.source import TABLE_OPTIONS, source_from
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError
 from c45py.core.memory import memory_limit
 from c45py.core.run import Run
-from c45py.core.text import as_bytes
 from c45py.files.atomic import write_files
 from c45py.files.source import Source
 from c45py.learners.tree import C45Tree
@@ -111,7 +110,7 @@ def command(
         from c45py.export.comparison import summary_csv, summary_json
 
         text = summary_json(results) if output_format == "json" else summary_csv(results)
-    sys.stdout.buffer.write(as_bytes(text))
+    print_result([text], output_format)
 
 
 def _check_memory(bytes_per_fold: int, fold_count: int) -> None:
