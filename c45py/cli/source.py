@@ -5,9 +5,8 @@ from typing import Any
 
 import click
 
-from c45py.cli.options import Callback, Decorator, together
+from c45py.cli.options import Callback, Decorator, as_usage, together
 from c45py.cli.paths import INPUT_FILE, complete_stem, protect_inputs
-from c45py.core.errors import InputError, with_flags
 from c45py.core.read_options import ReadOptions
 from c45py.files.source import Source
 
@@ -67,12 +66,9 @@ def source_from(*options: Decorator) -> Decorator:
             context = click.get_current_context()
             if context.args:
                 context.fail(f"Got unexpected extra argument ({context.args[0]}). A stem or a table is named with -f.")
-            try:
-                options = ReadOptions(
-                    **{name: values.pop(name) for name in ReadOptions._fields if name in values}
-                ).checked()
-            except InputError as error:
-                context.fail(with_flags(error.message) + ".")
+            given = {name: values.pop(name) for name in ReadOptions._fields if name in values}
+            with as_usage():
+                options = ReadOptions(**given).checked()
             source = Source(options=options, **{name: values.pop(name) for name in Source._fields if name in values})
             source = source._replace(unseen=source.unseen or source.test is not None, remarks_on_class=True)
             protect_inputs(context, source)

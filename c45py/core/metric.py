@@ -17,7 +17,7 @@ from c45py.core.cases import Cases
 from c45py.core.distance import Distance, pair_points, scale_points, widen_extremes
 from c45py.core.errors import InputError
 from c45py.core.schema import Kind
-from c45py.core.workers import parallel_map, slices, spans
+from c45py.core.workers import parallel_map, slices
 
 # Coordinates stay within this, and unscaled ranges above its inverse, so that float32 holds their squares.
 FARTHEST = 1e16
@@ -106,7 +106,7 @@ def _mean_term(known: DoubleArray, nominal: bool, manhattan: bool) -> float:
 
 def _extremes(values: SingleArray, jobs: int) -> tuple[DoubleArray, DoubleArray]:
     """Each column's least and greatest known value; ∞ and −∞ if it has none."""
-    parts = [values[start:stop] for start, stop in spans(len(values), CASES_PER_THREAD)]
+    parts = [values[part] for part in slices(len(values), CASES_PER_THREAD)]
     lows = np.full((len(parts), values.shape[1]), np.inf, np.float32)
     highs = -lows
     parallel_map(lambda n: widen_extremes(view(parts[n]), view(lows[n]), view(highs[n])), range(len(parts)), jobs)

@@ -50,6 +50,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun if count == 1 else noun.replace('leaf', 'leave') + 's'}"
 
 
+def first_few(texts: Sequence[str], most: int) -> str:
+    return ", ".join(texts[:most]) + ", ..." * (len(texts) > most)
+
+
 def shown(text: str) -> str:
     """A user's text as a message quotes it: short, and with nothing that a terminal would act on."""
     short = text if len(text) <= 60 else text[:57] + "..."
@@ -65,4 +69,4 @@ def nearest(text: str, names: Sequence[str]) -> str:
     alike = [name for name in folded if name.translate(LOOK_ALIKES) == given.translate(LOOK_ALIKES)]
     for match in get_close_matches(given, alike or folded, 1, cutoff=0 if alike else 0.5):
         return f"; did you mean {shown(folded[match])}?"
-    return "; choose from " + ", ".join(map(shown, names[:8])) + (", ..." if len(names) > 8 else "") if names else ""
+    return f"; choose from {first_few([shown(name) for name in names[:9]], 8)}" if names else ""

@@ -10,7 +10,7 @@ import numpy as np
 from c45py.core.arrays import IntArray, SingleArray
 from c45py.core.errors import setting
 from c45py.core.run import NoteObserver
-from c45py.core.text import counted, shown
+from c45py.core.text import counted, first_few, shown
 from c45py.files.cells import STATUS_COUNT, CellStatus, CollectedColumn, Column, Occurrence, has_stray_bytes
 
 MOST_VALUES_NAMED = 5
@@ -63,7 +63,7 @@ class Reading(ABC):
 
     def _undeclared_text(self, column: int) -> str:
         texts, name = list(map(shown, self.undeclared[column])), shown(self.columns[column].name)
-        listed = ", ".join(texts[:MOST_VALUES_NAMED]) + ", ..." * (len(texts) > MOST_VALUES_NAMED)
+        listed = first_few(texts, MOST_VALUES_NAMED)
         said = f"are not known values of {name}, and are" if texts[1:] else f"is not a known value of {name}, and is"
         count = int(self.tallies[column, CellStatus.UNDECLARED])
         share = f"{count / self.row_count:.1%} of the rows"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from c45py.core.baskets import Baskets
 from c45py.core.run import Progress, ProgressObserver, Run, ignore
-from c45py.core.text import counted, shown
+from c45py.core.text import counted, first_few, shown
 from c45py.itemsets.association import Rules
 from c45py.itemsets.frequent import Itemsets, find_itemsets
 from c45py.itemsets.prepare import item_counts
@@ -83,7 +83,7 @@ def _selective(
     if common:
         share = "every basket" if all(counts[item] == baskets.total for item in common) else "over 90% of the baskets"
         names = [shown(baskets.names[item]) for item in sorted(common)]
-        listed = ", ".join(names[:MOST_ITEMS_NAMED]) + ", ..." * (len(names) > MOST_ITEMS_NAMED)
+        listed = first_few(names, MOST_ITEMS_NAMED)
         run.note(f"{counted(len(names), 'item')} in {share} {'are' if names[1:] else 'is'} set aside: {listed}")
     return search._replace(excluded=search.excluded | common), rules
 

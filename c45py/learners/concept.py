@@ -5,6 +5,7 @@ from c45py.core.cases import Cases
 from c45py.core.errors import InputError, setting
 from c45py.core.run import NoteObserver
 from c45py.core.schema import Schema
+from c45py.core.text import first_few
 from c45py.files.names import read_names
 from c45py.files.source import Source
 
@@ -13,7 +14,7 @@ AFFIRMATIVE = ("yes", "true", "positive", "1", "+")
 
 
 def listed_classes(schema: Schema) -> str:
-    return ", ".join(schema.classes[:MOST_CLASSES_NAMED]) + ", ..." * (len(schema.classes) > MOST_CLASSES_NAMED)
+    return first_few(schema.classes, MOST_CLASSES_NAMED)
 
 
 def positive_class(source: Source | None, cases: Cases, name: str | None) -> int:

@@ -19,7 +19,7 @@ from c45py.core.cases import Cases
 from c45py.core.errors import setting
 from c45py.core.options import SEED
 from c45py.core.run import Run
-from c45py.core.text import shown
+from c45py.core.text import first_few, shown
 from c45py.files.atomic import write_files
 from c45py.files.costs import CostOptions, with_costs
 from c45py.files.problem import load_classes_or_numbers, load_problem
@@ -161,13 +161,8 @@ def command(
     if plot and found:
         from c45py.export import learning_plot, number_plot
 
-        write_files(
-            {
-                plot: [
-                    (number_plot if chosen.predicts_numbers else learning_plot).plot(model, found, picture_format(plot))
-                ]
-            }
-        )
+        draw = number_plot.plot if chosen.predicts_numbers else learning_plot.plot
+        write_files({plot: [draw(model, found, picture_format(plot))]})
     if output_format == "json":
         from c45py.export.learning import learning_json
 
@@ -185,6 +180,6 @@ def _note_classes_never_given(model: Model, training: Cases, run: Run) -> None:
         rows = np.flatnonzero(missing[training.labels])
         missing[model.classify(training.take(rows[:: 1 + len(rows) // (most + 1)]), run)] = False
     if names := [shown(model.classes[label]) for label in np.flatnonzero(missing)]:
-        listed = ", ".join(names[:MOST_CLASSES_NAMED]) + ", ..." * (len(names) > MOST_CLASSES_NAMED)
+        listed = first_few(names, MOST_CLASSES_NAMED)
         mend = f"give {setting('balance')}, or a cost with" if model.costs is None else "raise the cost with"
         run.note(f"the model never predicts {listed}; to make rare classes count, {mend} {setting('miss')}")
