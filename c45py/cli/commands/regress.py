@@ -33,8 +33,9 @@ def command(source: Source, output_format: str, jobs: int) -> None:
     A nominal attribute has an indicator for each value but its first. An unknown counts as its column's mean.
     The class of a .names file takes no part. `c45py learn linear` saves the same fit, for `c45py predict`.
     """
+    source = source._replace(release8=False, remarks_on_class=False, weighted=True)
     with running(jobs) as run:
-        training, test = load_problem(source._replace(release8=False, remarks_on_class=False), run, numbers=True)
+        training, test = load_problem(source, run, numbers=True)
         regression = LeastSquares(as_copies(training), run).regression(test)
     if output_format == "text":
         opening = header("linear regression", [f"File stem <{source.stem}>"])

@@ -64,6 +64,15 @@ def test_an_unknown_counts_as_the_mean(c45py, write):
     assert with_gap == filled
 
 
+def test_a_names_files_case_weight_counts_as_copies(c45py, write):
+    rows = [(1, 1, 3), (4, 2, 1), (9, 3, 2), (8, 6, 1)]
+    names = "k.\ny: continuous.\nx: continuous.\n"
+    stem = write(names=names + "case weight: continuous.\n", data="".join(f"{y},{x},{w},k\n" for y, x, w in rows))
+    weighted = figures(fitted(c45py, "-f", stem, "--target", "y"), "coefficient")
+    stem = write(names=names, data="".join(f"{y},{x},k\n" * w for y, x, w in rows))
+    assert weighted == pytest.approx(figures(fitted(c45py, "-f", stem, "--target", "y"), "coefficient"))
+
+
 def test_collinear_columns_are_named(c45py, write):
     random = np.random.default_rng(0)
     rows = [
