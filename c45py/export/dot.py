@@ -62,8 +62,10 @@ def regression_dot(model: RegressionModel, depth: int | None = None) -> Iterator
         if node.test:
             label = _stack(f"<b>{mean}</b>", _faint(cases), _faint(_count(leaves, "leaf", "leaves")))
             return f'label={label}, color={_colour(0)}, fillcolor={shade}, style="rounded,filled,dashed"'
-        intercept, *terms = equation_parts(model.equation(index), schema)
-        lines = [f"<b>{intercept}</b>", *(label_text(term, 3 * LINE_CHARACTERS) for term in terms)]
+        intercept, terms = equation = model.equation(index)
+        lines = [label_text(part, 3 * LINE_CHARACTERS) for part in equation_parts(equation, schema)]
+        if intercept or not terms:
+            lines[0] = f"<b>{lines[0]}</b>"
         sum_ = "".join(f'{line}<br align="left"/>' for line in lines) if terms else lines[0]
         figures = f"{mean}, " * bool(terms) + f"RMSE {amount_text(model.tree.errors[index])}"
         return f"label={_stack(sum_, _faint(cases), _faint(figures))}, color={_colour(0)}, fillcolor={shade}"
@@ -73,7 +75,7 @@ def regression_dot(model: RegressionModel, depth: int | None = None) -> Iterator
 
 
 def _boxes(
-    model: Model, nodes: list[Node], schema: Schema, depth: int | None, box: Callable[[Node, int, bool], str]
+    model: TreeModel, nodes: list[Node], schema: Schema, depth: int | None, box: Callable[[Node, int, bool], str]
 ) -> Iterator[str]:
     """`box` takes a node, its number of leaves, and whether it is on the last level that is drawn."""
     leaves = [1] * len(nodes)
@@ -86,7 +88,7 @@ def _boxes(
             if node.condition:
                 # As a node of its own, the label sits on its branch and no other branch can cross it.
                 attribute = schema.attributes[node.condition.test.attribute]
-                outcome = _outcome(node.condition, attribute, node.or_unknown, model.kind == "compact")
+                outcome = _outcome(node.condition, attribute, node.or_unknown, model.is_plain)
                 width = 0.7 + 5 * node.weight / (nodes[0].weight or 1)
                 yield f"  b{node.number} [label={outcome}, {BRANCH_STYLE}]\n"
                 yield f"  n{node.parent} -> b{node.number} -> n{node.number} [penwidth={width:.1f}]\n"

@@ -45,7 +45,7 @@ Explainer: TypeAlias = Callable[[SingleArray, Predictions], Explanations]
 class TreeExplainer:
     def __init__(self, model: TreeModel) -> None:
         self._tree, self._schema, self._test_values = model.tree, model.test_schema, model.test_values
-        self._nodes, self._plain = outline(model), model.kind == "compact"
+        self._nodes, self._plain = outline(model), model.is_plain
         self._node_at = {node.index_in_tree: node for node in self._nodes}
         self._short_cuts: dict[int, list[Step]] = {}  # paths to some deep nodes, so that no walk up is long
         for node in self._nodes:

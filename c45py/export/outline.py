@@ -39,16 +39,17 @@ def outline(model: TreeModel) -> list[Node]:
     columns: list[Any] = [answers.labels, answers.probabilities, model.shares, tree.weight, tree.class_weights]
     figures = list(zip(*(column.tolist() for column in columns), strict=True))
     branches, first_child = tree.branches.tolist(), tree.first_child.tolist()
-    is_compact = tree.unknown_branch.any()
+    places_unknowns = tree.unknown_branch.any()
     nodes: list[Node] = []
     waiting: list[tuple[int, int | None, int, Condition | None]] = [(0, None, 0, None)]
     while waiting:
         index, parent, depth, condition = waiting.pop()
         number = len(nodes)
         test = tree.test(index) if branches[index] else None
-        above = 0 if parent is None else nodes[parent].index_in_tree
-        or_unknown = bool(is_compact and condition and tree.is_lighter_branch_for_unknowns(above, condition.branch))
-        or_unknown |= bool(is_compact and condition and condition.has_no_values)
+        or_unknown = False
+        if places_unknowns and condition and parent is not None:
+            above = nodes[parent].index_in_tree
+            or_unknown = bool(condition.has_no_values or tree.is_lighter_branch_for_unknowns(above, condition.branch))
         nodes.append(Node(number, index, parent, depth, condition, or_unknown, test, [], *figures[index]))
         if parent is not None:
             nodes[parent].children.append(number)

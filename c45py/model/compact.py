@@ -14,6 +14,7 @@ from c45py.model.tree_model import TreeModel
 class CompactModel(TreeModel):
     kind = "compact"
     size_unit = "leaf"
+    is_plain = True
     others: Mapping[int, Callable[[], Model]] = field(default_factory=dict)
     """What makes the best tree within each of several sizes."""
 

@@ -30,6 +30,7 @@ class RegressionModel(TreeModel):
     kind = "model-tree"
     family = "regression"
     size_unit = "leaf"
+    is_plain = True
     outcome = "prediction"
     means: DoubleArray
     spreads: DoubleArray

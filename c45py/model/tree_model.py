@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -28,6 +28,8 @@ class Trial(NamedTuple):
 class TreeModel(Model):
     kind = family = "tree"
     size_unit = "node"
+    is_plain: ClassVar[bool] = False
+    """Whether its conditions are worded as briefly as can be, and not as release 8 words them."""
     tree: Tree
     trials: tuple[Trial, ...] = ()
     """One, or with windowing several. They are not saved with it."""

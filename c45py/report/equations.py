@@ -31,11 +31,14 @@ def term_name(term: Term, schema: Schema) -> str:
 
 
 def equation_parts(equation: Equation, schema: Schema) -> list[str]:
-    """The intercept, and then each term after its sign."""
-    return [figure(equation.intercept)] + [
+    """Any intercept, and then each term after its sign."""
+    terms = [
         f"{'-' if term.coefficient < 0 else '+'} {figure(abs(term.coefficient))} * {term_name(term, schema)}"
         for term in equation.terms
     ]
+    if equation.intercept or not terms:
+        return [figure(equation.intercept), *terms]
+    return [terms[0].replace(" ", "", 1).removeprefix("+"), *terms[1:]]
 
 
 def equation_text(equation: Equation, schema: Schema) -> str:

@@ -43,8 +43,8 @@ def cases_read(cases: Cases, file: str) -> str:
 
 
 def amount_text(number: float) -> str:
-    """Four digits, or all those before the point."""
-    return f"{number:,.0f}" if 1e3 <= abs(number) < 1e15 else f"{number:z.4g}"
+    """Four digits, or all those before the point. None are grouped, since a table's comma may be its decimal mark."""
+    return f"{number:.0f}" if 1e3 <= abs(number) < 1e15 else f"{number:z.4g}"
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> str:

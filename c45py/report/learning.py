@@ -1,5 +1,6 @@
 """The report of `c45py learn`, which fits a screen or two."""
 
+from dataclasses import replace
 from shlex import quote
 
 import numpy as np
@@ -45,14 +46,12 @@ def _target_text(model: Model, training: Cases) -> str:
     schema = model.schema
     if schema.target is None:
         return f"Class column: {shown(schema.class_name)} ({_class_shares(model, training.class_shares())})"
-    target, cells, (mean, spread) = (
-        schema.target_attribute,
-        training.values[:, schema.target],
-        training.target_moments(),
-    )
+    target, cells = schema.target_attribute, training.values[:, schema.target]
+    mean, spread = training.target_moments()
+    deviation = mean_text(spread, replace(target, origin=0.0), 4) if target.unit else amount_text(spread)
     span = f"from {number_text(cells.min(), target)} to {number_text(cells.max(), target)}"
     span += f", mean {mean_text(mean, target)}"
-    return f"Target: {shown(target.name)} ({span}, standard deviation {amount_text(spread)})"
+    return f"Target: {shown(target.name)} ({span}, standard deviation {deviation})"
 
 
 def _class_shares(model: Model, shares: DoubleArray) -> str:

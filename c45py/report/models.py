@@ -18,7 +18,7 @@ def model_text(model: Model) -> Iterator[str]:
     if isinstance(model, RegressionModel):
         yield from regression_model_text(model)
     elif isinstance(model, TreeModel):
-        yield from map(as_text, tree_text(model.tree, schema, whole=True, plain=model.kind == "compact"))
+        yield from map(as_text, tree_text(model.tree, schema, whole=True, plain=model.is_plain))
         if model.tree.unknown_branch.any():
             yield "An unknown value takes the branch that says so, or else the one with more cases.\n"
     elif isinstance(model, RulesModel):

@@ -31,10 +31,10 @@ def learned(targets, frame=FRAME, learner="model-tree", **options):
     [
         (1 + 2 * X - 3 * Z, {"1 + 2 * x - 3 * z"}),
         (np.where(X < 3, 10, 20), {"10", "20"}),
-        (2 * np.maximum(X - 7, 0) + 3 * Z, {"0 + 3 * z", "-14 + 2 * x + 3 * z"}),
-        (np.where(G == "a", 2 * X, -3 * Z), {"0 + 2 * x", "0 - 3 * z"}),
-        (np.where(X < 6, 2 * X, 30 - 2 * Z), {"0 + 2 * x", "30 - 2 * z"}),
-        (5 * (G == "b") + 2 * X, {"0 + 2 * x + 5 * (g = b)"}),
+        (2 * np.maximum(X - 7, 0) + 3 * Z, {"3 * z", "-14 + 2 * x + 3 * z"}),
+        (np.where(G == "a", 2 * X, -3 * Z), {"2 * x", "-3 * z"}),
+        (np.where(X < 6, 2 * X, 30 - 2 * Z), {"2 * x", "30 - 2 * z"}),
+        (5 * (G == "b") + 2 * X, {"2 * x + 5 * (g = b)"}),
     ],
 )
 def test_a_clean_formula_is_found(targets, equations):

@@ -181,4 +181,19 @@ def test_a_value_that_no_case_has_counts_as_unknown_in_a_linear_model(c45py, wri
 
 def test_collinear_columns_share_their_effect():
     model = api.fit({"a": [1.0, 2, 3, 5], "b": [10.0, 20, 30, 50], "y": [2.0, 4, 6, 10]}, "linear")
-    assert "y = 0 + 1 * a + 0.1 * b\n" in str(model)
+    assert "y = 1 * a + 0.1 * b\n" in str(model)
+
+
+def test_a_report_on_money_has_no_comma_but_the_decimal_mark(c45py):
+    Path("m.csv").write_text("a<b;price\n80;-300.000,00 €\n100;-375.000,00 €\n120;-450.000,00 €\n")
+    report = c45py("learn", "linear", "-f", "m.csv", "-o", "m").out
+    assert "standard deviation 61237,24 €)" in report and " 91856 " in report
+    assert "price = -3750 * a<b\n" in report
+    assert "-3750 * a&lt;b" in c45py("export", "--model", "m", "--to", "dot").out
+
+
+def test_an_explanation_names_a_long_group_as_the_report_does(c45py):
+    rows = [f"{kind},{n + 100 * (kind == 'a')}.5\n" for kind in "abcdefghijkl" for n in range(12)]
+    Path("g.csv").write_text("kind,y\n" + "".join(rows))
+    assert "kind not in {a}:" in c45py("learn", "--constant", "-f", "g.csv", "-o", "m").out
+    assert "kind not in {a}: y = " in c45py("predict", "--model", "m", "g.csv", "--explain").out
