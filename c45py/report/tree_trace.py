@@ -15,9 +15,9 @@ class TreeTrace:
         self.entered = 0  # the attribute whose thresholds are being tried
 
     def text(self, event: object) -> str:
-        return self._rating(event) or self._choice(event) or self._pruning(event) or self._softening(event)
+        return self._evaluation(event) or self._choice(event) or self._pruning(event) or self._softening(event)
 
-    def _rating(self, event: object) -> str:
+    def _evaluation(self, event: object) -> str:
         match event:
             case steps.NothingKnown(attribute):
                 return f"\tAtt {self.attributes[attribute].name}: no known values\n"
@@ -29,11 +29,8 @@ class TreeTrace:
                 figures = "\tinf %.3f, gain %.3f, val=%.3f\n" % (split, gain, ratio)
                 return f"\tAfter merging single-class subsets:{self._table(table)}{figures}"
             case steps.GroupsEvaluated(True, table, split, gain, ratio):
-                return f"\tFinal subsets:{self._table(table)}" + "\tinf %.3f gain %.3f val %.3f\n" % (
-                    split,
-                    gain,
-                    ratio,
-                )
+                figures = "\tinf %.3f gain %.3f val %.3f\n" % (split, gain, ratio)
+                return f"\tFinal subsets:{self._table(table)}{figures}"
             case steps.GroupsMerged(attribute, pair, members, count, table, split, gain, ratio):
                 names = ", ".join(self.attributes[attribute].values[value] for value in members)
                 line = "\t\tform subset %s: %d subsets, inf %.3f, gain %.3f, val %.3f\n"
@@ -65,12 +62,8 @@ class TreeTrace:
             case steps.GainsAveraged():
                 return "\taverage gain %.3f\n" % event
             case steps.TestChosen(attribute, midpoint, split, gain, ratio, unknown_rate):
-                name = self.attributes[attribute].name
-                cut = (
-                    " cut " + self._midpoint(midpoint, attribute)
-                    if self.attributes[attribute].kind is Kind.CONTINUOUS
-                    else ""
-                )
+                name, kind = self.attributes[attribute].name, self.attributes[attribute].kind
+                cut = f" cut {self._midpoint(midpoint, attribute)}" if kind is Kind.CONTINUOUS else ""
                 line = "\tbest attribute %s%s inf %.3f gain %.3f val %.3f\n" % (name, cut, split, gain, ratio)
                 return line + ("\tunknown rate for %s = %.3f\n" % (name, unknown_rate) if unknown_rate > 0 else "")
             case steps.NoTestChosen():
