@@ -33,7 +33,7 @@ SECONDS_TO_ANSWER = 30
 SECONDS_BETWEEN_CHECKS = 3
 
 # On a worker: each job's function, for as long as Dask keeps the job there.
-_prepared: WeakKeyDictionary[Loader, Callable[[Any], Any]] = WeakKeyDictionary()
+_prepared: WeakKeyDictionary[Loader, dict[Loader, Callable[[Any], Any]]] = WeakKeyDictionary()
 _preparing = threading.Lock()
 
 
@@ -184,7 +184,7 @@ def _portable_task() -> Callable[[Loader, Loader, Any], Any]:
 def run_task(prepare: Loader, shared: Loader, item: Any) -> bytes:
     """On a worker, whose own threads take a task each."""
     with _preparing:
-        if prepare not in _prepared:
-            _prepared[prepare] = prepare()(shared(), 1)
-        function = _prepared[prepare]
-    return pickle.dumps(function(item), 5)
+        functions = _prepared.setdefault(prepare, {})
+        if shared not in functions:
+            functions[shared] = prepare()(shared(), 1)
+    return pickle.dumps(functions[shared](item), 5)
