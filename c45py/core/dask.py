@@ -12,7 +12,7 @@ import threading
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import CancelledError, Future, wait
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import zip_longest
@@ -58,22 +58,28 @@ def on_dask(run: Run, cluster: Any) -> Iterator[Run]:
 def _connection(connect: Callable[..., Any], address: str) -> Any:
     if not re.fullmatch(r"(\w+://)?(\[.+\]|[^\s:/]+):\d{1,5}", address):  # Dask would fill in what is missing
         raise InputError(f"{shown(address)} is not a Dask scheduler's address, which is like tcp://HOST:PORT")
-    client: Future[Any] = Future()
-
-    def attempt() -> None:
-        try:
-            client.set_result(connect(address, timeout=SECONDS_TO_CONNECT, set_as_default=False))
-        except Exception as error:
-            client.set_exception(error)
-
     # Dask would wait for ever on a scheduler that is suspended, since its port still accepts the connection.
-    threading.Thread(target=attempt, daemon=True).start()
+    client = _on_daemon_thread(partial(connect, address, timeout=SECONDS_TO_CONNECT, set_as_default=False))
     try:
         return client.result(2 * SECONDS_TO_CONNECT)
     except OSError:
         raise InputError(f"{address}: no Dask scheduler answers; start one, or check the address") from None
     except (ValueError, TypeError, RuntimeError) as error:  # an unknown protocol, or no certificates for it
         raise InputError(f"{address}: Dask cannot connect: {error}") from None
+
+
+def _on_daemon_thread(call: Callable[[], Any]) -> Future[Any]:
+    """For a call that may never return, and must not keep the process alive."""
+    outcome: Future[Any] = Future()
+
+    def attempt() -> None:
+        try:
+            outcome.set_result(call())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=attempt, daemon=True).start()
+    return outcome
 
 
 class DaskExecutor:
@@ -119,14 +125,12 @@ class DaskExecutor:
         return self.sent[id(value)][1]
 
     def _result(self, future: Any) -> Any:
-        while not future.done():
-            try:
-                future.exception(SECONDS_BETWEEN_CHECKS)  # waits, and fetches no result
-            except TimeoutError:
-                if not self._threads() and not self.has_waited:
-                    self.has_waited = True
-                    self.note(f"the Dask scheduler at {self.address} has no workers; waiting for one")
-        return future.result()
+        fetched = _on_daemon_thread(future.result)  # even a finished task's result can be lost with its worker
+        while not wait([fetched], SECONDS_BETWEEN_CHECKS).done:
+            if not self._threads() and not self.has_waited:
+                self.has_waited = True
+                self.note(f"the Dask scheduler at {self.address} has no workers; waiting for one")
+        return fetched.result()
 
     def _threads(self) -> dict[str, int]:
         if self.client.status != "running":
