@@ -189,5 +189,5 @@ def checked_tree(parts: dict[str, Any], schema: Schema) -> Tree:
     spans, own = np.unique(starts[grouping] << 32 | (starts + values)[grouping], return_inverse=True)
     ends = np.column_stack([spans >> 32, spans & 0xFFFFFFFF])
     require(np.diff(ends).sum() <= len(tree.groups) and tree.groups.min(initial=0) >= NO_BRANCH)
-    require((np.maximum.reduceat(np.append(tree.groups, 0), ends.ravel())[::2][own] < branches[grouping]).all())
+    require((np.maximum.reduceat(np.pad(tree.groups, (0, 1)), ends.ravel())[::2][own] < branches[grouping]).all())
     return tree

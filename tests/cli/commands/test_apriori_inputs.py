@@ -280,7 +280,8 @@ def test_a_one_hot_table_is_no_basket_file(mined):
         assert "one-hot table" in mined(rows, way="--baskets").err
 
 
-def test_compressed_baskets_and_workbooks(c45py, folder, clean):
+def test_compressed_baskets_and_workbooks(c45py, folder, clean, monkeypatch):
+    monkeypatch.delenv("SOURCE_DATE_EPOCH")  # zipfile takes its date from this, and cannot store 1970
     (folder / "t.txt.gz").write_bytes(gzip.compress(as_csv(BASKETS).encode()))
     book = pytest.importorskip("openpyxl").Workbook()
     for row in [NUMBERED, *BASKETS]:
