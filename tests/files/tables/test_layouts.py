@@ -30,7 +30,9 @@ def workbook(path, *sheets):
         sheet = book.create_sheet()
         for row in rows:
             sheet.append(row)
-    book.save(path)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("SOURCE_DATE_EPOCH", raising=False)  # zipfile takes its date from this, and cannot store 1970
+        book.save(path)
 
 
 @pytest.mark.parametrize("command", ["tree -f", "learn -f", "xval", "convert"])
