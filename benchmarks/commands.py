@@ -18,7 +18,7 @@ JOBS = [
     "learn -f {}.csv",
     "learn oblique -f {}.csv",
     "learn boost -f {}.csv",
-    "learn model-tree -f {}.csv --target {number}",
+    "learn model-tree -f {}.csv --target {number} -o numbers.model",
     "learn forest -f {}.csv",
     "predict --model {}.csv.model {}.csv",
     "predict --model {}.csv.model {}.csv --explain",
