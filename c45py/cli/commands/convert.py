@@ -9,6 +9,7 @@ from c45py.cli.options import example, jobs_option
 from c45py.cli.paths import INPUT_FILE, is_same_file
 from c45py.cli.source import TABLE_OPTIONS, source_from
 from c45py.core.errors import InputError
+from c45py.core.read_options import NO_CLASS
 from c45py.core.text import counted
 from c45py.files.problem import load_classes_or_numbers, load_problem
 from c45py.files.source import GZIP_SUFFIX, TABLE_NAMING, Source, is_table
@@ -38,7 +39,7 @@ def command(source: Source, output: str | None, force: bool, describe: bool, job
             raise click.UsageError("--describe writes no files, so it takes no --output, --force or --test.")
         with running(jobs) as run:
             # A user may look first, and choose the target afterwards.
-            chosen = source.options.target is not None
+            chosen = source.options.target not in (None, NO_CLASS)
             problem = (
                 load_classes_or_numbers(source, run)
                 if chosen

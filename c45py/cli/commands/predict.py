@@ -125,9 +125,11 @@ def _sorted(batches: Iterable[tuple[Cases, Kept]], model: Model, first: str, run
 
     def merit(cases: Cases) -> AnyArray:
         predictions, place = model.predict(cases), choices.index(first)
-        if predictions.numbers is None:
+        if predictions.numbers is not None:
+            return predictions.numbers if place else -predictions.numbers
+        if model.has_confidence:
             return predictions.shares(len(choices))[:, place].copy()
-        return predictions.numbers if place else -predictions.numbers
+        return np.equal(predictions.labels, place)
 
     parts, kept = zip(*batches, strict=True)
     cases = Cases(parts[0].schema, np.concatenate([p.values for p in parts]), np.concatenate([p.labels for p in parts]))

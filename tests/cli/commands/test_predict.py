@@ -180,3 +180,12 @@ def test_sorting_gives_the_same_rows_in_order(c45py, learning, first, column, si
     assert (ranked.out.startswith(header), ranked.err, sorted(rows)) == (True, plain.err, sorted(ranked_rows))
     assert keys == sorted(keys)
     assert c45py(*line, "--sort", "maybe").status == 2
+
+
+@pytest.mark.parametrize(("first", "order"), [(0, "1,3,50,51"), (1, "50,51,1,3")])
+def test_sorting_puts_a_cluster_first_though_it_has_no_probabilities(c45py, write, first, order):
+    write(csv="x\n1\n50\n3\n51\n")
+    c45py("cluster", "-f", "t.csv", "-k", 2, "--save", "m")
+    line = "predict", "--model", "m", "t.csv", "--keep", "x"
+    cluster = c45py(*line).out.split()[1 + first][-1]
+    assert ",".join(row.split(",")[0] for row in c45py(*line, "--sort", cluster).out.split()[1:]) == order

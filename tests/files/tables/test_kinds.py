@@ -125,6 +125,11 @@ def test_grouped_digits_with_a_stated_mark_reach_exports(learn, cells, mark):
     assert exported_classes(cells) == exported_classes([950, 1200, 3400, 5000]) == [list("aabb")] * 3
 
 
+def test_convert_describes_a_table_that_is_said_to_have_no_class(c45py, write):
+    write(csv="x,c\n1,y\n2,n\n2,n\n")
+    assert "`c` nominal 0 `n` (2)" in " ".join(c45py("convert", "t.csv", "--describe", "--target", "").out.split())
+
+
 def test_convert_describes_each_column(c45py, write, folder):
     write(csv="id,price,v,z,c\n1,$5,a,0,y\n2,$7.50,b,0,n\n3,,b,0,n\n4,$6,c,0,n\n5,$6,d,0,y\n")
     lines = [
