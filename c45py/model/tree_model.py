@@ -161,6 +161,8 @@ def checked_tree(parts: dict[str, Any], schema: Schema) -> Tree:
     require(tree.weight[0] > 0 and min(tree.weight.min(), tree.class_weights.min(), tree.branches.min()) >= 0)
     # A class's share of its node may pass 1 by rounding, but must not overflow.
     require((tree.class_weights.max(axis=1) / 2**20 <= tree.weight)[tree.weight > 0].all())
+    # Trees that vote or predict numbers have one nameless class, and keep no weights of it.
+    require(schema.classes == ("",) or tree.class_weights[tree.branches == 0].any())
     require(0 <= tree.label.min() <= tree.label.max() < len(schema.classes))
     require(0 <= tree.attribute.min() <= tree.attribute.max() < max(len(schema.attributes), 1))
     require(np.array_equal(tree.kind == TestKind.LEAF, tree.branches == 0))

@@ -91,6 +91,13 @@ def test_a_class_far_heavier_than_its_node_is_refused():
         decoded_model(model_bytes(forged), "m")
 
 
+def test_a_tree_whose_leaves_hold_no_class_is_refused():
+    tree = model("tree").tree
+    forged = replace(model("tree"), tree=tree._replace(class_weights=np.zeros_like(tree.class_weights)))
+    with pytest.raises(InputError, match="damaged"):
+        decoded_model(model_bytes(forged), "m")
+
+
 def test_a_term_with_an_impossible_share_of_its_sum_is_refused():
     sums = Sums.of([[Term(CASES.schema.numbers_of(Kind.CONTINUOUS)[0], -1, 1, 0, 1e308)]])
     assert sums._replace(part=np.ones(1)).checked(CASES.schema)
