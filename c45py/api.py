@@ -12,7 +12,6 @@ import numpy as np
 
 from c45py.core.arrays import AnyArray
 from c45py.core.cases import Cases
-from c45py.core.dask import on_dask
 from c45py.core.errors import InputError, with_keywords
 from c45py.core.options import JOBS, PruningSettings
 from c45py.core.read_options import ReadOptions
@@ -280,7 +279,11 @@ def _learner_and_cases(
 
 
 def _running(jobs: int | None, executor: Any) -> AbstractContextManager[Run]:
-    return nullcontext(run_on(jobs)) if executor is None else on_dask(run_on(jobs), executor)
+    if executor is None:
+        return nullcontext(run_on(jobs))
+    from c45py.core.dask import on_dask
+
+    return on_dask(run_on(jobs), executor)
 
 
 def fit_rules(data: Any, **options: Any) -> FittedModel:
@@ -338,7 +341,7 @@ def cases_for(data: Any, schema: Schema, needed: set[int], jobs: int | None = No
         return new_cases(data, schema, needed, warn)
     parts = [Cases(schema, np.empty((0, len(schema.attributes)), np.float32), np.empty(0, np.int32))]
     parts += stream_cases(os.fspath(data), schema, run=run_on(jobs), needed=needed)
-    return Cases(schema, np.concatenate([p.values for p in parts]), np.concatenate([p.labels for p in parts]))
+    return Cases.joined(schema, parts)
 
 
 def _columns(given: Unknowns | None) -> tuple[Any, ...]:

@@ -1,5 +1,6 @@
 """Cases in memory, as every learner takes them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -34,6 +35,11 @@ class Cases:
 
     def __len__(self) -> int:
         return len(self.values)
+
+    @staticmethod
+    def joined(schema: Schema, parts: Sequence["Cases"]) -> "Cases":
+        """The values and classes of one part after another."""
+        return Cases(schema, np.concatenate([p.values for p in parts]), np.concatenate([p.labels for p in parts]))
 
     def take(self, rows: AnyArray | slice) -> "Cases":
         """A copy of the cases at these positions, in this order; or a view of a slice of them."""

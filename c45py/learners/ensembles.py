@@ -20,7 +20,7 @@ def _trees() -> Any:
     return option(100, range=(1, 10_000), help="How many trees to grow.")
 
 
-class Forest(Learner[EnsembleModel]):
+class RandomForest(Learner[EnsembleModel]):
     """A random forest, whose trees also test weighted sums. It is the most accurate."""
 
     takes_weights = True

@@ -16,7 +16,7 @@ CLASS_LEARNERS = {
     "compact": "c45py.learners.compact:CompactTree",
     "tree": "c45py.learners.tree:C45Tree",
     "oblique": "c45py.learners.oblique:ObliqueTree",
-    "forest": "c45py.learners.ensembles:Forest",
+    "forest": "c45py.learners.ensembles:RandomForest",
     "boost": "c45py.learners.ensembles:Boost",
     "id3": "c45py.learners.tree:Id3",
     "rules": "c45py.learners.rules:C45Rules",

@@ -46,11 +46,11 @@ def pooled(training: Cases, test: Cases | None) -> Cases:
     """A cross-validation takes all the cases there are."""
     if test is None:
         return training
-    values, labels = np.concatenate([training.values, test.values]), np.concatenate([training.labels, test.labels])
+    cases = replace(Cases.joined(test.schema, [training, test]), costs=training.costs)
     if training.weights is None and test.weights is None:
-        return Cases(test.schema, values, labels, costs=training.costs)
+        return cases
     weights = [np.ones(len(each), np.float32) if each.weights is None else each.weights for each in (training, test)]
-    return Cases(test.schema, values, labels, None, np.concatenate(weights), training.costs)
+    return replace(cases, weights=np.concatenate(weights))
 
 
 def folds(labels: IntArray, count: int, seed: int = 0) -> list[Fold]:

@@ -17,7 +17,7 @@ from c45py.core.errors import InputError
 from c45py.core.run import Run
 from c45py.core.workers import prepared_map
 from c45py.files.saved.models import save_model
-from c45py.learners.ensembles import Forest
+from c45py.learners.ensembles import RandomForest
 from c45py.learners.registry import fit
 from tests.core.dask_nodes import Counted, Nodes, prepare_death, prepare_pids
 
@@ -109,8 +109,8 @@ def test_the_only_worker_is_killed_midway_and_another_finishes(folder, empty, mo
     monkeypatch.setattr(dask, "SECONDS_BETWEEN_CHECKS", 0.05)
     first, notes, cases = empty.add_worker(), [], api.load("data/diabetes")
     with dask.on_dask(Run(progress=kill_at_the_second_tree, note=replace_it), empty.address) as run:
-        save_model("there", fit(Forest(trees=30), cases, run))
-    save_model("here", fit(Forest(trees=30), cases))
+        save_model("there", fit(RandomForest(trees=30), cases, run))
+    save_model("here", fit(RandomForest(trees=30), cases))
     assert notes == [f"the Dask scheduler at {empty.address} has no workers; waiting for one"]
     assert Path("there").read_bytes() == Path("here").read_bytes()
 
@@ -126,7 +126,7 @@ def test_a_stopped_scheduler_gets_a_quick_error(c45py, empty, monkeypatch):
     monkeypatch.setattr(dask, "SECONDS_BETWEEN_CHECKS", 0.05)
     lost = pytest.raises(InputError, match="the connection to the Dask scheduler is lost")
     with lost, dask.on_dask(Run(note=lambda _: empty.kill(empty.address)), empty.address) as run:
-        fit(Forest(trees=2), api.load("data/labor-neg"), run)
+        fit(RandomForest(trees=2), api.load("data/labor-neg"), run)
 
     monkeypatch.setattr(dask, "SECONDS_TO_CONNECT", 0.2)
     complaint = f"{empty.address}: no Dask scheduler answers; start one, or check the address\n"
@@ -146,7 +146,7 @@ def test_a_worker_without_this_c45py_is_named(c45py, empty, version, fault):
         worker = empty.add_worker(version)  # too late for the first check
         complaint = f"the Dask worker {worker} {fault}; install c45py {api.__version__} there, and restart it"
         with pytest.raises(InputError, match=complaint):
-            fit(Forest(trees=2), api.load("data/labor-neg"), run)
+            fit(RandomForest(trees=2), api.load("data/labor-neg"), run)
     assert c45py(*FOREST, "--dask", empty.address) == (1, "", complaint + "\n")
 
 

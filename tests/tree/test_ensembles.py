@@ -11,7 +11,7 @@ from c45py.api import cases_for
 from c45py.core.cases import Cases
 from c45py.core.run import QUIET
 from c45py.core.schema import Attribute, Kind, Schema
-from c45py.learners.ensembles import Forest
+from c45py.learners.ensembles import RandomForest
 from c45py.learners.registry import fit, learner_named
 from tests.export.engines import ENGINES, assert_agrees, columns_of, rows_of
 from tests.export.samples import awkward_cases
@@ -110,13 +110,13 @@ def test_the_seed_alone_decides_the_bytes(c45py, folder, name):
 
 def test_a_forests_weight_of_k_is_k_copies():
     cases, copies = awkward_cases(1, 80), np.random.default_rng(0).integers(1, 4, 80)
-    weighted = fit(Forest(trees=5), replace(cases, weights=copies.astype(np.float32)))
-    copied = fit(Forest(trees=5), cases.take(np.arange(80).repeat(copies)))
+    weighted = fit(RandomForest(trees=5), replace(cases, weights=copies.astype(np.float32)))
+    copied = fit(RandomForest(trees=5), cases.take(np.arange(80).repeat(copies)))
     np.testing.assert_allclose(weighted.predict(cases).probabilities, copied.predict(cases).probabilities, atol=1e-6)
 
 
 def test_the_out_of_bag_error_is_that_of_unseen_cases():
-    training, learner = diagonal(2000, noise=0.2), Forest(trees=40)
+    training, learner = diagonal(2000, noise=0.2), RandomForest(trees=40)
     model = fit(learner, training)
     cases, predictions = learner.left_out(model, training, QUIET)
     assert error(model, training) < 0.05

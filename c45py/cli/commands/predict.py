@@ -132,7 +132,7 @@ def _sorted(batches: Iterable[tuple[Cases, Kept]], model: Model, first: str, run
         return np.equal(predictions.labels, place)
 
     parts, kept = zip(*batches, strict=True)
-    cases = Cases(parts[0].schema, np.concatenate([p.values for p in parts]), np.concatenate([p.labels for p in parts]))
+    cases = Cases.joined(parts[0].schema, parts)
     small = (part for part, _ in _small([(cases, {})], model, _Pace(ignore)))
     order = np.argsort(-np.concatenate([[], *streamed_map(merit, small, run.jobs)]), kind="stable")
     yield (

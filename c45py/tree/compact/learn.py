@@ -36,13 +36,12 @@ def compact_tree(cases: Cases, max_leaves: int | None, max_depth: int | None, se
     sampler = Sampler(recoding.cases, seed)
     search = Search(recoding.cases.schema, examples_for(sampler, run), sampler.size, max_depth or MOST_DEPTH)
     bound = min(max_leaves or MOST_LEAVES, 1 << min(max_depth or 30, 30))
-    if max_leaves or max_depth:
-        best = search.best(bound + bound // 2 + 8, bound, BOUNDED_STARTS, seed, run)
-    else:
-        best = search.best(bound, bound, 1, seed, run)
+    is_bounded = bool(max_leaves or max_depth)
+    leaves, starts = (bound + bound // 2 + 8, BOUNDED_STARTS) if is_bounded else (bound, 1)
+    best = search.best(leaves, bound, starts, seed, run)
     sizes = np.array([size for size in sorted(best) if size <= bound])
     losses = np.array([best[size][0] for size in sizes])
-    if not (max_leaves or max_depth):
+    if not is_bounded:
         losses += _charges(sizes, losses, cases, sampler.size, search.examples.real_share)
 
     def tree_of(size: int) -> CompactModel:
@@ -52,7 +51,7 @@ def compact_tree(cases: Cases, max_leaves: int | None, max_depth: int | None, se
         return tree_of(min((each for each in best if each <= size), key=lambda each: best[each][0]))
 
     chosen = int(sizes[losses.argmin()])
-    if not (max_leaves or max_depth) and chosen > CROWDED_SHARE * MOST_LEAVES:
+    if not is_bounded and chosen > CROWDED_SHARE * MOST_LEAVES:
         run.note(f"a larger tree would have less error; give {setting('max_leaves')}, or use the learner `forest`")
     shown = [size for size in SIZES_SHOWN if size < bound] + [bound]
     return replace(tree_of(chosen), others={size: partial(tree_within, size) for size in shown})

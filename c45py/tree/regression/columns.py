@@ -23,7 +23,7 @@ SELECTION_PENALTY = 5.0
 FEW_VALUES = 10
 
 
-class Columns(NamedTuple):
+class Regressors(NamedTuple):
     attribute: IntArray
     indicated: IntArray
     """The value that it indicates, or -1."""
@@ -31,8 +31,8 @@ class Columns(NamedTuple):
     scale: DoubleArray
     """A continuous attribute's spread. An indicator's is 1, so that a rare value's coefficient is shrunk the most."""
 
-    def take(self, places: IntArray) -> "Columns":
-        return Columns._make(array[places] for array in self)
+    def take(self, places: IntArray) -> "Regressors":
+        return Regressors._make(array[places] for array in self)
 
     def standardised(self, values: SingleArray) -> DoubleArray:
         """An unknown counts as the centre, which for an indicator is 0."""
@@ -43,10 +43,10 @@ class Columns(NamedTuple):
         return rows
 
 
-NO_COLUMNS = Columns(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0), np.zeros(0))
+NO_COLUMNS = Regressors(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0), np.zeros(0))
 
 
-def useful_columns(cases: Cases, targets: DoubleArray, weights: DoubleArray) -> Columns:
+def useful_columns(cases: Cases, targets: DoubleArray, weights: DoubleArray) -> Regressors:
     """All that vary, or if they are many, those that forward selection takes first. The targets' mean is 0."""
     columns = _candidates(cases, targets, weights)
     values = [len(cases.schema.attributes[number].values) for number in columns.attribute.tolist()]
@@ -72,7 +72,7 @@ def useful_columns(cases: Cases, targets: DoubleArray, weights: DoubleArray) -> 
     return columns.take(np.sort(chosen[1:]).astype(np.int32))
 
 
-def _candidates(cases: Cases, targets: DoubleArray, weights: DoubleArray) -> Columns:
+def _candidates(cases: Cases, targets: DoubleArray, weights: DoubleArray) -> Regressors:
     """Those that explain the most on their own."""
     found: list[tuple[int, int, float, float, float]] = []
     total = float(weights.sum())
@@ -95,7 +95,7 @@ def _candidates(cases: Cases, targets: DoubleArray, weights: DoubleArray) -> Col
         found.append((number, -1, centre, spread, float(products @ cells / spread) ** 2 / (total + SELECTION_PENALTY)))
     attributes, indicated, centres, scales, gains = np.array(found, np.float64).reshape(-1, 5).T
     best = np.sort(np.argsort(-gains, kind="stable")[:MOST_CANDIDATES]).astype(np.int32)
-    return Columns(attributes.astype(np.int32), indicated.astype(np.int32), centres, scales).take(best)
+    return Regressors(attributes.astype(np.int32), indicated.astype(np.int32), centres, scales).take(best)
 
 
 def _chance_best(times: float) -> float:

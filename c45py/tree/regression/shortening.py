@@ -3,7 +3,7 @@
 import numpy as np
 
 from c45py.core.arrays import DoubleArray, FlagArray
-from c45py.tree.regression.columns import Columns
+from c45py.tree.regression.columns import Regressors
 from c45py.tree.regression.smoothing import NodeModel
 
 # The terms that go may add this share to a leaf's squared error, and each so many times the variance of one case.
@@ -16,7 +16,7 @@ FEW_TERMS = 10
 ADDED_SHARE_PER_TERM = 0.05
 
 
-def shortened(model: NodeModel, weight: float, columns: Columns, varies: FlagArray) -> DoubleArray:
+def shortened(model: NodeModel, weight: float, columns: Regressors, varies: FlagArray) -> DoubleArray:
     """Slopes that give nearly the same answers on the node's cases, most of them 0. It is backward elimination."""
     slopes, varies = model.slopes.copy(), varies.copy()
     # Where every case has one of an attribute's indicators, the others can be measured from the commonest.
