@@ -14,6 +14,8 @@ from c45py.tree.ensembles.forest import grow_forest, out_of_bag
 
 # With fewer, many cases would be judged by a tree or two, or by none.
 FEWEST_TREES_OUT_OF_BAG = 30
+# Rare values are merged by the classes of all the cases, which with more values would flatter the estimate.
+MOST_VALUES_OUT_OF_BAG = 100
 
 
 def _trees() -> Any:
@@ -33,6 +35,8 @@ class RandomForest(Learner[EnsembleModel]):
     def left_out(self, model: Model, training: Cases, run: Run) -> tuple[Cases, Predictions] | None:
         """A heavy case is hardly ever left out, so weights would bias the estimate."""
         if training.weights is not None or self.trees < FEWEST_TREES_OUT_OF_BAG or not isinstance(model, EnsembleModel):
+            return None
+        if any(len(each.values) > MOST_VALUES_OUT_OF_BAG for each in training.schema.attributes):
             return None
         return out_of_bag(model, training, self.seed, run)
 

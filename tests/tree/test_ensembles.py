@@ -166,3 +166,10 @@ def test_a_blank_can_tell_the_class(folder, name, values):
     assert np.mean(model.predict(new) == expected) > 0.93
     assert "unknown" in model.explain([[None, 0.5]])[0]
     assert_agrees("python", model.model, model.schema, cases_for(new, model.schema, set()))
+
+
+@pytest.mark.parametrize(("shops", "method"), [(20, "out-of-bag"), (150, "cross-validation")])
+def test_a_forest_with_many_rare_values_is_cross_validated(c45py, write, shops, method):
+    write(csv="shop,c\n" + "".join(f"s{n % shops},{'ab'[n % 7 > 2]}\n" for n in range(600)))
+    report = c45py("learn", "forest", "--trees", 30, "-f", "t.csv", "--format", "json").out
+    assert json.loads(report)["evaluation"]["method"] == method
