@@ -18,6 +18,7 @@ from c45py.export.wording import condition_text, printable, probability_names, s
 from c45py.files.tables.spellings import NUMBER_SIGNS, TRUTH_NUMBERS, match_key
 from c45py.model.conditions import Condition, TestKind
 from c45py.model.oblique import ObliqueModel
+from c45py.model.predictions import TIED_COSTS
 from c45py.model.rules_model import RulesModel
 from c45py.model.sums import Term
 from c45py.model.tree_model import TreeModel
@@ -330,10 +331,14 @@ c45_ranked AS (
 def _choice_by_costs(costs: DoubleArray) -> Iterator[str]:
     rows = ((str(given), str(label), double(cost)) for (given, label), cost in np.ndenumerate(costs))
     yield from constants("c45_costs(given, label, cost)", rows, 1)
-    yield """,
-c45_ranked AS (
-  SELECT id, given AS label, row_number() OVER (PARTITION BY id ORDER BY SUM(share * cost), given) AS place
+    yield f""",
+c45_expected AS (
+  SELECT id, given, SUM(share * cost) AS cost, MIN(SUM(share * cost)) OVER (PARTITION BY id) AS lowest
   FROM c45_blend JOIN c45_costs USING (label) GROUP BY id, given
+),
+-- Of classes whose expected costs are equal but for rounding, the first counts.
+c45_ranked AS (
+  SELECT id, MIN(given) AS label, 1 AS place FROM c45_expected WHERE cost <= lowest * {double(TIED_COSTS)} GROUP BY id
 )"""
 
 

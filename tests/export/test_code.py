@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from c45py import load_model
 from c45py.core.cases import Cases
 from c45py.export.formats import export_text
 from c45py.model.classify import classify
@@ -61,6 +62,16 @@ def test_a_tie_that_rounding_breaks_is_broken_the_same_way(engine):
         if classify(tree, blank)[0] == 1:  # both are 1/2 in exact arithmetic, where the first would win
             return assert_agrees(engine, tree, cases.schema, Cases(cases.schema, blank, cases.labels[:1]))
     pytest.fail("no seed gave such a tie")
+
+
+@every_engine
+def test_a_tie_of_expected_costs_goes_to_the_first_class(c45py, write, engine):
+    # For a blank row both classes cost 0.3 * 8/11 = 0.8 * 3/11, but in doubles the second is the cheaper.
+    write(csv="u,c\n" + "a,no\n" * 8 + "b,yes\n" * 3)
+    assert c45py("learn", "tree", "-f", "t.csv", "--miss", "no=0.3", "--miss", "yes=0.8", "-o", "t.model").status == 0
+    assert load_model("t.model").predict({"u": None}).tolist() == ["no"]
+    language, run = ENGINES[engine]
+    assert run(c45py("export", "--model", "t.model", "--to", language).out, {"u": "TEXT"}, [(None,)])[0][0] == "no"
 
 
 @every_engine
