@@ -7,8 +7,10 @@ from c45py.clusters.model import TIE, ClusterModel
 from c45py.clusters.scaling import Ranks
 from c45py.clusters.settings import METHODS
 from c45py.core.errors import InputError
-from c45py.export import python, sql
+from c45py.export import python
 from c45py.export.matching import Matcher
+from c45py.export.sql_cells import cleaned_rows
+from c45py.export.sql_syntax import constants, double, folded, identifier, literal, single
 from c45py.export.wording import printable
 from c45py.files.cells import UNKNOWN_MARKS
 
@@ -63,31 +65,31 @@ def cluster_python(model: ClusterModel) -> Iterator[str]:
 def cluster_sql(model: ClusterModel, table: str = "cases", keep: Sequence[str] = ()) -> Iterator[str]:
     """The result repeats the columns named in `keep`."""
     _check_method(model)
-    matcher, metric = Matcher(model.schema, model.tested, sql.folded), model.space.metric
+    matcher, metric = Matcher(model.schema, model.tested, folded), model.space.metric
     ranks = {each.attribute: each for each in model.space.ranks}
     rounded, scaled, terms = [], [], []
     for j, number in enumerate(metric.attributes.tolist()):
         attribute, x, difference = model.schema.attributes[number], f"x{number}", f"(p.z{j} - c.z{j})"
         if j < metric.continuous:
-            rounded.append(f"CASE WHEN ABS({x}) <= {ROUNDS_TO_ZERO!r} THEN 0 ELSE {sql.single(x)} END AS {x}")
+            rounded.append(f"CASE WHEN ABS({x}) <= {ROUNDS_TO_ZERO!r} THEN 0 ELSE {single(x)} END AS {x}")
             value = _percentile(x, ranks[number]) if number in ranks else x
-            scaled.append(f"({value} - ({sql.double(metric.origin[j])})) / {sql.double(metric.unit[j])} AS z{j}")
+            scaled.append(f"({value} - ({double(metric.origin[j])})) / {double(metric.unit[j])} AS z{j}")
             term = f"ABS{difference}" if metric.manhattan else f"{difference} * {difference}"
         else:
             rounded.append(x)
             known = ((code, value) for code, value in enumerate(attribute.values) if value not in UNKNOWN_MARKS)
-            codes = "".join(f" WHEN {sql.literal(value)} THEN {code}" for code, value in known)
+            codes = "".join(f" WHEN {literal(value)} THEN {code}" for code, value in known)
             scaled.append(f"CASE {x}{codes} END AS z{j}" if codes else f"CAST(NULL AS INTEGER) AS z{j}")
-            term = f"CASE WHEN {difference} <> 0 THEN {sql.double(metric.mismatch_terms[j])} END"
+            term = f"CASE WHEN {difference} <> 0 THEN {double(metric.mismatch_terms[j])} END"
         terms.append(f"COALESCE({term}, 0)  -- {printable(attribute.name)}\n")
-    yield from sql.cleaned_rows(matcher, table, keep)
+    yield from cleaned_rows(matcher, table, keep)
     yield _selection("c45_rounded", [*(f"kept{place}" for place in range(len(keep))), *rounded], "c45_rows")
     yield _selection("c45_points", scaled, "c45_rounded")
     heading = f"c45_centres(cluster, {', '.join(f'z{j}' for j in range(len(terms)))})"
     centres = enumerate(model.space.points.tolist(), 1)
-    rows = ([str(cluster), *map(sql.double, centre)] for cluster, centre in centres)
-    yield from sql.constants(heading, rows, len(terms))
-    kept = "".join(f"rounded.kept{place} AS {sql.identifier(column)},\n  " for place, column in enumerate(keep))
+    rows = ([str(cluster), *map(double, centre)] for cluster, centre in centres)
+    yield from constants(heading, rows, len(terms))
+    kept = "".join(f"rounded.kept{place} AS {identifier(column)},\n  " for place, column in enumerate(keep))
     yield f""",
 c45_separations AS (
   SELECT p.id, c.cluster,
@@ -98,7 +100,7 @@ c45_separations AS (
 c45_nearest AS (
   SELECT id, MIN(cluster) AS cluster
   FROM (SELECT *, MIN(separation) OVER (PARTITION BY id) AS nearest FROM c45_separations) AS compared
-  WHERE separation <= {sql.double(TIE)} * nearest
+  WHERE separation <= {double(TIE)} * nearest
   GROUP BY id
 )
 SELECT
@@ -124,7 +126,7 @@ def _selection(name: str, columns: list[str], source: str) -> str:
 
 
 def _percentile(x: str, ranks: Ranks) -> str:
-    pairs, double = _pairs(ranks), sql.double
+    pairs = _pairs(ranks)
     lines = [f"WHEN {x} <= {double(pairs[0][0])} THEN {double(pairs[0][1])}"]
     for (low, below), (high, above) in pairwise(pairs):
         slope = double((above - below) / (high - low))

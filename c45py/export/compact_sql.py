@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from c45py.export import sql
 from c45py.export.matching import Matcher
 from c45py.export.outline import Node, outline
+from c45py.export.sql import figure_columns, leaf_answers, result
+from c45py.export.sql_cells import cleaned_rows
+from c45py.export.sql_syntax import check, folded, identifier
 from c45py.export.wording import condition_text, printable
 from c45py.model.compact import CompactModel
 from c45py.model.conditions import Condition, TestKind
@@ -12,15 +14,15 @@ from c45py.model.conditions import Condition, TestKind
 
 def tree_sql(model: CompactModel, table: str = "cases", keep: Sequence[str] = ()) -> Iterator[str]:
     nodes, schema = outline(model), model.schema
-    matcher = Matcher(schema, model.tested, sql.folded)
-    names = {number: sql.identifier(attribute.name) for number, attribute in matcher.attributes.items()}
+    matcher = Matcher(schema, model.tested, folded)
+    names = {number: identifier(attribute.name) for number, attribute in matcher.attributes.items()}
 
     def branches(node: Node, indent: str) -> Iterator[str]:
         """The branch that takes unknowns needs no condition, since it gets all that is left."""
         while node.test:
             last = int(model.tree.unknown_branch[node.index_in_tree]) - 1
             condition, other = Condition(node.test, 1 - last), nodes[node.children[1 - last]]
-            opening = f"{indent}WHEN {sql.check(condition, matcher, names[node.test.attribute])} THEN"
+            opening = f"{indent}WHEN {check(condition, matcher, names[node.test.attribute])} THEN"
             remark = condition_text(condition, schema) if node.test.kind is TestKind.THRESHOLD else ""
             if other.test:
                 yield f"{opening} CASE" + printable(f"  -- {remark}") * bool(remark) + "\n"
@@ -36,13 +38,11 @@ def tree_sql(model: CompactModel, table: str = "cases", keep: Sequence[str] = ()
     carried = ["id", *(f"kept{place}" for place in range(len(keep)))]
     named = [f'{each} AS "c45 {each}"' for each in carried] + [f"x{number} AS {name}" for number, name in names.items()]
     yield "-- The tree is the CASE in c45_placed. What comes before it only tidies the cells.\n"
-    yield from sql.cleaned_rows(matcher, table, keep)
+    yield from cleaned_rows(matcher, table, keep)
     yield f",\nc45_named AS (SELECT {', '.join(named)} FROM c45_rows),\nc45_placed AS (\n"
     yield "  -- It gives each row its leaf. A bound is the greatest double whose float32 is at or below the cut.\n"
     yield "  SELECT " + "".join(f'"c45 {each}" AS {each}, ' for each in carried)
     yield from ("CASE\n", *branches(nodes[0], "    ")) if nodes[0].test else "0\n"
     yield "  AS node FROM c45_named\n)"
-    yield from sql.leaf_answers(nodes, schema)
-    yield sql.result(
-        keep, "answer.class", {heading: f"answer.{n}" for heading, n in sql.figure_columns(schema).items()}
-    )
+    yield from leaf_answers(nodes, schema)
+    yield result(keep, "answer.class", {heading: f"answer.{n}" for heading, n in figure_columns(schema).items()})

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from c45py.export import python, sql
+from c45py.export import python
 from c45py.export.matching import Matcher
 from c45py.export.outline import Node, outline, path_text
+from c45py.export.sql_cells import cleaned_rows
+from c45py.export.sql_syntax import as_double, check, folded, identifier, literal, single
 from c45py.export.wording import condition_text, printable
 from c45py.model.conditions import Condition, Test, TestKind
 from c45py.model.equations import is_measured_from_centre
@@ -74,14 +76,14 @@ def _unknown_branch(node: Node, model: RegressionModel) -> int:
 
 
 def regression_sql(model: RegressionModel, table: str = "cases", keep: Sequence[str] = ()) -> Iterator[str]:
-    matcher = Matcher(model.schema, model.tested, sql.folded)
+    matcher = Matcher(model.schema, model.tested, folded)
     carried = ["id", *(f"kept{place}" for place in range(len(keep)))]
     named = [f'{each} AS "c45 {each}"' for each in carried]
     for number, attribute in matcher.attributes.items():
-        known = f"CASE WHEN x{number} IN ({', '.join(map(sql.literal, attribute.values))}) THEN x{number} END"
-        named.append(f"{known if attribute.values else sql.single(f'x{number}')} AS {_column(number, matcher)}")
+        known = f"CASE WHEN x{number} IN ({', '.join(map(literal, attribute.values))}) THEN x{number} END"
+        named.append(f"{known if attribute.values else single(f'x{number}')} AS {_column(number, matcher)}")
     yield "-- The model is in c45_predicted. What comes before it only tidies the cells.\n"
-    yield from sql.cleaned_rows(matcher, table, keep)
+    yield from cleaned_rows(matcher, table, keep)
     yield ",\nc45_named AS MATERIALIZED (\n  -- Numbers are rounded to float32, and new values become unknown.\n"
     yield "  SELECT\n    " + ",\n    ".join(named) + "\n  FROM c45_rows\n),\nc45_predicted AS MATERIALIZED (\n"
     yield "  SELECT " + "".join(f'"c45 {each}" AS {each}, ' for each in carried).rstrip() + "\n"
@@ -91,8 +93,8 @@ def regression_sql(model: RegressionModel, table: str = "cases", keep: Sequence[
     if model.bounds:
         low, high = map(_figure, model.bounds)
         answer = f"CASE WHEN number < {low} THEN {low} WHEN number > {high} THEN {high} ELSE number END"
-    columns = [f"kept{place} AS {sql.identifier(column)}" for place, column in enumerate(keep)]
-    yield "SELECT\n  " + ",\n  ".join([*columns, f"{sql.as_double(answer)} AS prediction"])
+    columns = [f"kept{place} AS {identifier(column)}" for place, column in enumerate(keep)]
+    yield "SELECT\n  " + ",\n  ".join([*columns, f"{as_double(answer)} AS prediction"])
     yield "\nFROM c45_predicted ORDER BY c45_predicted.id\n"
 
 
@@ -105,8 +107,8 @@ def _leaves(model: RegressionModel, matcher: Matcher) -> Iterator[str]:
         node, checks = waiting.pop()
         if node.test:
             last = _unknown_branch(node, model)
-            check = sql.check(Condition(node.test, 1 - last), matcher, _column(node.test.attribute, matcher))
-            waiting += [(nodes[node.children[last]], checks), (nodes[node.children[1 - last]], [*checks, check])]
+            holds = check(Condition(node.test, 1 - last), matcher, _column(node.test.attribute, matcher))
+            waiting += [(nodes[node.children[last]], checks), (nodes[node.children[1 - last]], [*checks, holds])]
             continue
         if node.condition:
             yield f"    -- {printable(path_text(node, nodes, model.schema))}\n"
@@ -123,7 +125,7 @@ def _sql_term(term: Term, matcher: Matcher) -> str:
     if term.indicated >= 0:
         holds = Condition(Test(TestKind.VALUE, term.attribute, len(attribute.values)), term.indicated)
         unknown = f" WHEN {column} IS NULL THEN {_figure(centre)}" * bool(centre)
-        number = f"CASE WHEN {sql.check(holds, matcher, column)} THEN 1{unknown} ELSE 0 END"
+        number = f"CASE WHEN {check(holds, matcher, column)} THEN 1{unknown} ELSE 0 END"
     elif is_measured_from_centre(attribute):
         number = f"COALESCE({column} - {_figure(centre)}, 0)"
     else:
@@ -132,7 +134,7 @@ def _sql_term(term: Term, matcher: Matcher) -> str:
 
 
 def _column(number: int, matcher: Matcher) -> str:
-    return sql.identifier(matcher.attributes[number].name)
+    return identifier(matcher.attributes[number].name)
 
 
 def _figure(number: float) -> str:

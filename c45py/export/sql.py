@@ -2,7 +2,6 @@
 
 A CASE takes each row as far as it goes whole. Rows that it leaves at a test, for want of a value or because
 engines limit nesting, are finished by a recursive query that repeats the classifier's float32 arithmetic.
-One text serves SQLite, DuckDB and PostgreSQL.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,12 +9,23 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from c45py.core.arrays import DoubleArray
-from c45py.core.schema import Kind, Schema
-from c45py.export.date_code import sql_steps
+from c45py.core.schema import Schema
 from c45py.export.matching import Matcher
 from c45py.export.outline import Node, leaf_shares, outline
+from c45py.export.sql_cells import cleaned_rows
+from c45py.export.sql_syntax import (
+    SPLITTER,
+    as_double,
+    bound,
+    check,
+    constants,
+    double,
+    folded,
+    identifier,
+    literal,
+    single,
+)
 from c45py.export.wording import condition_text, printable, probability_names, six_places
-from c45py.files.tables.spellings import NUMBER_SIGNS, TRUTH_NUMBERS, match_key
 from c45py.model.conditions import Condition, TestKind
 from c45py.model.oblique import ObliqueModel
 from c45py.model.predictions import TIED_COSTS
@@ -27,10 +37,6 @@ from c45py.model.tree_model import TreeModel
 MOST_NESTED_CASES = 10
 # SQLite allows 2,000 columns.
 MOST_PROBABILITY_COLUMNS = 1000
-# Veltkamp's constant: with it, three operations on doubles round a number to float32's 24 bits.
-SPLITTER = 2**29 + 1
-VALUES_PER_LINE = 4
-PADDING = " \t\N{NO-BREAK SPACE}"
 
 
 def tree_sql(model: TreeModel, table: str = "cases", keep: Sequence[str] = ()) -> Iterator[str]:
@@ -105,110 +111,6 @@ def leaf_answers(nodes: list[Node], schema: Schema) -> Iterator[str]:
     )
 
 
-def cleaned_rows(matcher: Matcher, table: str, keep: Sequence[str]) -> Iterator[str]:
-    """A query's opening, up to `c45_rows`: each row's `id`, its `kept0`, `kept1`, ... and attribute n as `xn`."""
-    columns = ["row_number() OVER () AS id"]
-    columns += [f"source.{identifier(column)} AS kept{place}" for place, column in enumerate(keep)]
-    for number, attribute in matcher.attributes.items():
-        # The table's name keeps SQLite from taking a missing column for a string.
-        column = f"source.{identifier(attribute.name)}"
-        text = f"TRIM(CAST({column} AS TEXT), '{PADDING}')"
-        if number in matcher.amounts:
-            plain = text
-            for old, new in matcher.amounts[number][0].items():
-                plain = f"REPLACE({plain}, {literal(old)}, {literal(new)})"
-            text = f"CASE WHEN {_is_unknown(f'LOWER({text})', matcher)} THEN NULL\n      ELSE {plain} END"
-        elif number in matcher.dates:
-            text = f"CASE WHEN {_is_unknown(f'LOWER({text})', matcher)} THEN NULL\n      ELSE LOWER({text}) END"
-        columns.append(f"{text} AS text{number}")
-        columns += [f"{column} AS cell{number}"] * (attribute.kind is Kind.CONTINUOUS)
-    yield (
-        f"WITH RECURSIVE\nc45_cells AS {'MATERIALIZED ' * bool(matcher.dates)}(\n  SELECT\n    "
-        + ",\n    ".join(columns)
-        + "\n"
-    )
-    yield f"  FROM {'.'.join(map(identifier, table.split('.')))} AS source\n),\n"
-    source = "c45_cells"
-    steps = zip(*(sql_steps(f"text{n}", date_format, n) for n, date_format in matcher.dates.items()), strict=True)
-    for name, step in zip(("c45_fields", "c45_clocks", "c45_moments"), steps, strict=False):
-        listed = ",\n    ".join(column for date in step for column in date)
-        yield f"{name} AS MATERIALIZED (\n  SELECT *,\n    {listed}\n  FROM {source}\n),\n"
-        source = name
-    columns = ["id", *(f"kept{place}" for place in range(len(keep)))]
-    columns += [
-        _value(n, matcher.aliases[n]) if n in matcher.aliases else _held(n, matcher) for n in matcher.attributes
-    ]
-    # Unless it is materialized, an engine may clean a cell again at each test.
-    yield "c45_rows AS MATERIALIZED (\n  SELECT\n    " + ",\n    ".join(columns) + f"\n  FROM {source}\n)"
-
-
-def _value(number: int, aliases: dict[str, str]) -> str:
-    """A nominal cell as the model spells it. The key is `match_key`, but SQLite lowers only ASCII letters."""
-    text = f"text{number}"
-    key = f"CASE WHEN LENGTH({text}) > 1 THEN LOWER({text}) ELSE NULLIF({text}, '') END"
-    if any(not alias.strip("0123456789" + NUMBER_SIGNS) for alias in aliases):
-        digits = f"CASE WHEN {text} LIKE '%.%' THEN RTRIM(RTRIM({text}, '0'), '.') ELSE {text} END"
-        key = f"CASE WHEN {_is_made_of(text, NUMBER_SIGNS)}\n        THEN LTRIM({digits}, '+0')\n        ELSE {key} END"
-    capitals = {
-        folded(form): value
-        for alias, value in aliases.items()
-        for form in (value, alias.upper(), alias.title(), alias.capitalize())
-        if not alias.isascii() and len(form) > 1 and match_key(form) == alias
-    }
-    pairs = (f"WHEN {literal(alias)} THEN {literal(value)}" for alias, value in (aliases | capitals).items())
-    choices = "".join((" " if place % VALUES_PER_LINE else "\n      ") + pair for place, pair in enumerate(pairs))
-    return f"CASE {key}{choices}\n      ELSE {text} END AS x{number}" if choices else f"{text} AS x{number}"
-
-
-def _held(number: int, matcher: Matcher) -> str:
-    """A continuous cell as the model holds it, but for rounding."""
-    value = as_double(f"moment{number}") if number in matcher.dates else _number(number, matcher)
-    for sentinel in matcher.sentinels.get(number, ()):
-        value = f"NULLIF({value}, {double(sentinel)})"
-    origin = matcher.attributes[number].origin
-    return f"{value}{f' - ({double(origin)})' if origin else ''} AS x{number}"
-
-
-def _number(number: int, matcher: Matcher) -> str:
-    """Any other word is an error where casting it is. SQLite would make it 0, so there it is unknown."""
-    word, cast = f"LOWER(text{number})", as_double(f"cell{number}")
-    truths = " ".join(f"WHEN {word} = '{truth}' THEN {value}" for truth, value in TRUTH_NUMBERS.items())
-    opening = f"CASE WHEN {_is_unknown(word, matcher)}\n        OR LTRIM({word}, '0123456789') = '+' THEN NULL\n     "
-    has_comma, points_group = matcher.decimal_comma, matcher.points_group
-    if number in matcher.amounts:
-        has_comma = points_group = matcher.amounts[number][1]
-        cast = as_double(f"text{number}")
-    if has_comma:
-        grouped = f"{word} LIKE '%.___' AND {_is_text(f'cell{number}')}"
-        marked = f"{word} LIKE '%,%'" + f" OR {grouped}" * points_group
-        opening += (
-            f" WHEN {_is_made_of(word, NUMBER_SIGNS + 'e,')} AND ({marked})\n"
-            f"      THEN CAST(REPLACE(REPLACE({word}, '.', ''), ',', '.') AS DOUBLE PRECISION)\n     "
-        )
-    return (
-        f"{opening} WHEN {_is_made_of(word, NUMBER_SIGNS + 'e')} THEN {cast}\n      {truths}\n"
-        f"      ELSE NULLIF({cast}, {cast}) END"
-    )
-
-
-def _is_text(cell: str) -> str:
-    """No function that names a type is in every engine.
-
-    In DuckDB and PostgreSQL a literal takes the column's type, so only text keeps both zeros. In SQLite every number
-    sorts before any text, once COALESCE has hidden the column's type.
-    """
-    return f"CAST(COALESCE(NULLIF({cell}, {cell}), '00') AS TEXT) = '00' AND COALESCE({cell}, {cell}) > '\t0'"
-
-
-def _is_unknown(word: str, matcher: Matcher) -> str:
-    return f"{word} IN ({', '.join(map(literal, matcher.unknown_numbers))})"
-
-
-def _is_made_of(text: str, signs: str) -> str:
-    """Whether it has digits, and nothing else but these signs."""
-    return f"TRIM({text}, '0123456789{signs}') = '' AND TRIM({text}, '{signs}') <> ''"
-
-
 def _nested_cases(node: Node, nodes: list[Node], schema: Schema, matcher: Matcher, indent: str) -> Iterator[str]:
     if not node.test:
         yield f"{indent}{node.number}"
@@ -225,14 +127,6 @@ def _nested_cases(node: Node, nodes: list[Node], schema: Schema, matcher: Matche
             yield opening + remark
             yield from _nested_cases(child, nodes, schema, matcher, indent + "    ")
     yield f"{indent}ELSE {node.number} END"
-
-
-def check(condition: Condition, matcher: Matcher, column: str = "") -> str:
-    test, column = condition.test, column or f"x{condition.test.attribute}"
-    if test.kind is TestKind.THRESHOLD:
-        return f"{column} {'>' if condition.branch else '<='} {_bound(test.cut)}"
-    texts = [literal(text) for text in matcher.texts(condition)] or ["NULL"]
-    return f"{column} " + (f"= {texts[0]}" if len(texts) == 1 else f"IN ({', '.join(texts)})")
 
 
 def _remark(condition: Condition, schema: Schema) -> str:
@@ -257,7 +151,7 @@ def _tree_tables(nodes: list[Node], matcher: Matcher) -> Iterator[str]:
             shares += [(number, str(label), double(share)) for label, share in enumerate(node.shares)]
             continue
         is_threshold = test.kind is TestKind.THRESHOLD
-        tests.append((number, str(test.attribute), _bound(test.cut) if is_threshold else "0e0", double(node.weight)))
+        tests.append((number, str(test.attribute), bound(test.cut) if is_threshold else "0e0", double(node.weight)))
         for branch, child in enumerate(node.children):
             outcomes = [">" if branch else "<="] if is_threshold else matcher.texts(Condition(test, branch))
             routes += [(number, literal(outcome), str(child)) for outcome in outcomes]
@@ -368,48 +262,3 @@ def result(keep: Sequence[str], label: str, figures: dict[str, str], joins: str 
         "\nSELECT\n  " + ",\n  ".join(columns) + "\nFROM c45_placed AS placed\n"
         f"LEFT JOIN c45_answers AS answer ON answer.node = placed.node\n{joins}ORDER BY placed.id\n"
     )
-
-
-def constants(heading: str, rows: Iterable[Sequence[str]], doubles: int = 0) -> Iterator[str]:
-    """The last so many columns are `doubles`, as the first row says for all."""
-    first, *others = rows
-    start = len(first) - doubles
-    typed = [*first[:start], *map(as_double, first[start:])]
-    yield f",\n{heading} AS MATERIALIZED (VALUES\n  "
-    yield ",\n  ".join(f"({', '.join(row)})" for row in (typed, *others)) + "\n)"
-
-
-def as_double(expression: str) -> str:
-    """In PostgreSQL a number that is written out is a decimal, until it meets a double."""
-    return f"CAST({expression} AS DOUBLE PRECISION)"
-
-
-def single(expression: str) -> str:
-    return f"({expression} * {SPLITTER} - ({expression} * {SPLITTER} - {expression}))"
-
-
-def _bound(cut: float) -> str:
-    """The greatest double that rounds to the cut or below, so that 0.1 takes the branch that float32 0.1 takes."""
-    if cut == np.finfo(np.float32).max:
-        return double(cut)
-    halfway = (cut + float(np.nextafter(np.float32(cut), np.float32(np.inf)))) / 2
-    return double(halfway if np.float32(halfway) == cut else float(np.nextafter(halfway, -np.inf)))
-
-
-def double(number: float) -> str:
-    """All 17 digits, since SQLite can misread the shortest form; an exponent, or DuckDB makes it a decimal."""
-    digits = f"{number:.17g}"
-    return digits if "e" in digits else digits + "e0"
-
-
-def literal(text: str) -> str:
-    return "'" + text.replace("'", "''") + "'"
-
-
-def identifier(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
-def folded(name: str) -> str:
-    """SQLite and DuckDB ignore the case of ASCII letters, even in quoted names."""
-    return "".join(letter.lower() if letter.isascii() else letter for letter in name)
