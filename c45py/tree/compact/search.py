@@ -15,7 +15,7 @@ from c45py.model.tree import Tree
 from c45py.tree.builder import TreeBuilder
 from c45py.tree.compact.refitter import Refitter, sorted_columns
 from c45py.tree.compact.sizes import Prunings
-from c45py.tree.compact.teacher import Examples
+from c45py.tree.compact.teacher import TransferSet
 from c45py.tree.settings import Growth, TreeSettings
 from c45py.tree.training.prepared import Training
 
@@ -33,7 +33,7 @@ TRIED_SHARE = 0.3
 
 
 class Search:
-    def __init__(self, schema: Schema, examples: Examples, cases: int, depth: int) -> None:
+    def __init__(self, schema: Schema, examples: TransferSet, cases: int, depth: int) -> None:
         self.examples, self.depth = examples, depth
         counts = (0 if each.kind is Kind.CONTINUOUS else len(each.values) or -1 for each in schema.attributes)
         self.value_counts = np.fromiter(counts, np.int32)

@@ -26,14 +26,14 @@ MOST_CASES = 200_000
 MOST_CELLS = 1 << 23
 
 
-class Examples(NamedTuple):
+class TransferSet(NamedTuple):
     values: SingleArray
     losses: SingleArray
     """What each would add to the mean cost, if it were given each class."""
     real_share: float
 
 
-def examples_for(sampler: Sampler, run: Run) -> Examples:
+def examples_for(sampler: Sampler, run: Run) -> TransferSet:
     cases, random = sampler.cases, sampler.random(0)
     count, width = len(cases.schema.classes), cases.values.shape[1]
     if len(cases) > (most := min(MOST_CASES, max(CASES_ENOUGH, MOST_CELLS // (width + count)))):
@@ -53,5 +53,5 @@ def examples_for(sampler: Sampler, run: Run) -> Examples:
         votes = grow_forest(sampler.cases, TREES, sampler.seed, Run(run.jobs)).totals(made_up, run)
         values, chances = np.vstack([values, made_up]), np.vstack([chances, votes * ((1 - real_share) / votes.sum())])
     if cases.costs is None:
-        return Examples(values, (chances.sum(axis=1, keepdims=True) - chances).astype(np.float32), real_share)
-    return Examples(values, np.einsum("ct,gt->cg", chances, cases.costs).astype(np.float32), real_share)
+        return TransferSet(values, (chances.sum(axis=1, keepdims=True) - chances).astype(np.float32), real_share)
+    return TransferSet(values, np.einsum("ct,gt->cg", chances, cases.costs).astype(np.float32), real_share)
