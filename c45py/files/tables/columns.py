@@ -91,7 +91,7 @@ class TableNumberColumn(NumberColumn):
         return super().complaint(text).replace(WRITE_UNKNOWN, mend)
 
 
-class Misfit(Exception):
+class MisfitCell(Exception):
     """A cell that shows a column not to have the form that was guessed."""
 
     def __init__(self, name: str, text: str) -> None:
@@ -112,7 +112,7 @@ class FormedColumn(TableNumberColumn):
     def meaning(self, text: str) -> tuple[float, CellStatus]:
         value, status = super().meaning(text)
         if status is CellStatus.FAULT and self.is_guess:
-            raise Misfit(self.name, text)
+            raise MisfitCell(self.name, text)
         return value, status
 
     def number(self, text: str) -> float:

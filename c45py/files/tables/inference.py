@@ -28,7 +28,7 @@ from c45py.files.tables.columns import (
     MOST_VALUES,
     FormedColumn,
     KnownColumn,
-    Misfit,
+    MisfitCell,
     TableNumberColumn,
     TextColumn,
     UndecidedColumn,
@@ -134,7 +134,7 @@ class _TypeInference:
             try:
                 self.reading, self.rows = read_with_origins(new_reading, origins or {}, _is_numeric)
                 break
-            except Misfit as misfit:
+            except MisfitCell as misfit:
                 self._revise(misfit, wrong_guesses < MOST_WRONG_GUESSES)
 
     def _guess(self, new_reading: Callable[[Mapping[int, float]], Reading]) -> dict[int, float]:
@@ -156,7 +156,7 @@ class _TypeInference:
             origins[number] = column.origin
         return origins
 
-    def _revise(self, misfit: Misfit, tries_again: bool) -> None:
+    def _revise(self, misfit: MisfitCell, tries_again: bool) -> None:
         """A first pass can go on without a guess. A later one knows enough to blame the cell."""
         guess, self.misfits[misfit.name] = self.numeric.pop(misfit.name), misfit.text
         if guess and tries_again and (revised := guess.revised(misfit.text)):
