@@ -1,6 +1,6 @@
 from c45py.core.machine cimport Double, Doubles, Flag, Int, Longs
 
-cdef class Measure:
+cdef class RuleQuality:
     cdef Longs counts
     cdef Doubles n_log_n
 

@@ -13,7 +13,7 @@ else:
 
 
 @cython.cclass
-class Measure:
+class RuleQuality:
     """Relative frequency. `counts` holds a rule's cases by class, the class that is being learned first."""
 
     def __init__(self, class_count: int, case_count: Int) -> None:
@@ -51,7 +51,7 @@ class Measure:
 
 @cython.final
 @cython.cclass
-class Entropy(Measure):
+class Entropy(RuleQuality):
     """Less entropy over all the classes is better, but only once the rule's class is the commonest."""
 
     @cython.cfunc
@@ -72,7 +72,7 @@ class Entropy(Measure):
 
 
 @cython.cclass
-class MEstimate(Measure):
+class MEstimate(RuleQuality):
     """Relative frequency, as if the rule also covered m cases drawn from all of them."""
 
     m: Double
@@ -101,7 +101,7 @@ class Consistency(MEstimate):
 
 @cython.final
 @cython.cclass
-class SignificantLaplace(Measure):
+class SignificantLaplace(RuleQuality):
     """CN2's: the Laplace accuracy of the commonest class, if the classes are unlike those left to cover."""
 
     level: Double

@@ -7,7 +7,7 @@ import numpy as np
 
 from c45py.concepts.covering.bins import Selector
 from c45py.concepts.covering.index import BinnedCases
-from c45py.concepts.covering.measures import Measure
+from c45py.concepts.covering.measures import RuleQuality
 from c45py.concepts.covering.pruning import UNPRUNED, Pruning
 from c45py.concepts.covering.tally import ConditionCounts, Shortlist, Step
 from c45py.concepts.covering.terms import Term
@@ -26,7 +26,7 @@ class Narrowing:
         self,
         index: BinnedCases,
         labels: IntArray,
-        measure: Measure,
+        measure: RuleQuality,
         width: int = 1,
         negations: bool = False,
         pruning: Pruning = UNPRUNED,

@@ -11,11 +11,11 @@ from c45py.concepts.covering.terms import Term
 from c45py.core.arrays import IntArray, LongArray, scratch, view
 
 if cython.compiled:
-    from cython.cimports.c45py.concepts.covering.measures import Measure
+    from cython.cimports.c45py.concepts.covering.measures import RuleQuality
     from cython.cimports.c45py.core.bitsets import CaseSet
     from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, IntTable, Longs, Word, log
 else:
-    from c45py.concepts.covering.measures import Measure
+    from c45py.concepts.covering.measures import RuleQuality
     from c45py.core.bitsets import CaseSet
     from c45py.core.machine import Double, Flag, Int, Ints, IntTable, Longs, Word, log
 
@@ -91,7 +91,7 @@ def _beats(score: Double, right: Int, other_score: Double, other_right: Int) -> 
 class ConditionCounts:
     """The cases of one term. With `negations`, a nominal value may be ruled out as well as asked for."""
 
-    measure: Measure
+    measure: RuleQuality
     negations: Flag
     first: Ints
     nominal: Ints
@@ -118,7 +118,7 @@ class ConditionCounts:
     is_end: Flag
     is_lead: Flag
 
-    def __init__(self, bins: ValueBins, labels: IntArray, measure: Measure, negations: bool, members: Ints) -> None:
+    def __init__(self, bins: ValueBins, labels: IntArray, measure: RuleQuality, negations: bool, members: Ints) -> None:
         """`members` has room for every case, and may be shared."""
         self.measure, self.negations = measure, negations
         self.first, self.nominal = view(bins.first), view(bins.nominal)
