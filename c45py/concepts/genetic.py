@@ -10,7 +10,7 @@ import numpy as np
 
 from c45py.concepts.covering.bins import Selector, ValueBins
 from c45py.concepts.covering.learn import RuleList
-from c45py.concepts.covering.terms import Term
+from c45py.concepts.covering.terms import Conjunction
 from c45py.core.arrays import DoubleArray, FlagArray, LongArray, WordArray
 from c45py.core.bitsets import CaseSet, packed, sizes_of
 from c45py.core.cases import Cases
@@ -51,7 +51,7 @@ def genetic_rules(
         run.progress(Progress("Breeding rules", generation + 1, generations))
 
     for rule in bits[fitness.argmax()]:
-        term = Term(tuple(selectors[bit] for bit in np.flatnonzero(rule)), found.uncovered)
+        term = Conjunction(tuple(selectors[bit] for bit in np.flatnonzero(rule)), found.uncovered)
         for selector in term.selectors:
             term = term._replace(cases=term.cases & found.index.select(selector))
         if term.cases:

@@ -14,7 +14,7 @@ from c45py.concepts.covering.bins import Selector, ValueBins
 from c45py.concepts.covering.chi_squared import chi_squared_point
 from c45py.concepts.covering.index import BinnedCases
 from c45py.concepts.covering.star import Star
-from c45py.concepts.covering.terms import Term
+from c45py.concepts.covering.terms import Conjunction
 from c45py.core.bitsets import CaseSet
 from c45py.core.cases import Cases
 from c45py.core.schema import Attribute, Kind, Schema
@@ -180,7 +180,7 @@ def test_the_envelope_is_simplified_by_absorption():
     index, positives = BinnedCases(ValueBins(cases)), CaseSet.of(cases.labels == 0)
 
     def envelope(*against):
-        terms = [Term((), CaseSet.of(np.ones(6, bool)))]
+        terms = [Conjunction((), CaseSet.of(np.ones(6, bool)))]
         for negative in against:
             terms = Star(index, 10).multiplied(terms, 0, negative, positives)
         return [[(c.test.attribute, c.values) for c in index.bins.conditions(term.selectors)] for term in terms]

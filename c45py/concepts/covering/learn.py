@@ -14,7 +14,7 @@ from c45py.concepts.covering.index import BinnedCases
 from c45py.concepts.covering.narrowing import Beam, Greedy
 from c45py.concepts.covering.pruning import UNPRUNED, Pruning
 from c45py.concepts.covering.star import Star
-from c45py.concepts.covering.terms import RuleFinder, Shortening, Term
+from c45py.concepts.covering.terms import Conjunction, RuleFinder, Shortening
 from c45py.concepts.covering.widening import Widening
 from c45py.core.arrays import IntArray
 from c45py.core.bitsets import CaseSet
@@ -68,7 +68,7 @@ def aq11(cases: Cases, beam: int, run: Run) -> Ruleset:
     return _until_consistent(cases, lambda index, labels, label: Star(index, beam), run)
 
 
-def cover(search: RuleFinder, wanted: CaseSet, negatives: CaseSet) -> Iterator[Term]:
+def cover(search: RuleFinder, wanted: CaseSet, negatives: CaseSet) -> Iterator[Conjunction]:
     """Terms for the wanted cases, each for some that the earlier ones left."""
     while wanted and (term := search.find(wanted, negatives)):
         yield term
@@ -97,7 +97,7 @@ class RuleList:
         self.uncovered = CaseSet.of(np.ones(len(cases), np.bool_))
         self.rules: list[Rule] = []
 
-    def add(self, term: Term, label: int, judged_on: CaseSet) -> bool:
+    def add(self, term: Conjunction, label: int, judged_on: CaseSet) -> bool:
         """Add a term's rule, unless it would never fire, or would do the default's job."""
         covered = judged_on
         for selector in term.selectors:

@@ -10,7 +10,7 @@ from c45py.concepts.covering.index import BinnedCases
 from c45py.concepts.covering.measures import RuleQuality
 from c45py.concepts.covering.pruning import UNPRUNED, Pruning
 from c45py.concepts.covering.tally import ConditionCounts, Shortlist, Step
-from c45py.concepts.covering.terms import Term
+from c45py.concepts.covering.terms import Conjunction
 from c45py.core.arrays import IntArray, scratch, view
 from c45py.core.bitsets import CaseSet
 
@@ -38,14 +38,14 @@ class Narrowing:
         self.kept: dict[tuple[Selector, ...], ConditionCounts] = {}  # the latest used comes last
         self.root_tally, self.spare_tally = self.new_tally(), self.new_tally()
 
-    def _root(self, cases: CaseSet) -> Term:
+    def _root(self, cases: CaseSet) -> Conjunction:
         self.root_tally.correct(cases)
         counts = self.root_tally.class_counts()
         self.measure.expect(counts)
         self.least_right = view((counts * self.pruning.least_share).astype(np.int64))
-        return Term((), cases)
+        return Conjunction((), cases)
 
-    def _evaluate(self, term: Term, ends: Shortlist, leads: Shortlist) -> None:
+    def _evaluate(self, term: Conjunction, ends: Shortlist, leads: Shortlist) -> None:
         if not term.selectors:
             tally = self.root_tally
         elif len(term.cases) >= LARGE_TERM:
@@ -55,7 +55,7 @@ class Narrowing:
             tally.count(term.cases)
         tally.evaluate(term, ends, leads, self.least_right, self.pruning.strictness)
 
-    def _kept_tally(self, term: Term) -> ConditionCounts:
+    def _kept_tally(self, term: Conjunction) -> ConditionCounts:
         if tally := self.kept.pop(term.selectors, None):
             tally.correct(term.cases)
         else:
@@ -70,7 +70,7 @@ class Narrowing:
 class Greedy(Narrowing):
     """Adds the best selector while that raises the score."""
 
-    def find(self, wanted: CaseSet, negatives: CaseSet) -> Term | None:
+    def find(self, wanted: CaseSet, negatives: CaseSet) -> Conjunction | None:
         term = self._root(wanted | negatives)
         score = self.root_tally.own_score()
         while term.cases.meets(negatives):
@@ -85,7 +85,7 @@ class Greedy(Narrowing):
 class Beam(Narrowing):
     """Extends the best few terms, level by level, while any could still beat the best acceptable one."""
 
-    def find(self, wanted: CaseSet, negatives: CaseSet) -> Term | None:
+    def find(self, wanted: CaseSet, negatives: CaseSet) -> Conjunction | None:
         best = Shortlist(1)
         beam = [self._root(wanted | negatives)]
         while beam:
@@ -95,8 +95,8 @@ class Beam(Narrowing):
             beam = self._distinct([step for step in leads.steps if step.ceiling > best.score_to_beat])
         return best.steps[0].take(self.index) if best.steps else None
 
-    def _distinct(self, steps: list[Step]) -> list[Term]:
-        terms: dict[CaseSet, Term] = {}
+    def _distinct(self, steps: list[Step]) -> list[Conjunction]:
+        terms: dict[CaseSet, Conjunction] = {}
         for step in steps:
             term = step.take(self.index)
             terms.setdefault(term.cases, term)

@@ -4,7 +4,7 @@ import cython
 import numpy as np
 
 from c45py.concepts.covering.bins import Selector
-from c45py.concepts.covering.terms import Term
+from c45py.concepts.covering.terms import Conjunction
 from c45py.core.arrays import scratch, view
 
 if cython.compiled:
@@ -32,20 +32,20 @@ class Star:
         self.index, self.width = index, width
         self.members = scratch(index.case_count, np.int32)
 
-    def find(self, wanted: CaseSet, negatives: CaseSet) -> Term:
+    def find(self, wanted: CaseSet, negatives: CaseSet) -> Conjunction:
         """Multiplying never adds to a term's cases, so once the best covers no negative it stays the best."""
         seed: Int = wanted.first()
         distances: Shorts = view(self.index.distances(seed))
-        terms = [Term((), wanted | negatives)]
+        terms = [Conjunction((), wanted | negatives)]
         # Ruling out a near miss rules out many others with it.
         while (negative := self._nearest(terms[0].cases & negatives, distances)) >= 0:
             terms = self.multiplied(terms, seed, negative, wanted)
         return terms[0]
 
-    def multiplied(self, terms: list[Term], seed: Int, negative: Int, wanted: CaseSet) -> list[Term]:
+    def multiplied(self, terms: list[Conjunction], seed: Int, negative: Int, wanted: CaseSet) -> list[Conjunction]:
         """The terms' disjunction and the seed's envelope against one negative, multiplied out, the best first."""
         factors = [(selector, self.index.select(selector)) for selector in self._against(seed, negative)]
-        products: list[tuple[int, int, Term, Factor | None]] = []
+        products: list[tuple[int, int, Conjunction, Factor | None]] = []
         for term in terms:
             cases: CaseSet = term.cases
             if cases.holds(negative):
@@ -56,9 +56,9 @@ class Star:
                 # a ∧ (a ∨ b) = a
                 products.append((-cases.count_common(wanted), len(products), term, None))
         products.sort()
-        kept: list[Term] = []
+        kept: list[Conjunction] = []
         for _, _, term, factor in products:
-            _absorb(kept, Term((*term.selectors, factor[0]), term.cases & factor[1]) if factor else term)
+            _absorb(kept, Conjunction((*term.selectors, factor[0]), term.cases & factor[1]) if factor else term)
             if len(kept) == self.width:
                 break
         return kept
@@ -100,7 +100,7 @@ class Star:
 
 
 @cython.cfunc
-def _absorb(terms: list[Term], new: Term) -> cython.void:
+def _absorb(terms: list[Conjunction], new: Conjunction) -> cython.void:
     """Add a term to a disjunction, in which a ∨ (a ∧ b) = a."""
     cases: CaseSet = new.cases
     for term in terms:

@@ -7,7 +7,7 @@ import numpy as np
 
 from c45py.concepts.covering.bins import Selector, ValueBins
 from c45py.concepts.covering.index import BinnedCases
-from c45py.concepts.covering.terms import Term
+from c45py.concepts.covering.terms import Conjunction
 from c45py.core.arrays import IntArray, LongArray, scratch, view
 
 if cython.compiled:
@@ -29,7 +29,7 @@ MOST_CASES = cython.declare(Int, 2**31 - 1)
 class Step:
     """One more selector for a term, and how the rule would fare with it."""
 
-    term: Term
+    term: Conjunction
     score: Double
     ceiling = cython.declare(Double, visibility="readonly")
     right: Int
@@ -38,9 +38,9 @@ class Step:
     stop: Int
     negated: Flag
 
-    def take(self, index: BinnedCases) -> Term:
+    def take(self, index: BinnedCases) -> Conjunction:
         selector = Selector(self.column, self.start, self.stop, self.negated)
-        return Term((*self.term.selectors, selector), self.term.cases & index.select(selector))
+        return Conjunction((*self.term.selectors, selector), self.term.cases & index.select(selector))
 
 
 @cython.final
@@ -106,7 +106,7 @@ class ConditionCounts:
     totals: Longs
     known: Longs
     below: Longs
-    term: Term
+    term: Conjunction
     wrong: Int
     total: Int
     least_right: Longs
@@ -197,7 +197,9 @@ class ConditionCounts:
         total: Int = self._load(self.totals, False)
         return self.measure.score(self.measure.right(), total)
 
-    def evaluate(self, term: Term, ends: Shortlist, leads: Shortlist, least_right: Longs, strictness: Double) -> None:
+    def evaluate(
+        self, term: Conjunction, ends: Shortlist, leads: Shortlist, least_right: Longs, strictness: Double
+    ) -> None:
         """Offer `ends` the steps that a search may end with, and `leads` those that could yet beat them.
 
         A step must keep `least_right` cases of its class, and is tested with this `strictness`: see `Pruning`.

@@ -7,7 +7,7 @@ from c45py.concepts.covering.index import BinnedCases
 from c45py.core.bitsets import CaseSet
 
 
-class Term(NamedTuple):
+class Conjunction(NamedTuple):
     """A conjunction of selectors, with the cases in play that satisfy it."""
 
     selectors: tuple[Selector, ...]
@@ -15,7 +15,7 @@ class Term(NamedTuple):
 
 
 class RuleFinder(Protocol):
-    def find(self, wanted: CaseSet, negatives: CaseSet) -> Term | None:
+    def find(self, wanted: CaseSet, negatives: CaseSet) -> Conjunction | None:
         """A term for some of the wanted cases, or None if there is no good one.
 
         From one call to the next, `wanted` shrinks and `negatives` stays the same.
@@ -28,7 +28,7 @@ class Shortening:
     def __init__(self, search: RuleFinder, index: BinnedCases) -> None:
         self.search, self.index = search, index
 
-    def find(self, wanted: CaseSet, negatives: CaseSet) -> Term | None:
+    def find(self, wanted: CaseSet, negatives: CaseSet) -> Conjunction | None:
         found = self.search.find(wanted, negatives)
         if found is None:
             return None
@@ -36,8 +36,8 @@ class Shortening:
         past_later = [negatives]
         for cases in selected[:0:-1]:
             past_later.append(past_later[-1] & cases)
-        term = Term((), wanted | negatives)
+        term = Conjunction((), wanted | negatives)
         for selector, cases in zip(found.selectors, selected, strict=True):
             if term.cases.meets(past_later.pop()):
-                term = Term((*term.selectors, selector), term.cases & cases)
+                term = Conjunction((*term.selectors, selector), term.cases & cases)
         return term

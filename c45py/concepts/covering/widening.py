@@ -4,7 +4,7 @@ import cython
 import numpy as np
 
 from c45py.concepts.covering.bins import Selector
-from c45py.concepts.covering.terms import Term
+from c45py.concepts.covering.terms import Conjunction
 from c45py.core.arrays import view
 
 if cython.compiled:
@@ -50,7 +50,7 @@ class Widening:
         self.index, self.width = index, width
         self.trial = CoveredBox(view(np.zeros((len(index.nominal), 2), np.int32)))
 
-    def find(self, wanted: CaseSet, negatives: CaseSet) -> Term | None:
+    def find(self, wanted: CaseSet, negatives: CaseSet) -> Conjunction | None:
         self.wanted, self.negatives, self.in_play = wanted, negatives, wanted | negatives
         self.obstacles = []
         seed: Int = wanted.first()
@@ -69,7 +69,7 @@ class Widening:
                 if failures == PATIENCE:
                     break
         best: CoveredBox = beam[0]
-        return Term(self._selectors(best), best.cases)
+        return Conjunction(self._selectors(best), best.cases)
 
     def inseparable(self, wanted: CaseSet, negatives: CaseSet) -> list[int]:
         """The wanted cases that no term covers without a negative."""
