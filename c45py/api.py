@@ -19,7 +19,7 @@ from c45py.core.run import Run
 from c45py.core.schema import Schema
 from c45py.core.workers import available_cores
 from c45py.export.explanations import Explainer, explainer
-from c45py.export.formats import FORMATS, IMAGE_FORMATS, OPTIONS, Option, export_bytes, export_text
+from c45py.export.formats import FORMATS, IMAGE_FORMATS, OPTIONS, OptionValue, export_bytes, export_text
 from c45py.files.costs import CostOptions, with_costs
 from c45py.files.frames.cases import new_cases, training_cases
 from c45py.files.problem import load_problem, stream_cases
@@ -121,7 +121,7 @@ class FittedModel:
             raise InputError(f"no case has one of the model's classes, in a column `{self.schema.class_name}`")
         return scores_text(scores, self.model)
 
-    def export(self, to: str, **options: Option) -> str | bytes:
+    def export(self, to: str, **options: OptionValue) -> str | bytes:
         """What `c45py export` writes: bytes for `png` and `pdf`, or else text. Options: `depth`, `table`, `keep`."""
         if to not in FORMATS:
             raise InputError(f"{to!r} is not a format; choose from {', '.join(FORMATS)}")

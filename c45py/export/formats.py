@@ -30,10 +30,10 @@ OPTIONS = {"depth": ("dot", *IMAGE_FORMATS), "table": ("sql",), "keep": ("sql",)
 """The formats that each option applies to."""
 UNICODE_ONLY = {"json": "JSON", "sql": "SQL", "dot": "a picture"}
 
-Option = int | str | Sequence[str]
+OptionValue = int | str | Sequence[str]
 
 
-def export_text(model: Model, to: str, **options: Option) -> Iterable[str]:
+def export_text(model: Model, to: str, **options: OptionValue) -> Iterable[str]:
     writers = vars(import_module(f"c45py.{OWN_MODULES.get((model.kind, to), TEXT_FORMATS[to])}"))
     kind = model.family or model.kind
     write = writers.get(f"model_{to}") if to == "text" else writers.get(f"{kind}_{to}", writers.get(f"model_{to}"))
@@ -55,7 +55,7 @@ def _names(model: Model, everything: bool) -> Iterator[str]:
         yield from (schema.attributes[number].name, *schema.attributes[number].values)
 
 
-def export_bytes(model: Model, to: str, **options: Option) -> Iterable[bytes]:
+def export_bytes(model: Model, to: str, **options: OptionValue) -> Iterable[bytes]:
     if to in IMAGE_FORMATS:
         from c45py.export.picture import draw
 

@@ -10,7 +10,7 @@ from c45py.cli.options import example
 from c45py.cli.results import output_option, vetted, write_result
 from c45py.cli.saved import chosen_model, model_option
 from c45py.cli.source import file_option, source_from
-from c45py.export.formats import FORMATS, OPTIONS, Option, export_bytes
+from c45py.export.formats import FORMATS, OPTIONS, OptionValue, export_bytes
 from c45py.files.source import Source
 
 FORMAT_OF_SUFFIX = {f".{name}": name for name in FORMATS} | {".py": "python", ".gv": "dot", ".txt": "text", "": "text"}
@@ -46,7 +46,7 @@ def command(
     unpruned: bool,
     to: str | None,
     output: str | None,
-    **options: Option | None,
+    **options: OptionValue | None,
 ) -> None:
     """Write a saved model as text, data, a picture, SQL or Python."""
     to = to or FORMAT_OF_SUFFIX.get(Path(output or "").suffix.lower())
