@@ -104,7 +104,7 @@ class TreeTrace:
             + "\n"
         )
 
-    def _table(self, table: steps.Cells, labels: Sequence[str] = ()) -> str:
+    def _table(self, table: steps.ContingencyTable, labels: Sequence[str] = ()) -> str:
         """Rows with no labels show their numbers."""
         if not table:
             return ""

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, TypeAlias
 
-Cells: TypeAlias = list[list[float]]
+ContingencyTable: TypeAlias = list[list[float]]
 """Class weights of the unknowns, and then of each branch. Empty below verbosity 3."""
 
 
@@ -17,7 +17,7 @@ class NothingKnown(NamedTuple):
 
 class ValuesEvaluated(NamedTuple):
     attribute: int
-    table: Cells
+    table: ContingencyTable
     split_info: float
     gain: float
     gain_ratio: float | None
@@ -28,7 +28,7 @@ class GroupsEvaluated(NamedTuple):
     """After merging the single-class values, or when the groups are final."""
 
     final: bool
-    table: Cells
+    table: ContingencyTable
     split_info: float
     gain: float
     gain_ratio: float
@@ -39,7 +39,7 @@ class GroupsMerged(NamedTuple):
     pair: tuple[int, int]
     values: list[int]
     group_count: int
-    table: Cells
+    table: ContingencyTable
     split_info: float
     gain: float
     gain_ratio: float
@@ -47,7 +47,7 @@ class GroupsMerged(NamedTuple):
 
 class CutEvaluated(NamedTuple):
     midpoint: float
-    table: Cells
+    table: ContingencyTable
     gain: float
     gain_ratio: float
 
