@@ -59,14 +59,14 @@ class _Node(NamedTuple):
 
 
 def model_tree(cases: Cases, limits: Limits, run: Run) -> RegressionModel:
-    grower = _Grower(cases, limits, run)
+    grower = _ModelTreeGrower(cases, limits, run)
     while grower.waiting and len(grower.nodes) + 1 < 2 * grower.most_leaves:
         grower.divide(heapq.heappop(grower.waiting)[1])
         run.progress(Progress("Growing", len(grower.nodes) // 2, grower.most_leaves))
     return grower.model()
 
 
-class _Grower:
+class _ModelTreeGrower:
     """It works on standardised columns and targets."""
 
     def __init__(self, cases: Cases, limits: Limits, run: Run) -> None:
