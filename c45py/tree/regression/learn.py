@@ -49,7 +49,7 @@ class Limits(NamedTuple):
     constant: bool
 
 
-class _Node(NamedTuple):
+class _FittedNode(NamedTuple):
     start: int
     stop: int
     depth: int
@@ -85,7 +85,7 @@ class _ModelTreeGrower:
         self.least_gain = LEAST_CONSTANT_GAIN if limits.constant else LEAST_GAIN
         excess = max(len(self.training.usable) / FEW_ATTRIBUTES, 1) * max(self.weights.sum() / FEW_CASES, 1)
         self.least_gain += GAIN_PER_NAT * math.log(excess)
-        self.nodes: list[_Node] = []
+        self.nodes: list[_FittedNode] = []
         self.waiting: list[tuple[float, int]] = []
         """A heap of the leaves that have a test worth making, by their negated gains."""
         self._add(0, len(cases), None)
@@ -111,7 +111,7 @@ class _ModelTreeGrower:
         penalties += 1e-9 * self.weights[rows].sum()
         tree.cut[node] = best_cut(cells, table, branch, float(tree.cut[node]), self.limits.min_cases, penalties)
 
-    def _add(self, start: int, stop: int, parent: _Node | None) -> None:
+    def _add(self, start: int, stop: int, parent: _FittedNode | None) -> None:
         node, rows, depth = len(self.nodes), self.splitter.rows(start, stop), parent.depth + 1 if parent else 0
         columns = self.columns.standardised(self.cases.values[rows])
         model, sums = fit_node(columns, self.targets[rows], self.weights[rows], parent and parent.model)
@@ -119,7 +119,7 @@ class _ModelTreeGrower:
         if depth != self.limits.depth:
             gain = self.splitter.choose(node, start, sums, charge, model.chance_gain * model.variance)
         profit = gain - self.least_gain * model.variance
-        self.nodes.append(_Node(start, stop, depth, model, profit))
+        self.nodes.append(_FittedNode(start, stop, depth, model, profit))
         # Constants show an interaction only below a test that gains nothing, so that tree is grown in full, and pruned.
         if profit > (-np.inf if self.limits.constant else 0):
             heapq.heappush(self.waiting, (-gain, node))
