@@ -29,7 +29,7 @@ REMEMBERED_PATHS = 1 << 15
 ATTRIBUTES_NAMED = 3
 LONGEST_PATH_IN_FULL = 50
 
-Step: TypeAlias = tuple[int, Condition]
+PathStep: TypeAlias = tuple[int, Condition]
 """A node of the tree, and the condition of one of its branches."""
 
 
@@ -47,7 +47,7 @@ class TreeExplainer:
         self._tree, self._schema, self._test_values = model.tree, model.test_schema, model.test_values
         self._nodes, self._plain = outline(model), model.is_plain
         self._node_at = {node.index_in_tree: node for node in self._nodes}
-        self._short_cuts: dict[int, list[Step]] = {}  # paths to some deep nodes, so that no walk up is long
+        self._short_cuts: dict[int, list[PathStep]] = {}  # paths to some deep nodes, so that no walk up is long
         for node in self._nodes:
             if node.children and node.depth > LONGEST_PATH_IN_FULL and not node.depth % LONGEST_PATH_IN_FULL:
                 self._short_cuts[node.number] = self._path_to(node)
@@ -72,8 +72,8 @@ class TreeExplainer:
         path = self._path_to(self._node_at[leaf])
         return {test: condition_text(condition, self._schema, self._plain) for test, condition in path}
 
-    def _path_to(self, end: Node) -> list[Step]:
-        steps: list[Step] = []
+    def _path_to(self, end: Node) -> list[PathStep]:
+        steps: list[PathStep] = []
         node = end
         while node.parent is not None and node.condition and node.number not in self._short_cuts:
             steps.append((self._nodes[node.parent].index_in_tree, node.condition))
@@ -82,7 +82,7 @@ class TreeExplainer:
         return _tightest(path) if self._plain or end.depth > LONGEST_PATH_IN_FULL else path
 
 
-def _tightest(path: list[Step]) -> list[Step]:
+def _tightest(path: list[PathStep]) -> list[PathStep]:
     """Without the thresholds that a later one implies."""
     last = {(test.attribute, branch): place for place, (_, (test, branch)) in enumerate(path)}
     return [
