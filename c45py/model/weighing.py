@@ -54,10 +54,10 @@ class ThresholdWeighed(NamedTuple):
     left_share: float
 
 
-Step: TypeAlias = LeafReached | BranchTaken | AreaMeasured | ThresholdWeighed
+WeighingStep: TypeAlias = LeafReached | BranchTaken | AreaMeasured | ThresholdWeighed
 Ask: TypeAlias = Callable[[int, int], Answer]
 """Takes an attribute, and the node that needs it."""
-Trace: TypeAlias = Callable[[Step], None] | None
+Trace: TypeAlias = Callable[[WeighingStep], None] | None
 
 
 def weigh(tree: Tree, ask: Ask, trace: Trace = None) -> ClassWeights:

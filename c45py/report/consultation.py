@@ -5,7 +5,7 @@ from c45py.core.schema import Attribute, Schema
 from c45py.core.spelling import number_text
 from c45py.model.answers import NEGLIGIBLE, Answer, Chances, Span
 from c45py.model.ruleset import Rule
-from c45py.model.weighing import AreaMeasured, BranchTaken, ClassWeights, LeafReached, Step, ThresholdWeighed
+from c45py.model.weighing import AreaMeasured, BranchTaken, ClassWeights, LeafReached, ThresholdWeighed, WeighingStep
 
 CERTAIN = 1 - NEGLIGIBLE
 
@@ -26,7 +26,7 @@ def _answer_text(attribute: Attribute, answer: Span | Chances) -> str:
     )
 
 
-def step_text(step: Step, schema: Schema) -> str:
+def step_text(step: WeighingStep, schema: Schema) -> str:
     match step:
         case LeafReached(label, weight, cases):
             return "\tClass %s weight %g cases %g\n" % (schema.classes[label], weight, cases)
