@@ -8,6 +8,7 @@ from c45py.export.spreadsheet import csv_cell
 from c45py.validation.comparison import Standing
 from c45py.validation.cross_validation import CrossValidation
 from c45py.validation.measures import MEASURES, Measure
+from c45py.validation.scores import of_classes, of_numbers
 
 
 def comparison_json(standings: Sequence[Standing], by: Measure, measures: Mapping[str, Measure]) -> str:
@@ -24,7 +25,7 @@ def comparison_json(standings: Sequence[Standing], by: Measure, measures: Mappin
 
 
 def _class_record(result: CrossValidation, measures: Mapping[str, Measure]) -> dict[str, Any]:
-    by_class = result.pooled.by_class
+    by_class = of_classes(result.pooled).by_class
     return (
         _record(result)
         | {name: result.mean(measure) for name, measure in measures.items()}
@@ -35,7 +36,7 @@ def _class_record(result: CrossValidation, measures: Mapping[str, Measure]) -> d
 def _number_record(result: CrossValidation, measures: Mapping[str, Measure]) -> dict[str, Any]:
     rmse, figures = measures["rmse"], {name: result.mean(measure) for name, measure in measures.items()}
     folds = [
-        {"cases": scores.tested, "rmse": scores.rmse if scores.tested else None, "size": size}
+        {"cases": scores.tested, "rmse": of_numbers(scores).rmse if scores.tested else None, "size": size}
         for scores, size, *_ in result.folds
     ]
     return figures | {"standard_error": result.standard_error(rmse), "size": result.size, "folds": folds}
@@ -59,7 +60,7 @@ def summary_csv(results: Mapping[str, CrossValidation]) -> str:
 
 
 def _record(result: CrossValidation) -> dict[str, Any]:
-    folds = [{"cases": fold.scores.tested, "errors": fold.scores.errors, "size": fold.size} for fold in result.folds]
+    folds = [{"cases": each.tested, "errors": of_classes(each).errors, "size": size} for each, size, *_ in result.folds]
     return {"error": result.mean(), "standard_error": result.standard_error(), "size": result.size, "folds": folds}
 
 

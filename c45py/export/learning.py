@@ -6,6 +6,7 @@ from c45py.core.cases import Cases
 from c45py.model.base import Model
 from c45py.validation.estimate import Estimate
 from c45py.validation.measures import MEASURES
+from c45py.validation.scores import of_classes, of_numbers
 
 
 def learning_json(model: Model, training: Cases, estimate: Estimate | None, path: str) -> str:
@@ -37,7 +38,7 @@ def _target(model: Model, training: Cases) -> dict[str, object]:
 
 
 def _number_evaluation(estimate: Estimate) -> dict[str, object]:
-    scores = estimate.scores
+    scores = of_numbers(estimate.scores)
     own, baseline = (
         {"rmse": each.rmse, "mae": each.mae, "r_squared": scores.explained(each)}
         for each in (scores.errors, scores.baseline)
@@ -46,7 +47,7 @@ def _number_evaluation(estimate: Estimate) -> dict[str, object]:
 
 
 def _evaluation(estimate: Estimate) -> dict[str, object]:
-    scores = estimate.scores
+    scores = of_classes(estimate.scores)
     return {
         "method": estimate.method,
         "folds": estimate.folds,

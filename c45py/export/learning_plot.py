@@ -8,6 +8,7 @@ from matplotlib.ticker import PercentFormatter
 from c45py.export.canvas import GREY, legible, picture
 from c45py.model.base import Model
 from c45py.validation.estimate import Estimate
+from c45py.validation.scores import of_classes
 
 MOST_CURVES = 8
 MOST_POINTS = 2000
@@ -24,7 +25,7 @@ def _draw(figure: Figure, model: Model, estimate: Estimate) -> None:
     *sizes, roc, gains = figure.subplots(1, panels)
     for axes in sizes:
         _draw_sizes(axes, model, estimate)
-    curves = estimate.scores.curves
+    curves = of_classes(estimate.scores).curves
     rarest_first = sorted(curves, key=lambda label: curves[label].hits[-1])
     for label in rarest_first[:1] if len(curves) == 2 else sorted(rarest_first[-MOST_CURVES:]):
         points = np.unique(np.linspace(0, len(curves[label].hits) - 1, MOST_POINTS).astype(int))

@@ -7,10 +7,11 @@ from c45py.model.base import Model
 from c45py.report.scores import errors_text
 from c45py.validation.estimate import Estimate
 from c45py.validation.number_scores import NumberScores
+from c45py.validation.scores import of_numbers
 
 
 def plot(model: Model, estimate: Estimate, picture_format: str) -> bytes:
-    return picture(lambda figure: _draw(figure, model, estimate.scores), picture_format)
+    return picture(lambda figure: _draw(figure, model, of_numbers(estimate.scores)), picture_format)
 
 
 def _draw(figure: Figure, model: Model, scores: NumberScores) -> None:

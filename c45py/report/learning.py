@@ -24,6 +24,7 @@ from c45py.report.scores import (
 )
 from c45py.validation.estimate import Estimate
 from c45py.validation.number_scores import NumberScores
+from c45py.validation.scores import Scores
 
 MOST_MODEL_LINES = 70
 MOST_ATTRIBUTES_NAMED = 8
@@ -90,7 +91,7 @@ def _estimate_text(model: Model, estimate: Estimate) -> str:
         "cross-validation": f"{estimate.folds}-fold cross-validation",
     }
     text = f"\nEvaluation on unseen cases ({method[estimate.method]}):\n\n"
-    if schema.target is not None:
+    if not isinstance(scores, Scores):
         return text + _errors_text(model, scores)
     text += summary_text(scores, model)
     text += f"Always giving the commonest class would be wrong for {scores.commonest_class_error:.1%}\n"

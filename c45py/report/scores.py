@@ -32,7 +32,7 @@ def costs_text(model: Model, quoted: Callable[[str], str] = shown) -> str:
 
 
 def scores_text(scores: AnyScores, model: Model) -> str:
-    if model.schema.target is not None:
+    if not isinstance(scores, Scores):
         return f"Tested {count_text(scores.tested)}, {errors_text(scores)}\n"
     return f"{summary_text(scores, model)}\n{classes_text(scores, model.classes)}"
 

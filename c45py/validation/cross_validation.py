@@ -17,7 +17,7 @@ from c45py.learners.registry import check_takes_weights, check_target, fit
 from c45py.model.base import Model
 from c45py.validation.folds import Fold
 from c45py.validation.measures import MEASURES, Measure
-from c45py.validation.scores import AnyScores, Scores, evaluate, evaluate_sizes
+from c45py.validation.scores import AnyScores, Scores, evaluate, evaluate_sizes, pooled
 
 Result = TypeVar("Result")
 
@@ -69,7 +69,7 @@ class CrossValidation(NamedTuple):
 
     @property
     def pooled(self) -> AnyScores:
-        return reduce(lambda total, scores: total.plus(scores), (fold.scores for fold in self.folds))
+        return reduce(pooled, (fold.scores for fold in self.folds))
 
     @property
     def pooled_by_size(self) -> dict[int, Scores]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError, setting
 from c45py.core.text import nearest, shown
-from c45py.validation.scores import AnyScores, Scores
+from c45py.validation.scores import AnyScores, of_classes
 
 
 class Measure(NamedTuple):
@@ -61,8 +61,8 @@ def measure_named(text: str | None, cases: Cases) -> Measure:
         raise InputError(f"{setting('by')} {shown(given)} is not a class{nearest(given, classes)}")
     label = classes.index(given) if given else min(weights.nonzero()[0].tolist(), key=weights.__getitem__)
 
-    def figure(scores: Scores) -> float | None:
-        score = scores.by_class[label]
+    def figure(scores: AnyScores) -> float | None:
+        score = of_classes(scores).by_class[label]
         return (score.precision or 0.0) if name == "precision" else score.recall
 
     return Measure(f"{name.title()} of {classes[label]}", figure, -1)

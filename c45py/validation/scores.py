@@ -1,7 +1,7 @@
 """How well a model's answers match the known classes. A case counts as its weight."""
 
 from functools import reduce
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
 
 import numpy as np
 
@@ -15,13 +15,14 @@ from c45py.model.predictions import Predictions
 if TYPE_CHECKING:
     from c45py.model.regression import RegressionModel
     from c45py.validation.curves import Curve, ProbabilityTally
+    from c45py.validation.number_scores import NumberScores
 
 # A larger matrix could not be read, and would grow with the square of the classes.
 MOST_CLASSES_IN_MATRIX = 100
 PROBABILITIES_AT_ONCE = 1 << 21
 
-AnyScores: TypeAlias = Any
-"""`Scores` for a model of classes, and `NumberScores` for one of a number. Both have `tested` and `plus`."""
+AnyScores: TypeAlias = "Scores | NumberScores"
+"""`Scores` for a model of classes, and `NumberScores` for one of a number."""
 
 
 class ClassScore(NamedTuple):
@@ -131,6 +132,20 @@ class Scores(NamedTuple):
         """The mean over the classes, each against the rest."""
         areas = [curve.area for curve in self.curves.values()]
         return sum(areas) / len(areas) if areas else None
+
+
+def of_classes(scores: AnyScores) -> Scores:
+    assert isinstance(scores, Scores)
+    return scores
+
+
+def of_numbers(scores: AnyScores) -> "NumberScores":
+    assert not isinstance(scores, Scores)
+    return scores
+
+
+def pooled(one: AnyScores, other: AnyScores) -> AnyScores:
+    return one.plus(of_classes(other)) if isinstance(one, Scores) else one.plus(of_numbers(other))
 
 
 def count_errors(model: Model, cases: Cases, run: Run = QUIET) -> Scores:

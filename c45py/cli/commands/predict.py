@@ -25,7 +25,7 @@ from c45py.files.saved.models import remembered
 from c45py.files.source import Source
 from c45py.model.base import Model
 from c45py.report.scores import scores_text
-from c45py.validation.scores import AnyScores, scores_of
+from c45py.validation.scores import AnyScores, pooled, scores_of
 
 # Batches are cut to about this size, so that memory stays small however many classes there are.
 PROBABILITIES_PER_BATCH = 1 << 18
@@ -164,7 +164,7 @@ def _chunks(
 ) -> Iterator[bytes | memoryview]:
     """Leaves the scores so far in `totals`."""
 
-    def classify(batch: tuple[Cases, Kept]) -> tuple[AnyScores, memoryview]:
+    def classify(batch: tuple[Cases, Kept]) -> "tuple[AnyScores | None, memoryview]":
         cases, kept = batch
         predictions = model.predict(cases)
         scores = None if model.outcome == "cluster" else scores_of(model, cases, predictions)
@@ -179,7 +179,7 @@ def _chunks(
     results = (streamed_map(classify, _small(burst, model, pace), jobs) for _, burst in bursts)
     for scores, lines in chain.from_iterable(results):
         if scores:
-            totals[:] = [scores.plus(totals[0]) if totals else scores]
+            totals[:] = [pooled(scores, totals[0]) if totals else scores]
         yield opening + lines[layout.skipped :] if opening else lines
         opening = b""
     yield opening + layout.closing
