@@ -82,16 +82,28 @@ def _boxes(
     for node in reversed(nodes):
         leaves[node.number] = sum(leaves[child] for child in node.children) or 1
     yield OPENING + _title(model)
+    taking_unknowns = set(_taking_unknowns(model, nodes))
     for node in nodes:
         if depth is None or node.depth <= depth:
             yield f"  n{node.number} [{box(node, leaves[node.number], node.depth == depth)}]\n"
             if node.condition:
                 # As a node of its own, the label sits on its branch and no other branch can cross it.
                 attribute = schema.attributes[node.condition.test.attribute]
-                outcome = _outcome(node.condition, attribute, node.or_unknown, model.is_plain)
+                outcome = _outcome(node.condition, attribute, node.number in taking_unknowns, model.is_plain)
                 width = 0.7 + 5 * node.weight / (nodes[0].weight or 1)
                 yield f"  b{node.number} [label={outcome}, {BRANCH_STYLE}]\n"
                 yield f"  n{node.parent} -> b{node.number} -> n{node.number} [penwidth={width:.1f}]\n"
+
+
+def _taking_unknowns(model: TreeModel, nodes: list[Node]) -> Iterator[int]:
+    """The nodes whose branches unknowns take, but for those where a test above has shown the value to be known."""
+    known: dict[int, frozenset[int]] = {}
+    for node in nodes:
+        if node.test and (branch := model.tree.unknown_branch[node.index_in_tree]):
+            taker, above = node.children[branch - 1], known.get(node.number, frozenset())
+            known |= dict.fromkeys(node.children, above | {node.test.attribute}) | {taker: above}
+            if node.test.attribute not in above:
+                yield taker
 
 
 def rules_dot(model: RulesModel, depth: int | None = None) -> Iterator[str]:
@@ -133,15 +145,18 @@ def _answer(label: int, schema: Schema, remark: str) -> str:
 
 
 def _outcome(condition: Condition, attribute: Attribute, or_unknown: bool, plain: bool) -> str:
-    if condition.test.kind is TestKind.THRESHOLD:
+    if plain and condition.has_no_values:
+        return _stack("unknown", padding=2)
+    if condition.test.is_of_presence:
+        rows = ["known"]
+    elif condition.test.kind is TestKind.THRESHOLD:
         rows = [_signs(condition, outcome_text(condition, attribute))]
     elif plain and condition.is_the_rest:
         rows = ["known" if condition.opposite.has_no_values else "any other"]
     else:
         names = condition.value_names(attribute)
         rows = names if len(names) <= MOST_LINES else [", ".join(names)]
-    unknown = ["or unknown" if rows else "unknown"] * or_unknown
-    return _stack("<br/>".join(map(label_text, rows + unknown)), padding=2)
+    return _stack("<br/>".join([*map(label_text, rows), *[_faint("or unknown")] * or_unknown]), padding=2)
 
 
 def _signs(condition: Condition, text: str) -> str:

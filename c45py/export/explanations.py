@@ -83,7 +83,9 @@ class TreeExplainer:
 
 
 def _tightest(path: list[PathStep]) -> list[PathStep]:
-    """Without the thresholds that a later one implies."""
+    """Without the thresholds that a later one implies. Any real one implies that its value is known."""
+    cut = {test.attribute for _, (test, _) in path if not test.is_of_presence}
+    path = [(node, each) for node, each in path if not (each.test.is_of_presence and each.test.attribute in cut)]
     last = {(test.attribute, branch): place for place, (_, (test, branch)) in enumerate(path)}
     return [
         (node, condition)

@@ -121,9 +121,12 @@ def condition_record(condition: Condition, schema: Schema) -> dict[str, Any]:
     test = condition.test
     attribute = schema.attributes[test.attribute]
     if test.kind is TestKind.THRESHOLD:
+        start = {"attribute": attribute.name, "operator": ">" if condition.branch else "<="}
+        if test.is_of_presence:
+            text = {"cut_text": short(test.cut)} if attribute.has_form else {}
+            return {**start, "cut": test.cut, **text, "known": not condition.branch}
         text = {"cut_text": number_text(test.cut, attribute)} if attribute.has_form else {}
-        operator = ">" if condition.branch else "<="
-        return {"attribute": attribute.name, "operator": operator, "cut": _number(test.cut, attribute), **text}
+        return {**start, "cut": _number(test.cut, attribute), **text}
     return {"attribute": attribute.name, "operator": "in", "values": condition.value_names(attribute)}
 
 

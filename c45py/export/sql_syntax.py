@@ -13,6 +13,8 @@ SPLITTER = 2**29 + 1
 
 def check(condition: Condition, matcher: Matcher, column: str = "") -> str:
     test, column = condition.test, column or f"x{condition.test.attribute}"
+    if test.is_of_presence and not condition.branch:
+        return f"{column} IS NOT NULL"
     if test.kind is TestKind.THRESHOLD:
         return f"{column} {'>' if condition.branch else '<='} {bound(test.cut)}"
     texts = [literal(text) for text in matcher.texts(condition)] or ["NULL"]

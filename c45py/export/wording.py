@@ -50,8 +50,8 @@ def outcome_text(condition: Condition, attribute: Attribute) -> str:
 def condition_text(condition: Condition, schema: Schema, plain: bool = False) -> str:
     """If `plain`, a long group is named by the values that it lacks."""
     attribute = schema.attributes[condition.test.attribute]
-    if plain and condition.has_no_values:
-        return f"{attribute.name} is unknown"
+    if condition.test.is_of_presence or (plain and condition.has_no_values):
+        return f"{attribute.name} is {'unknown' if condition.has_no_values else 'known'}"
     if plain and condition.is_the_rest:
         others = condition.opposite.value_names(attribute)
         return attribute.name + (" not in {" + ", ".join(others) + "}" if others else " is known")

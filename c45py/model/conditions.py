@@ -6,6 +6,8 @@ from typing import NamedTuple
 from c45py.core.schema import Attribute
 
 MOST_VALUES_ALWAYS_LISTED = 6
+GREATEST_CUT = 3.4028234663852886e38
+"""The greatest float32. No number is above such a cut."""
 
 
 class TestKind(IntEnum):
@@ -28,6 +30,11 @@ class Test(NamedTuple):
     groups: tuple[tuple[int, ...], ...] = ()
     """For GROUPS, the values of each branch, ascending. No value is in two groups."""
 
+    @property
+    def is_of_presence(self) -> bool:
+        """Whether it is a threshold that only parts numbers from unknowns."""
+        return self.cut == GREATEST_CUT
+
 
 class Condition(NamedTuple):
     """An unknown value satisfies no condition."""
@@ -47,7 +54,9 @@ class Condition(NamedTuple):
 
     @property
     def has_no_values(self) -> bool:
-        """In a compact tree, such a branch is for unknowns alone."""
+        """In a tree that has a branch for unknowns, such a one is for them alone."""
+        if self.test.is_of_presence:
+            return self.branch == 1
         return self.test.kind is TestKind.GROUPS and not self.values
 
     @property

@@ -210,6 +210,9 @@ class TreePrinter:
 
     @cython.cfunc
     def _threshold(self, test: Int, branch: Int, depth: Int) -> cython.void:
+        if self.plain and self.nodes.tree.test(test).is_of_presence:
+            self._start_line(test, depth, IS_UNKNOWN if branch else IS_KNOWN)
+            return
         self._start_line(test, depth, ABOVE if branch else AT_MOST)
         self._cut(test, self.nodes.cut[test])
         self.text.repeat(self.pieces, SPACE, not self.plain)

@@ -7,7 +7,7 @@ import numpy as np
 
 from c45py.core.arrays import AnyArray, DoubleArray, IntArray, SingleArray
 from c45py.core.cases import Cases
-from c45py.model.conditions import TestKind
+from c45py.model.conditions import GREATEST_CUT, TestKind
 from c45py.model.tree import Tree
 
 FEW_VALUES = 10
@@ -21,7 +21,6 @@ FALSE_DISCOVERY_RATE = 0.1
 # All the values count if, together, their chi-squared is so many times that of chance, and so many deviations more.
 OVERDISPERSION, DEVIATIONS = 1.25, 4
 TELLING_SURPRISE = 10
-GREATEST = float(np.finfo(np.float32).max)
 
 
 class Recoding:
@@ -34,11 +33,14 @@ class Recoding:
         """For a nominal attribute, the new code of each value."""
         self.unknown_codes: dict[int, int] = {}
         """The new code of a nominal attribute's unknowns, or the branch of a continuous one's."""
+        self.ranges: dict[int, tuple[float, float]] = {}
+        """The least and the greatest real value of such a continuous one."""
         for number in sorted({*telling, *(n for n, each in enumerate(attributes) if len(each.values) > FEW_VALUES)}):
             values = values.copy() if values is cases.values else values
             column, count = values[:, number], len(attributes[number].values)
             if not count:
-                self.unknown_codes[number] = _fill_in(column, cases)
+                self.ranges[number] = float(np.nanmin(column)), float(np.nanmax(column))
+                self.unknown_codes[number] = _fill_in(column, *self.ranges[number], cases)
                 continue
             codes = np.nan_to_num(column, nan=count).astype(np.intp)
             groups = _groups(_table(codes, count + 1, cases)[:-1]) if count > FEW_VALUES else np.arange(count)
@@ -53,18 +55,35 @@ class Recoding:
     def restored(self, tree: Tree) -> Tree:
         """With tests of the real values."""
         kinds, starts, stops, parts = tree.kind.copy(), tree.groups_start.copy(), tree.groups_stop.copy(), [tree.groups]
-        unknown_branches = tree.unknown_branch.copy()
+        unknown_branches, cuts = tree.unknown_branch.copy(), tree.cut.copy()
         for number in sorted({*self.groups, *self.unknown_codes}):
             tests, size = np.flatnonzero((tree.attribute == number) & (tree.branches > 0)), sum(map(len, parts))
             grouped = (kinds[tests] == TestKind.GROUPS).any()
             if (code := self.unknown_codes.get(number)) is not None:
                 unknown_branches[tests] = 1 + (tree.groups[starts[tests] + code] if grouped else code)
+            if number in self.ranges:
+                # A cut beyond the real values only parts them from the unknowns, so no new number may cross it.
+                (low, high), own = self.ranges[number], cuts[tests]
+                cuts[tests] = np.where(own < low, -np.inf, np.where(own < high, own, GREATEST_CUT))
             if (groups := self.groups.get(number)) is not None and len(tests):
                 parts.append(tree.groups[starts[tests, None] + groups].ravel() if grouped else groups)
                 starts[tests] = size + grouped * len(groups) * np.arange(len(tests))
                 kinds[tests], stops[tests] = TestKind.GROUPS, starts[tests] + len(groups)
-        tree = tree._replace(kind=kinds, unknown_branch=unknown_branches)
-        return tree._replace(groups_start=starts, groups_stop=stops, groups=np.concatenate(parts))
+        tree = tree._replace(kind=kinds, cut=cuts, unknown_branch=unknown_branches)
+        return with_numbers_first(tree._replace(groups_start=starts, groups_stop=stops, groups=np.concatenate(parts)))
+
+
+def with_numbers_first(tree: Tree) -> Tree:
+    """Each test whose cut is -∞, for unknowns alone to take its first branch, is turned into one at `GREATEST_CUT`."""
+    turned = np.isneginf(tree.cut)
+    if not turned.any():
+        return tree
+    order, firsts = np.arange(tree.size, dtype=np.int32), tree.first_child[turned]
+    order[firsts], order[firsts + 1] = firsts + 1, firsts
+    tree, turned = tree.take(order), turned[order]
+    tree.cut[turned] = tree.lower[turned] = tree.upper[turned] = GREATEST_CUT
+    tree.unknown_branch[turned] = 2
+    return tree
 
 
 def _table(codes: AnyArray, count: int, cases: Cases) -> DoubleArray:
@@ -90,13 +109,13 @@ def _telling_unknowns(cases: Cases) -> list[int]:
     return [number for number in gappy if _surprises(_table(unknown[:, number], 2, cases)).max() > TELLING_SURPRISE]
 
 
-def _fill_in(column: SingleArray, cases: Cases) -> int:
+def _fill_in(column: SingleArray, low: float, high: float, cases: Cases) -> int:
     """Put the unknowns far beyond the end whose classes are more like theirs, and say which: 0 for the lower."""
-    unknown, low, high = np.isnan(column), float(np.nanmin(column)), float(np.nanmax(column))
+    unknown = np.isnan(column)
     table = _table(np.where(unknown, 2, column > low / 2 + high / 2), 3, cases)
     shares = table / np.maximum(table.sum(axis=1, keepdims=True), 1e-300)
     side, gap = int(np.square(shares[:2] - shares[2]).sum(axis=1).argmin()), max(high - low, abs(low), abs(high)) or 1
-    column[unknown] = min(high + gap, GREATEST) if side else max(low - gap, -GREATEST)
+    column[unknown] = min(high + gap, GREATEST_CUT) if side else max(low - gap, -GREATEST_CUT)
     return side
 
 

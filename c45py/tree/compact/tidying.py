@@ -6,9 +6,10 @@ from c45py.core.arrays import AnyArray, FlagArray, IntArray
 from c45py.core.cases import Cases
 from c45py.model.classify import TreeClassifier
 from c45py.model.compact import CompactModel
-from c45py.model.conditions import TestKind
+from c45py.model.conditions import GREATEST_CUT, TestKind
 from c45py.model.nodes import Nodes
 from c45py.model.tree import NO_BRANCH, Tree
+from c45py.tree.recoding import with_numbers_first
 
 
 def tidied(fitted: Tree, cases: Cases) -> CompactModel:
@@ -50,7 +51,7 @@ def _counted(fitted: Tree, cases: Cases) -> Tree:
         for branch in range(2):
             narrower = {} if groups is None else {attribute: groups == branch}
             waiting.append((first + branch, rows[branches == branch], possible | narrower))
-    return nodes.reachable()
+    return with_numbers_first(nodes.reachable())
 
 
 def _restate_test(
@@ -66,8 +67,10 @@ def _restate_test(
             groups[~possible] = NO_BRANCH
         return groups
     below, above = cells[known & (branches == 0)], cells[known & (branches == 1)]
-    if len(below):
-        tree.cut[node] = roundest_cut(float(below.max()), float(tree.cut[node]), float(above.min(initial=np.inf)))
+    if len(below) and len(above):
+        tree.cut[node] = roundest_cut(float(below.max()), float(tree.cut[node]), float(above.min()))
+    else:
+        tree.cut[node] = GREATEST_CUT if len(below) else -np.inf
     tree.lower[node] = tree.upper[node] = tree.cut[node]
     return None
 

@@ -13,6 +13,7 @@ from c45py.core.errors import InputError
 from c45py.core.run import Progress, Run
 from c45py.core.schema import Attribute, Kind
 from c45py.core.spelling import written_number
+from c45py.model.conditions import GREATEST_CUT
 from c45py.model.equations import FINEST_SHARE, Equation, round_equation, rounded
 from c45py.model.nodes import Nodes
 from c45py.model.regression import RegressionModel
@@ -92,11 +93,15 @@ class _ModelTreeGrower:
 
     def divide(self, node: int) -> None:
         start, stop, *_ = parent = self.nodes[node]
-        if len(self.columns.attribute) and not self.training.value_counts[self.tree.attribute[node]]:
+        if len(self.columns.attribute) and self._cuts_numbers(self.tree, node):
             self._move_cut(node)
         middle = self.splitter.divide(node, len(self.nodes), start, stop)
         self._add(start, middle, parent)
         self._add(middle, stop, parent)
+
+    def _cuts_numbers(self, tree: Tree, node: int) -> bool:
+        """Whether its test is a threshold with numbers on both sides."""
+        return not self.training.value_counts[tree.attribute[node]] and bool(tree.cut[node] < GREATEST_CUT)
 
     def _move_cut(self, node: int) -> None:
         (start, stop, _, model, *_), tree = self.nodes[node], self.tree
@@ -141,7 +146,7 @@ class _ModelTreeGrower:
             rows = self.splitter.rows(node.start, node.stop)
             if not tree.branches[number]:
                 equations[number] = self._equation(node.model, rows)
-            elif not self.training.value_counts[tree.attribute[number]]:
+            elif self._cuts_numbers(tree, number):
                 self._restate_cut(tree, number, rows)
         tree.label[:] = 0
         return RegressionModel.of(self.cases, tree, equations, self._bounds())

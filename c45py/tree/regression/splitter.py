@@ -6,7 +6,7 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import DoubleArray, IntArray, scratch, view
-from c45py.model.conditions import TestKind
+from c45py.model.conditions import GREATEST_CUT, TestKind
 from c45py.model.tree import NO_BRANCH, Tree
 from c45py.tree.training.prepared import Training
 
@@ -55,6 +55,7 @@ else:
 NATS_PER_VALUE = cython.declare(Double, 2)
 # A sweep asks for a case's sums so many cases before it needs them.
 ROWS_AHEAD = cython.declare(Int, 8)
+NO_NUMBER_ABOVE = cython.declare(Single, GREATEST_CUT)
 
 
 @cython.final
@@ -176,6 +177,8 @@ class VarianceSplitter:
                 row = position_of(self.rankings[offset + i]) - self.start
                 for j in range(len(self.whole)):
                     self.below[j] += self.sums[row, j]
+            if self.unknown[0] > 0:
+                self._try_boundary(self.stop)
 
     @cython.cfunc
     def _sweep_values(self, attribute: Int) -> IntArray:
@@ -247,6 +250,8 @@ class VarianceSplitter:
     @cython.cfunc
     @cython.exceptval(check=False)
     def _cut(self, attribute: Int) -> Single:
+        if self.place == self.stop:
+            return NO_NUMBER_ABOVE
         below: Double = self._ranked_value(attribute, self.place - 1)
         above: Double = self._ranked_value(attribute, self.place)
         halfway: Single = f32((below + above) / 2)
