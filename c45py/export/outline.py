@@ -36,7 +36,7 @@ class Node(NamedTuple):
 def outline(model: TreeModel) -> list[Node]:
     """Each node before its subtrees, and those in branch order, which is also the order of classifying."""
     tree, answers = model.tree, model.answers_at_nodes()
-    columns: list[Any] = [answers.labels, answers.probabilities, model.shares, tree.weight, tree.class_weights]
+    columns: list[Any] = [answers.labels, answers.probabilities, model.shares, tree.weight, tree.class_weights()]
     figures = list(zip(*(column.tolist() for column in columns), strict=True))
     branches, first_child = tree.branches.tolist(), tree.first_child.tolist()
     places_unknowns = tree.unknown_branch.any()

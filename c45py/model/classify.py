@@ -10,6 +10,7 @@ from c45py.model.tree import Tree
 if cython.compiled:
     from cython.cimports.c45py.core.machine import (
         Double,
+        Doubles,
         DoubleTable,
         Int,
         Ints,
@@ -20,7 +21,7 @@ if cython.compiled:
     )
     from cython.cimports.c45py.model.nodes import Nodes
 else:
-    from c45py.core.machine import Double, DoubleTable, Int, Ints, Single, Singles, SingleTable, f32
+    from c45py.core.machine import Double, Doubles, DoubleTable, Int, Ints, Single, Singles, SingleTable, f32
     from c45py.model.nodes import Nodes
 
 # So many cases go down the tree together; their rows stay in the nearest cache.
@@ -50,7 +51,7 @@ class TreeClassifier:
     def __init__(self, tree: Tree, values: SingleArray) -> None:
         self.nodes, self.blending = Nodes(tree), 0
         self.values = view(values)
-        self.sums = scratch(tree.class_weights.shape[1], np.float32)
+        self.sums = scratch(tree.tallies.class_count, np.float32)
         self.answers = scratch(tree.size, np.int32)  # a leaf's class plus 1, once a case has reached it
         self.waiting = scratch(tree.size, np.int32)
         self.waiting_weights = scratch(tree.size, np.float32)
@@ -148,8 +149,11 @@ class TreeClassifier:
         if self.nodes.weight[leaf] <= 0:
             self.sums[label] = f32(self.sums[label] + weight)
             return
-        for label in range(len(self.sums)):
-            share: Single = f32(f32(weight * self.nodes.class_weights[leaf, label]) / self.nodes.weight[leaf])
+        tally: Int = self.nodes.tally[leaf]
+        place: Int
+        for place in range(self.nodes.tally_starts[tally], self.nodes.tally_starts[tally + 1]):
+            label = self.nodes.tally_labels[place]
+            share: Single = f32(f32(weight * self.nodes.tally_weights[place]) / self.nodes.weight[leaf])
             self.sums[label] = f32(self.sums[label] + share)
 
     @cython.cfunc
@@ -200,8 +204,10 @@ def shrunk_shares(tree: Tree, damping: Double) -> SingleArray:
     Each step from a parent's shares of the classes to a child's is divided by 1 + damping / the parent's weight.
     """
     nodes: Nodes = Nodes(tree)
-    array = np.empty_like(tree.class_weights)
-    array[0] = tree.class_weights[0] / tree.weight[0]
+    array = np.empty((tree.size, nodes.class_count), np.float32)
+    array[0] = tree.class_weights([0]) / tree.weight[0]
+    steps: Doubles = scratch(nodes.class_count, np.float64)
+    place: Int
     shares: SingleTable = view(array)
     node: Int
     child: Int
@@ -210,11 +216,14 @@ def shrunk_shares(tree: Tree, damping: Double) -> SingleArray:
         parent: Double = nodes.weight[node]
         for child in range(nodes.first_child[node], nodes.first_child[node] + nodes.branches[node]):
             own: Double = nodes.weight[child]
+            if own > 0 and parent > 0:
+                for place in range(nodes.tally_starts[nodes.tally[child]], nodes.tally_starts[nodes.tally[child] + 1]):
+                    steps[nodes.tally_labels[place]] = nodes.tally_weights[place] / own
+                for place in range(nodes.tally_starts[nodes.tally[node]], nodes.tally_starts[nodes.tally[node] + 1]):
+                    steps[nodes.tally_labels[place]] -= nodes.tally_weights[place] / parent
             for label in range(nodes.class_count):
-                step: Double = 0
-                if own > 0 and parent > 0:
-                    step = nodes.class_weights[child, label] / own - nodes.class_weights[node, label] / parent
-                shares[child, label] = f32(max(0, shares[node, label] + step * parent / (parent + damping)))
+                shares[child, label] = f32(max(0, shares[node, label] + steps[label] * parent / (parent + damping)))
+                steps[label] = 0
     return array
 
 

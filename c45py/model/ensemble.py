@@ -17,7 +17,7 @@ from c45py.model.predictions import Predictions, softmax
 from c45py.model.summing import write_sums
 from c45py.model.sums import Sums, widened, widened_schema
 from c45py.model.tree import Tree
-from c45py.model.tree_model import checked_tree
+from c45py.model.tree_model import checked_tree, tree_parts
 
 # So many cases go through every tree together.
 CASES_AT_ONCE = 1 << 13
@@ -54,7 +54,7 @@ class Member(NamedTuple):
         if votes is None:
             pure = (tree.errors[leaves] == 0) & (tree.weight[leaves] > 0)
             labels, rows[leaves[pure]] = np.unique(tree.label[leaves[pure]], return_inverse=True)
-            leaves, mixed = leaves[~pure], tree.class_weights[leaves[~pure]]
+            leaves, mixed = leaves[~pure], tree.class_weights(leaves[~pure])
             whole = labels[:, None] == np.arange(mixed.shape[1])
             table = np.concatenate([whole, mixed / mixed.sum(axis=1, keepdims=True)], dtype=np.float32)
         else:
@@ -145,15 +145,15 @@ def _all(values: SingleArray) -> IntArray:
 
 def _bare_tree(arrays: Sequence[Any]) -> Tree:
     zeros = np.zeros(len(arrays[0]), np.int32)
-    blank = Tree._make(zeros.view(array.dtype) for array in Tree.blank(0, 1))
-    fields = dict(zip(TREE_FIELDS, arrays, strict=True))
-    return blank._replace(class_weights=blank.weight[:, None], **fields)
+    *blanks, tallies = Tree.blank(0, 1)
+    blank = Tree._make([*(zeros.view(np.asarray(array).dtype) for array in blanks), tallies])
+    return blank._replace(**dict(zip(TREE_FIELDS, arrays, strict=True)))
 
 
 def _checked_member(arrays: Sequence[Any], schema: Schema) -> Member:
     *others, votes, rows = arrays
     sums, tree = Sums._make(others[len(TREE_FIELDS) :]).checked(schema), _bare_tree(others[: len(TREE_FIELDS)])
-    checked_tree(tree._asdict(), Schema(widened_schema(schema, [""] * sums.size).attributes, ("",)))
+    checked_tree(tree_parts(tree), Schema(widened_schema(schema, [""] * sums.size).attributes, ("",)))
     require(votes.dtype == np.float32 and votes.shape[1:] == (len(schema.classes),) and np.isfinite(votes).all())
     require(rows.dtype == np.int32 and rows.shape == (tree.size,) and 0 <= rows.min() <= rows.max() < len(votes))
     require(votes.min() >= 0)

@@ -3,13 +3,14 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import view
+from c45py.core.arrays import scratch, sparse_zeros, view
 from c45py.model import conditions
-from c45py.model.tree import Tree
+from c45py.model.tree import MOST_TALLIED, Tallies, Tree
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import make_entry, number_of
     from cython.cimports.c45py.core.machine import (
+        Doubles,
         Flag,
         Int,
         Ints,
@@ -24,7 +25,20 @@ if cython.compiled:
     )
 else:
     from c45py.core.entries import make_entry, number_of
-    from c45py.core.machine import Flag, Int, Ints, Single, Singles, SingleTable, Words, f32, isnan, prefetch, trunc
+    from c45py.core.machine import (
+        Doubles,
+        Flag,
+        Int,
+        Ints,
+        Single,
+        Singles,
+        SingleTable,
+        Words,
+        f32,
+        isnan,
+        prefetch,
+        trunc,
+    )
 
 LEAF = cython.declare(Int, conditions.TestKind.LEAF)
 THRESHOLD = cython.declare(Int, conditions.TestKind.THRESHOLD)
@@ -34,19 +48,18 @@ GROUPS = cython.declare(Int, conditions.TestKind.GROUPS)
 @cython.final
 @cython.cclass
 class Nodes:
-    """Shares its arrays with the tree, so a change shows in both."""
+    """Shares its arrays with the tree, so a change shows in both. But new class weights show only in `tallied`."""
 
     def __init__(self, tree: Tree) -> None:
         self.point_at(tree)
 
     def point_at(self, tree: Tree) -> None:
         self.tree = tree
-        self.class_count: Int = tree.class_weights.shape[1]
         self.kind: Ints = view(tree.kind)
         self.label: Ints = view(tree.label)
         self.weight: Singles = view(tree.weight)
         self.errors: Singles = view(tree.errors)
-        self.class_weights: SingleTable = view(tree.class_weights)
+        self.tally: Ints = view(tree.tally)
         self.attribute: Ints = view(tree.attribute)
         self.branches: Ints = view(tree.branches)
         self.first_child: Ints = view(tree.first_child)
@@ -57,6 +70,17 @@ class Nodes:
         self.groups_start: Ints = view(tree.groups_start)
         self.groups_stop: Ints = view(tree.groups_stop)
         self.groups: Ints = view(tree.groups)
+        self.class_count: Int = tree.tallies.class_count
+        self.tally_count: Int = tree.tallies.size
+        self.tally_starts: Ints = view(tree.tallies.starts)
+        self.tally_labels: Ints = view(tree.tallies.labels)
+        self.tally_weights: Singles = view(tree.tallies.weights)
+
+    def tallied(self) -> Tree:
+        """The tree, with the class weights that have been set."""
+        starts, used = np.asarray(self.tally_starts)[: self.tally_count + 1], self.tally_starts[self.tally_count]
+        labels, weights = np.asarray(self.tally_labels)[:used], np.asarray(self.tally_weights)[:used]
+        return self.tree._replace(tallies=Tallies(self.class_count, starts, labels, weights))
 
     def branch_of(self, node: Int, value: Single) -> Int:
         """The branch that a value takes, or -1 if it has none."""
@@ -101,8 +125,62 @@ class Nodes:
                     still_moving += 1
             count = still_moving
 
+    def class_weight(self, node: Int, label: Int) -> Single:
+        place: Int
+        for place in range(self.tally_starts[self.tally[node]], self.tally_starts[self.tally[node] + 1]):
+            if self.tally_labels[place] == label:
+                return self.tally_weights[place]
+        return 0
+
+    def set_class_weights(self, node: Int, weights: Doubles) -> cython.void:
+        """From a weight for each class. There must be room for a tally."""
+        place: Int = self.tally_starts[self.tally_count]
+        label: Int
+        for label in range(self.class_count):
+            self.tally_labels[place], self.tally_weights[place] = label, f32(weights[label])
+            place += weights[label] != 0
+        self.tally[node] = self.tally_count
+        self.tally_count += 1
+        self.tally_starts[self.tally_count] = place
+
+    def has_room_for_tally(self) -> Flag:
+        spare: Int = len(self.tally_labels) - self.tally_starts[self.tally_count]
+        return spare >= self.class_count and self.tally_count + 1 < len(self.tally_starts)
+
+    def make_room_for_tallies(self) -> None:
+        if not self.has_room_for_tally():
+            self.pack_tallies(self.tally_starts[self.tally_count] // 2 + len(self.kind) + self.class_count)
+
+    def pack_tallies(self, spare: Int) -> None:
+        """Keep only those that nodes have, in the order of the nodes, with room for so many more rows and weights."""
+        old_starts: Ints = self.tally_starts
+        if old_starts[self.tally_count] + spare > MOST_TALLIED:
+            raise MemoryError
+        starts: Ints = view(sparse_zeros(self.tally_count + 1 + spare, np.int32))
+        labels: Ints = view(label_array := sparse_zeros(old_starts[self.tally_count] + spare, np.int32))
+        weights: Singles = view(sparse_zeros(len(labels), np.float32))
+        renumbered: Ints = scratch(self.tally_count, np.int32)
+        count: Int = 1
+        used: Int = 0
+        node: Int
+        place: Int
+        with cython.nogil:
+            for node in range(len(self.tally)):
+                row: Int = self.tally[node]
+                if not row:
+                    continue
+                if not renumbered[row]:
+                    for place in range(old_starts[row], old_starts[row + 1]):
+                        labels[used], weights[used] = self.tally_labels[place], self.tally_weights[place]
+                        used += 1
+                    renumbered[row], starts[count + 1] = count, used
+                    count += 1
+                self.tally[node] = renumbered[row]
+        self.tally_count, self.tally_starts, self.tally_weights = count, starts, weights
+        self.tally_labels = view(label_array[: used + spare])
+
     def errors_as_leaf(self, node: Int) -> Single:
-        return f32(self.weight[node] - self.class_weights[node, self.label[node]])
+        return f32(self.weight[node] - self.class_weight(node, self.label[node]))
 
     def make_leaf(self, node: Int) -> cython.void:
         self.kind[node] = LEAF
@@ -121,9 +199,7 @@ class Nodes:
         self.unknown_branch[target] = self.unknown_branch[source]
         self.groups_start[target] = self.groups_start[source]
         self.groups_stop[target] = self.groups_stop[source]
-        label: Int
-        for label in range(self.class_count):
-            self.class_weights[target, label] = self.class_weights[source, label]
+        self.tally[target] = self.tally[source]
 
     def reachable(self, in_place: bool = False) -> Tree:
         """A new tree without the nodes that have been cut off. A node's subtrees stay close together.
@@ -149,5 +225,8 @@ class Nodes:
             waiting_count += branches
         for node in range(size if in_place else 0):
             self.copy(kept[node], node)
-        tree = self.tree.first(size, len(self.groups)) if in_place else self.tree.take(kept_array[:size])
-        return tree._replace(first_child=first_child_array[:size].copy())
+        tree = self.tallied().first(size, len(self.groups)) if in_place else self.tallied().take(kept_array[:size])
+        tree.first_child[:] = first_child_array[:size]
+        closed_up: Nodes = Nodes(tree)
+        closed_up.pack_tallies(0)
+        return closed_up.tallied()

@@ -99,4 +99,4 @@ class PathFinder:
     def _purity(self, leaf: Int, label: Int) -> Double:
         if self.nodes.weight[leaf] <= 0:
             return self.nodes.label[leaf] == label
-        return cython.cast(Double, self.nodes.class_weights[leaf, label]) / self.nodes.weight[leaf]
+        return cython.cast(Double, self.nodes.class_weight(leaf, label)) / self.nodes.weight[leaf]

@@ -65,12 +65,12 @@ class RegressionModel(TreeModel):
         for node in reversed(range(tree.size)):
             if tree.branches[node]:
                 rows[node] = np.concatenate([rows[child] for child in tree.children(node)])
-            tree.weight[node] = tree.class_weights[node] = weight = weights[rows[node]].sum()
+            tree.weight[node] = weight = weights[rows[node]].sum()
             tree.errors[node] = min(np.sqrt(squares[rows[node]].sum() / weight), np.finfo(np.float32).max)
             means[node], spreads[node] = cases.target_moments(rows[node])
             for child in tree.children(node):
                 rows[child] = order[:0]
-        return model
+        return replace(model, tree=tree.with_class_weights(tree.weight[:, None]))
 
     @property
     def size(self) -> int:

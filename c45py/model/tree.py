@@ -4,14 +4,64 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.core.arrays import IntArray, SingleArray, sparse_zeros
+from c45py.core.arrays import AnyArray, IntArray, LongArray, SingleArray, sparse_zeros
 from c45py.model.conditions import Test, TestKind
 
 NO_BRANCH = -1
+MOST_TALLIED = 2**31 - 1
+
+
+class Tallies(NamedTuple):
+    """Weights by class, as the compressed rows of a sparse matrix, since most nodes have few of the classes.
+
+    Row 0 is empty. No row is ever changed, so nodes and trees can share them.
+    """
+
+    class_count: int
+    starts: IntArray
+    """Of each row, and of none after the last."""
+    labels: IntArray
+    """Rising in each row."""
+    weights: SingleArray
+
+    @staticmethod
+    def blank(class_count: int) -> "Tallies":
+        return Tallies(class_count, np.zeros(2, np.int32), np.zeros(0, np.int32), np.zeros(0, np.float32))
+
+    @staticmethod
+    def joined(parts: "list[Tallies]") -> "Tallies":
+        class_counts, starts, labels, weights = zip(*parts, strict=True)
+        if sum(map(len, labels)) > MOST_TALLIED:
+            raise MemoryError
+        all_starts = np.concatenate([starts[0][:1], *map(np.diff, starts)]).cumsum(dtype=np.int32)
+        return Tallies(class_counts[0], all_starts, np.concatenate(labels), np.concatenate(weights))
+
+    @property
+    def size(self) -> int:
+        return len(self.starts) - 1
+
+    def rows(self) -> LongArray:
+        """The row of each weight."""
+        return np.arange(self.size).repeat(np.diff(self.starts))
+
+    def heaviest(self) -> SingleArray:
+        """The greatest weight in each row."""
+        heaviest = np.zeros(self.size, np.float32)
+        np.maximum.at(heaviest, self.rows(), self.weights)
+        return heaviest
+
+    def dense(self, rows: IntArray) -> SingleArray:
+        """These rows, with a column for each class."""
+        stops = self.starts[rows + 1]
+        lengths = stops - self.starts[rows]
+        places = np.arange(lengths.sum()) + (stops - lengths.cumsum()).repeat(lengths)
+        table = np.zeros((len(rows), self.class_count), np.float32)
+        table[np.arange(len(rows)).repeat(lengths), self.labels[places]] = self.weights[places]
+        return table
 
 
 class Tree(NamedTuple):
-    """Each array but the last has an entry for each node.
+    """Each field but the last two has an entry for each node.
 
     Node 0 is the root. A node's children stand side by side, in branch order, somewhere after it.
     """
@@ -21,7 +71,8 @@ class Tree(NamedTuple):
     weight: SingleArray
     errors: SingleArray
     """On the training cases before pruning; the pessimistic estimate after it."""
-    class_weights: SingleArray
+    tally: IntArray
+    """Its row of `tallies`. A leaf that no case reaches shows its parent's."""
     attribute: IntArray
     branches: IntArray
     """0 for a leaf."""
@@ -36,24 +87,29 @@ class Tree(NamedTuple):
     groups_stop: IntArray
     groups: IntArray
     """From a group test's start to its stop: the branch that each value takes, or NO_BRANCH."""
+    tallies: Tallies
 
     @staticmethod
     def blank(size: int, classes: int) -> "Tree":
         """So many leaves of no weight."""
-        kind, label, attribute, branches, first_child, *others = sparse_zeros((8, size), np.int32)
+        kind, label, tally, attribute, branches, first_child, *others = sparse_zeros((9, size), np.int32)
         weight, errors, *cuts = sparse_zeros((5, size), np.float32)
-        leaves = kind, label, weight, errors, sparse_zeros((size, classes), np.float32)
-        return Tree._make([*leaves, attribute, branches, first_child, *cuts, *others, np.zeros(0, np.int32)])
+        nodes = kind, label, weight, errors, tally, attribute, branches, first_child, *cuts, *others
+        return Tree._make([*nodes, np.zeros(0, np.int32), Tallies.blank(classes)])
 
     @staticmethod
     def joined(trees: "list[Tree]") -> "Tree":
-        """The trees' nodes, one tree after another, each still pointing at its own children and groups."""
-        forest = Tree._make(map(np.concatenate, zip(*trees, strict=True)))
+        """The trees' nodes, one tree after another, each still pointing at its own children, groups and tally."""
+        *arrays, tallies = zip(*trees, strict=True)
+        forest = Tree._make([*map(np.concatenate, arrays), Tallies.joined(list(tallies))])
         sizes = [tree.size for tree in trees]
-        forest.first_child[:] += np.cumsum([0, *sizes[:-1]], dtype=np.int32).repeat(sizes)
-        offsets = np.cumsum([0, *(len(tree.groups) for tree in trees[:-1])], dtype=np.int32).repeat(sizes)
-        forest.groups_start[:] += offsets
-        forest.groups_stop[:] += offsets
+        for pointers, lengths in (
+            (forest.first_child, sizes),
+            (forest.groups_start, [len(tree.groups) for tree in trees]),
+            (forest.groups_stop, [len(tree.groups) for tree in trees]),
+            (forest.tally, [tree.tallies.size for tree in trees]),
+        ):
+            pointers[:] += np.cumsum([0, *lengths[:-1]], dtype=np.int32).repeat(sizes)
         return forest
 
     @property
@@ -62,22 +118,41 @@ class Tree(NamedTuple):
 
     def first(self, size: int, groups_size: int) -> "Tree":
         """A view of the first nodes."""
-        return Tree._make([*(array[:size] for array in self[:-1]), self.groups[:groups_size]])
+        return Tree._make([*(array[:size] for array in self[:-2]), self.groups[:groups_size], self.tallies])
 
     def resized(self, size: int, groups_size: int) -> "Tree":
         """A copy with room for so many nodes, filled up with leaves of no weight."""
-        copy = Tree.blank(size, self.class_weights.shape[1])._replace(groups=sparse_zeros(groups_size, np.int32))
-        for new, old in zip(copy, self, strict=True):
+        copy = Tree.blank(size, 1)._replace(groups=sparse_zeros(groups_size, np.int32), tallies=self.tallies)
+        for new, old in zip(copy[:-1], self[:-1], strict=True):
             new[: len(old)] = old
         return copy
 
     def take(self, nodes: IntArray) -> "Tree":
         """A copy of these nodes' entries. Their `first_child` is left for the caller to put right."""
-        return Tree._make([*(array.take(nodes, axis=0) for array in self[:-1]), self.groups.copy()])
+        return Tree._make([*(array.take(nodes, axis=0) for array in self[:-2]), self.groups.copy(), self.tallies])
+
+    def class_weights(self, nodes: AnyArray | list[int] | slice = slice(None)) -> SingleArray:
+        """A row for each of these nodes, with a column for each class."""
+        return self.tallies.dense(self.tally[nodes])
+
+    def with_class_weights(self, table: AnyArray) -> "Tree":
+        """From such a row for every node."""
+        nodes, labels = table.nonzero()
+        starts = nodes.searchsorted(np.arange(-1, len(table) + 1)).astype(np.int32)
+        tallies = Tallies(table.shape[1], starts, labels.astype(np.int32), table[nodes, labels].astype(np.float32))
+        return self._replace(tally=np.arange(1, len(table) + 1, dtype=np.int32), tallies=tallies)
+
+    def weights_of(self, labels: IntArray) -> SingleArray:
+        """Each node's weight of the one class that is given for it."""
+        count = np.int64(self.tallies.class_count)
+        cells, wanted = self.tallies.rows() * count + self.tallies.labels, self.tally * count + labels
+        places = cells.searchsorted(wanted)
+        weights: SingleArray = np.pad(self.tallies.weights, (0, 1))[places] * (np.r_[cells, -1][places] == wanted)
+        return weights
 
     def labelled(self, labels: IntArray) -> "Tree":
         """With these classes at its nodes, and the errors that they make on the training cases."""
-        errors = np.maximum(self.weight - self.class_weights[np.arange(self.size), labels], 0) * (self.weight > 0)
+        errors = np.maximum(self.weight - self.weights_of(labels), 0) * (self.weight > 0)
         for node in np.flatnonzero(self.branches)[::-1].tolist():
             errors[node] = errors[self.first_child[node] : self.first_child[node] + self.branches[node]].sum()
         return self._replace(label=labels, errors=errors)

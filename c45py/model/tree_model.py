@@ -14,10 +14,11 @@ from c45py.model.base import Model, require
 from c45py.model.classify import blended, classify, shrunk_shares
 from c45py.model.conditions import TestKind
 from c45py.model.predictions import Predictions
-from c45py.model.tree import NO_BRANCH, Tree
+from c45py.model.tree import NO_BRANCH, Tallies, Tree
 
 # Probabilities are damped by the square root of twice the mean class's weight, counting at most so many cases.
 MOST_DAMPING_CASES = 2500
+TALLY_PARTS = ("tally_starts", "tally_labels", "tally_weights")
 
 
 class Trial(NamedTuple):
@@ -60,7 +61,7 @@ class TreeModel(Model):
         """Each node's class probabilities, shrunk towards its ancestors'."""
         cases, classes = (
             min(float(self.tree.weight[0]), MOST_DAMPING_CASES),
-            np.count_nonzero(self.tree.class_weights[0]),
+            np.count_nonzero(self.tree.class_weights([0])),
         )
         return shrunk_shares(self.tree, (2 * cases / max(int(classes), 1)) ** 0.5)
 
@@ -81,7 +82,7 @@ class TreeModel(Model):
     def answers_at_nodes(self) -> Predictions:
         """What a case would get if it ended at each node."""
         tree, empty = self.tree, self.tree.weight <= 0
-        by_counts = (tree.class_weights / np.where(empty, np.float32(1), tree.weight)[:, None]).argmax(axis=1)
+        by_counts = (tree.class_weights() / np.where(empty, np.float32(1), tree.weight)[:, None]).argmax(axis=1)
         return self._answers(np.where(empty, tree.label, by_counts), self.shares.astype(np.float64))
 
     def _answers(self, by_counts: IntArray, shares: DoubleArray) -> Predictions:
@@ -132,10 +133,11 @@ class UnprunedTrees(TreeModel):
 
 def information_gains(tree: Tree, attributes: int) -> DoubleArray:
     """The bits that each attribute's tests gain on the training cases."""
-    cells = np.flatnonzero(tree.class_weights > 0)
-    nodes, weights = cells // tree.class_weights.shape[1], tree.class_weights.ravel()[cells].astype(np.float64)
-    totals = np.bincount(nodes, weights, tree.size)
-    information = np.bincount(nodes, weights * np.log2(totals[nodes] / weights), tree.size) * (tree.weight > 0)
+    tallies, present = tree.tallies, tree.tallies.weights > 0
+    rows, weights = tallies.rows()[present], tallies.weights[present].astype(np.float64)
+    totals = np.bincount(rows, weights, tallies.size)
+    information = np.bincount(rows, weights * np.log2(totals[rows] / weights), tallies.size)[tree.tally]
+    information = information * (tree.weight > 0)
     tests, sums = np.flatnonzero(tree.branches), np.r_[0, information.cumsum()]
     left = sums[tree.first_child[tests] + tree.branches[tests]] - sums[tree.first_child[tests]]
     gains = np.bincount(tree.attribute[tests], np.maximum(information[tests] - left, 0), attributes)
@@ -147,22 +149,46 @@ def _tested(tree: Tree) -> set[int]:
 
 
 def tree_parts(tree: Tree) -> dict[str, Any]:
-    return {name: array for name, array in tree._asdict().items() if name != "unknown_branch" or array.any()}
+    parts = tree._asdict() | dict(zip(TALLY_PARTS, tree.tallies[1:], strict=True))
+    del parts["tallies"]
+    return {name: array for name, array in parts.items() if name != "unknown_branch" or array.any()}
+
+
+def _tree_of(parts: dict[str, Any], class_count: int) -> Tree:
+    fields = {"unknown_branch": np.zeros_like(parts["branches"])} | parts
+    if (table := fields.pop("class_weights", None)) is None:
+        tallies = Tallies(class_count, *map(fields.pop, TALLY_PARTS))
+        return Tree(**fields, tallies=tallies)
+    # Up to version 4, a model file had a weight for each node and class.
+    require(table.dtype == np.float32 and table.shape[1:] == (class_count,))
+    return Tree(**fields, tally=fields["kind"], tallies=Tallies.blank(class_count)).with_class_weights(table)
+
+
+def _check_tallies(tree: Tree) -> None:
+    _, starts, labels, weights = tallies = tree.tallies
+    require([(each.dtype, each.ndim) for each in tallies[1:]] == [(each.dtype, 1) for each in Tallies.blank(1)[1:]])
+    require(starts[0] == starts[1] == 0 and (starts[:-1] <= starts[1:]).all())
+    require(starts[-1] == len(labels) == len(weights) and 0 <= tree.tally.min() <= tree.tally.max() < tallies.size)
+    require(((labels >= 0) & (labels < tallies.class_count) & (weights >= 0) & np.isfinite(weights)).all())
+    rows = tallies.rows()
+    require(((labels[:-1] < labels[1:]) | (rows[:-1] < rows[1:])).all())
 
 
 def checked_tree(parts: dict[str, Any], schema: Schema) -> Tree:
     """Raises ValueError unless every index that a kernel takes from it is in range, and every path ends."""
-    tree = Tree(**{"unknown_branch": np.zeros_like(parts["branches"])} | parts)
-    for array, like in zip(tree, Tree.blank(1, len(schema.classes)), strict=True):
-        require(array.dtype == like.dtype and array.ndim == like.ndim and array.shape[1:] == like.shape[1:])
+    tree = _tree_of(parts, len(schema.classes))
+    for array, like in zip(tree[:-1], Tree.blank(1, 1)[:-1], strict=True):
+        require(array.dtype == like.dtype and array.ndim == 1)
         require(array is tree.groups or len(array) == tree.size)
         # Under release 8's quirks, a soft threshold's bounds can overflow.
         require(array is tree.lower or array is tree.upper or np.isfinite(array).all())
-    require(tree.weight[0] > 0 and min(tree.weight.min(), tree.class_weights.min(), tree.branches.min()) >= 0)
+    require(tree.weight[0] > 0 and min(tree.weight.min(), tree.branches.min()) >= 0)
+    _check_tallies(tree)
+    heaviest = tree.tallies.heaviest()[tree.tally]
     # A class's share of its node may pass 1 by rounding, but must not overflow.
-    require((tree.class_weights.max(axis=1) / 2**20 <= tree.weight)[tree.weight > 0].all())
+    require((heaviest / 2**20 <= tree.weight)[tree.weight > 0].all())
     # Trees that vote or predict numbers have one nameless class, and keep no weights of it.
-    require(schema.classes == ("",) or tree.class_weights[tree.branches == 0].any())
+    require(schema.classes == ("",) or heaviest[tree.branches == 0].any())
     require(0 <= tree.label.min() <= tree.label.max() < len(schema.classes))
     require(0 <= tree.attribute.min() <= tree.attribute.max() < max(len(schema.attributes), 1))
     require(np.array_equal(tree.kind == TestKind.LEAF, tree.branches == 0))

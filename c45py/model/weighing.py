@@ -106,9 +106,11 @@ class _Consultation:
         if cases <= 0:
             self.sums[own] = f32(self.sums[own] + weight)
             return
-        label: Int
-        for label in range(len(self.sums)):
-            self.sums[label] = f32(self.sums[label] + f32(f32(weight * self.nodes.class_weights[leaf, label]) / cases))
+        tally: Int = self.nodes.tally[leaf]
+        place: Int
+        for place in range(self.nodes.tally_starts[tally], self.nodes.tally_starts[tally + 1]):
+            label: Int = self.nodes.tally_labels[place]
+            self.sums[label] = f32(self.sums[label] + f32(f32(weight * self.nodes.tally_weights[place]) / cases))
         accuracy: Single = f32(1 - f32(self.nodes.errors[leaf] / cases))
         self.low_sums[own] = f32(self.low_sums[own] + f32(weight * accuracy))
 

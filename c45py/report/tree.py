@@ -192,7 +192,7 @@ class TreePrinter:
         self.text.put(self.pieces, FIRST_CLASS + self.nodes.label[leaf])
         self.text.put(self.pieces, OPEN_WEIGHTS)
         if self.plain:
-            weight, own = float(self.nodes.weight[leaf]), float(self.nodes.class_weights[leaf, self.nodes.label[leaf]])
+            weight, own = float(self.nodes.weight[leaf]), float(self.nodes.class_weight(leaf, self.nodes.label[leaf]))
             self.text.put_bytes(f"{own / weight:.0%} of {round(weight, 1):,.1f}".removesuffix(".0").encode() + b")")
             return
         self.text.put_tenths(self.nodes.weight[leaf])

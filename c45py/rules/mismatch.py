@@ -22,11 +22,11 @@ class MismatchError(InputError):
 def check_counts(cases: Cases, forest: Forest, reached: IntArray, guesses: int) -> None:
     """`reached` is each case's leaf in the first tree. The cases that guessed a branch may be at any leaf."""
     nodes, counts = forest.nodes, cases.class_counts()
-    for label, weight in enumerate(nodes.class_weights[forest.roots].max(axis=0).tolist()):
+    for label, weight in enumerate(nodes.class_weights(forest.roots).max(axis=0).tolist()):
         if weight > counts[label] * (DRIFT if weight >= 2**24 else 1) + SLACK:
             name = cases.schema.classes[label]
             raise MismatchError(f"it has {weight:.0f} cases of class {name}, and the data have {counts[label]}")
     leaves = forest.leaves(0)
     right = np.bincount(reached[nodes.label[reached] == cases.labels], minlength=nodes.size)
-    if np.any(nodes.class_weights[leaves, nodes.label[leaves]] > (right[leaves] + guesses) * DRIFT + SLACK):
+    if np.any(nodes.weights_of(nodes.label)[leaves] > (right[leaves] + guesses) * DRIFT + SLACK):
         raise MismatchError("it has a leaf with more cases than the data can give it")

@@ -6,6 +6,7 @@ import numpy as np
 
 from c45py.core.arrays import SingleArray
 from c45py.core.cases import Cases
+from c45py.core.workers import slices
 from c45py.model.tree import Tree
 from c45py.tree.settings import CASE_COUNT
 
@@ -13,6 +14,7 @@ from c45py.tree.settings import CASE_COUNT
 LEAST_COST_SHARE = 1e-6
 # A very rare class must not keep the others from being split.
 MOST_SCALE = 5
+CELLS_AT_ONCE = 1 << 20
 
 
 def weighted_by_costs(cases: Cases) -> tuple[Cases, SingleArray]:
@@ -33,5 +35,6 @@ def scaled_min_cases(min_cases: int, factors: SingleArray) -> int:
 
 def unweighted(tree: Tree, factors: SingleArray) -> Tree:
     """With the weights that the cases had before."""
-    class_weights = tree.class_weights / factors
-    return tree._replace(class_weights=class_weights, weight=class_weights.sum(axis=1) * (tree.weight > 0))
+    tree = tree._replace(tallies=tree.tallies._replace(weights=tree.tallies.weights / factors[tree.tallies.labels]))
+    totals = [tree.class_weights(part).sum(axis=1) for part in slices(tree.size, 1 + CELLS_AT_ONCE // len(factors))]
+    return tree._replace(weight=np.concatenate(totals) * (tree.weight > 0))

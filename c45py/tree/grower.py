@@ -95,7 +95,7 @@ class Grower:
         self.cases = CaseOrder(training, task.order, task.weights, training.in_place, margin)
         self.nodes = Nodes(Tree.blank(1, training.class_count))
         # Enough for most trees, which spares copying them as they grow. It costs only what is used.
-        self.spare_nodes = 2 * training.most_branches + 500 + 8 * count // (training.class_count + 6)
+        self.spare_nodes = 2 * training.most_branches + 500 + count
         self.size, self.groups_size, self.most_branches = 1, 0, training.most_branches
         self.partitioner = Partitioner(self.cases, self.nodes, count + 2, training.most_branches)
         self.partitioner.enter(0, 0, margin, margin + count, task.unit_weights)
@@ -116,7 +116,7 @@ class Grower:
         """Grow until about so many cases have been looked at. False once the tree is complete."""
         self._make_room()
         with cython.nogil:
-            while work > 0 and self.level >= 0 and self._has_room():
+            while work > 0 and self.level >= 0 and self._has_room() and self.nodes.has_room_for_tally():
                 if self.partitioner.branch[self.level] < 0:
                     work -= self.partitioner.stop[self.level] - self.partitioner.start[self.level]
                     if not self._open_node():
@@ -149,7 +149,7 @@ class Grower:
 
     def graft(self, subtrees: dict[int, Tree]) -> None:
         """Put in the subtree grown for each deferred task's node, and settle the tests above them."""
-        trunk = self.nodes.tree.first(self.size, self.groups_size)
+        trunk = self.nodes.tallied().first(self.size, self.groups_size)
         self.nodes.point_at(Tree.joined([trunk, *subtrees.values()]))
         root = self.size
         for place, subtree in subtrees.items():
@@ -163,7 +163,8 @@ class Grower:
     def _make_room(self) -> None:
         if not self._has_room():
             sizes = 2 * self.size + self.spare_nodes, 2 * self.groups_size + self.spare_nodes
-            self.nodes.point_at(self.nodes.tree.resized(*sizes))
+            self.nodes.point_at(self.nodes.tallied().resized(*sizes))
+        self.nodes.make_room_for_tallies()
 
     @cython.cfunc
     @cython.nogil

@@ -59,8 +59,9 @@ def _tested_sums(tree: Tree, attributes: int) -> list[int]:
 def _largest_nodes(tree: Tree, cases: Cases) -> Iterator[IntArray]:
     """The cases that come whole to each, if they are of mixed classes."""
     classifier, reached = TreeClassifier(tree, cases.values), {0: np.arange(len(cases), dtype=np.int32)}
+    heaviest = tree.tallies.heaviest()[tree.tally]
     for _ in range(NODES_PER_ROUND):
-        node = max(reached, key=lambda node: tree.weight[node] - tree.class_weights[node].max(), default=None)
+        node = max(reached, key=lambda node: tree.weight[node] - heaviest[node], default=None)
         if node is None:
             return
         rows = reached.pop(node)

@@ -3,7 +3,6 @@
 from c45py.core.arrays import FlagArray, IntArray
 from c45py.core.run import Progress, Run
 from c45py.model.conditions import TestKind
-from c45py.model.nodes import Nodes
 from c45py.model.tree import NO_BRANCH, Tree
 from c45py.tree.events import TreePruned
 from c45py.tree.pruner import Pruner
@@ -28,7 +27,7 @@ def prune(training: Training, grown: Tree, order: IntArray, run: Run) -> tuple[T
         run.progress(Progress("Pruning", pruner.weight_done, training.weight))
     if training.settings.groups:
         _drop_impossible_values(tree)
-    result = Nodes(tree).reachable(in_place=True)
+    result = pruner.nodes.reachable(in_place=True)
     run.trace(TreePruned(result, pruner.changed))
     return result, pruner.order()
 

@@ -32,7 +32,6 @@ class Pruner:
     """Prunes a tree in place. A node's `errors` become its estimate once its subtree is done."""
 
     cases: CaseOrder
-    nodes: Nodes
     partitioner: Partitioner
     raiser: SubtreeRaiser
     tracing: Flag
@@ -44,6 +43,7 @@ class Pruner:
     largest_start: Ints
     largest_stop: Ints
     trace: list[object]
+    nodes = cython.declare(Nodes, visibility="readonly")
     changed = cython.declare(Flag, visibility="readonly")
     weight_done = cython.declare(Double, visibility="readonly")
 
@@ -74,8 +74,9 @@ class Pruner:
 
     def advance(self, work: Int) -> bool:
         """Prune until about so many cases have been looked at. False once the root is decided."""
+        self.nodes.make_room_for_tallies()
         with cython.nogil:
-            while work > 0 and self.level >= 0:
+            while work > 0 and self.level >= 0 and self.nodes.has_room_for_tally():
                 level: Int = self.level
                 node: Int = self.partitioner.node[level]
                 work -= self.partitioner.stop[level] - self.partitioner.start[level]

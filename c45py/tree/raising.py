@@ -123,17 +123,21 @@ class SubtreeRaiser:
         if not link:
             return self.nodes.errors[leaf]
         total: Double = 0
+        right: Double = 0
         while link:
             added: Double = self.cases.weights[link - 1] if len(self.cases.weights) else 1
-            self.added[key_of(self.links[link - 1])] += added
-            total, link = total + added, number_of(self.links[link - 1])
-        right: Double = 0
-        label: Int
-        for label in range(self.nodes.class_count):
-            # A leaf with no cases of its own shows its parent's class weights.
-            own: Double = self.nodes.class_weights[leaf, label] if self.nodes.weight[leaf] > 0 else 0
-            right = max(right, own + self.added[label])
-            self.added[label] = 0
+            label: Int = key_of(self.links[link - 1])
+            self.added[label] += added
+            total, right, link = total + added, max(right, self.added[label]), number_of(self.links[link - 1])
+        # A leaf with no cases of its own shows its parent's class weights.
+        tally: Int = self.nodes.tally[leaf] if self.nodes.weight[leaf] > 0 else 0
+        place: Int
+        for place in range(self.nodes.tally_starts[tally], self.nodes.tally_starts[tally + 1]):
+            right = max(right, self.nodes.tally_weights[place] + self.added[self.nodes.tally_labels[place]])
+        link = self.last_added[leaf]
+        while link:
+            self.added[key_of(self.links[link - 1])] = 0
+            link = number_of(self.links[link - 1])
         weight: Single = f32(self.nodes.weight[leaf] + total)
         self.last_added[leaf] = 0
         return self.estimate_as_leaf(weight, f32(weight - f32(right)))

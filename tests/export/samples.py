@@ -50,26 +50,28 @@ def chain(depth):
     tests = np.arange(0, 2 * depth, 2)
     tree.kind[tests], tree.branches[tests], tree.first_child[tests] = TestKind.THRESHOLD, 2, tests + 1
     tree.cut[tests] = tree.lower[tests] = tree.upper[tests] = tests // 2
-    tree.class_weights[tests + 1, tests // 2 % 2] = tree.class_weights[-1, 1] = 1
+    weights = np.zeros((tree.size, 2))
+    weights[tests + 1, tests // 2 % 2] = weights[-1, 1] = 1
     for node in tests[::-1]:
-        tree.class_weights[node] = tree.class_weights[node + 1] + tree.class_weights[node + 2]
+        weights[node] = weights[node + 1] + weights[node + 2]
     schema = Schema((Attribute("x", Kind.CONTINUOUS),), ("even", "odd"))
-    return _finished(tree), _unlabelled(schema, [0, 9, 10, 11, depth - 1, depth, np.nan])
+    return _finished(tree, weights), _unlabelled(schema, [0, 9, 10, 11, depth - 1, depth, np.nan])
 
 
 def fan(width):
     """A tree with one test of very many values, and a few cases for it."""
     tree = Tree.blank(width + 1, 2)
     tree.kind[0], tree.branches[0], tree.first_child[0] = TestKind.VALUE, width, 1
-    tree.class_weights[np.arange(1, width + 1), np.arange(width) // (width // 2)] = 1
-    tree.class_weights[0] = tree.class_weights.sum(axis=0)
+    weights = np.zeros((tree.size, 2))
+    weights[np.arange(1, width + 1), np.arange(width) // (width // 2)] = 1
+    weights[0] = weights.sum(axis=0)
     schema = Schema((Attribute("v", Kind.NOMINAL, tuple(f"v{n}" for n in range(width))),), ("low", "high"))
-    return _finished(tree), _unlabelled(schema, [0, width - 1, np.nan])
+    return _finished(tree, weights), _unlabelled(schema, [0, width - 1, np.nan])
 
 
-def _finished(tree):
-    tree.weight[:], tree.label[:] = tree.class_weights.sum(axis=1), tree.class_weights.argmax(axis=1)
-    return tree
+def _finished(tree, weights):
+    tree.weight[:], tree.label[:] = weights.sum(axis=1), weights.argmax(axis=1)
+    return tree.with_class_weights(weights)
 
 
 def _unlabelled(schema, column):

@@ -84,8 +84,8 @@ def test_no_limit_on_nesting_or_on_columns_is_met(engine, shape):
 @every_engine
 def test_models_with_no_tests(engine):
     cases = awkward_cases(0, 3)
-    leaf = Tree.blank(1, 3)
-    leaf.weight[0] = leaf.class_weights[0, 0] = 1
+    leaf = Tree.blank(1, 3).with_class_weights(np.eye(1, 3))
+    leaf.weight[0] = 1
     for model in leaf, Ruleset((), 2), Ruleset((Rule(1, (), 1, 0.25),), 2):
         assert_agrees(engine, model, cases.schema, cases)
 

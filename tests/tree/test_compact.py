@@ -62,7 +62,7 @@ def test_it_keeps_its_bounds_and_its_counts_are_of_the_real_cases(seed):
         node, rows, depth = waiting.pop()
         assert len(rows)
         assert depth <= 2 + seed // 2
-        assert tree.class_weights[node].tolist() == np.bincount(cases.labels[rows], minlength=3).tolist()
+        assert tree.class_weights()[node].tolist() == np.bincount(cases.labels[rows], minlength=3).tolist()
         for branch, child in enumerate(tree.children(node)):
             waiting.append((child, rows[classifier.branches(rows.data, node) == branch], depth + 1))
 

@@ -31,9 +31,12 @@ def problem(seed, cases, value_counts, classes=3, unknown_rates=0.0, decimals=2)
 
 
 def bits(learned):
-    """Each node's fields, but for where its value groups are stored."""
+    """Each node's fields, but for where its value groups and class weights are stored."""
     return [
-        ([array.tobytes() for array in tree[:-3]], [tree.test(node) for node in np.flatnonzero(tree.kind == 3)])
+        (
+            [array.tobytes() for array in tree._replace(tally=tree.class_weights())[:-4]],
+            [tree.test(node) for node in np.flatnonzero(tree.kind == 3)],
+        )
         for tree in (tree for trial in learned.trials for tree in trial)
     ]
 

@@ -18,7 +18,7 @@ from c45py.core.text import as_bytes
 from c45py.model.base import KINDS, Model, imported, require
 
 FORMAT = "c45py model"
-VERSION = 4
+VERSION = 5
 CONTENTS = "model.json"
 ARRAY_TYPES = ("<f4", "<f8", "<i4", "<i8")
 # What a library or a model's own check may raise on bytes that are not what they claim to be.

@@ -31,11 +31,12 @@ def _counted(fitted: Tree, cases: Cases) -> Tree:
     tree = fitted.resized(fitted.size, len(fitted.groups))
     nodes, classifier = Nodes(tree), TreeClassifier(tree, cases.values)
     waiting: list[tuple[int, IntArray, dict[int, FlagArray]]] = [(0, np.arange(len(cases), dtype=np.int32), {})]
+    counts = np.zeros((tree.size, len(cases.schema.classes)))
     while waiting:
         node, rows, possible = waiting.pop()
         weights = None if cases.weights is None else cases.weights[rows]
-        counts = np.bincount(cases.labels[rows], weights, len(cases.schema.classes))
-        tree.class_weights[node], tree.weight[node] = counts, counts.sum()
+        counts[node] = np.bincount(cases.labels[rows], weights, len(cases.schema.classes))
+        tree.weight[node] = counts[node].sum()
         if not tree.branches[node]:
             continue
         branches, first, attribute = (
@@ -51,7 +52,7 @@ def _counted(fitted: Tree, cases: Cases) -> Tree:
         for branch in range(2):
             narrower = {} if groups is None else {attribute: groups == branch}
             waiting.append((first + branch, rows[branches == branch], possible | narrower))
-    return with_numbers_first(nodes.reachable())
+    return with_numbers_first(Nodes(tree.with_class_weights(counts)).reachable())
 
 
 def _restate_test(

@@ -149,8 +149,7 @@ class CaseOrder:
     def describe(self, nodes: Nodes, node: Int, weight: Single, label: Int) -> cython.void:
         """Store the latest tally in a node."""
         nodes.weight[node], nodes.label[node] = weight, label
-        for label in range(len(self.class_weights)):
-            nodes.class_weights[node, label] = f32(self.class_weights[label])
+        nodes.set_class_weights(node, self.class_weights)
 
     def multiply_weights(self, start: Int, stop: Int, share: Double) -> cython.void:
         i: Int

@@ -159,7 +159,7 @@ def test_counts_past_two_to_the_24th(unknowns):
     schema = Schema((Attribute("x", Kind.CONTINUOUS),), ("y", "n"))
     tree = learn_trees(Cases(schema, values, (values[:, 0] == 1).astype(np.int32)), TreeSettings(), Run(2)).tree
     assert tree.weight.tolist() == pytest.approx([len(values), many + unknowns, few], abs=1)
-    assert tree.class_weights[0].tolist() == [many + unknowns, few]
+    assert tree.class_weights()[0].tolist() == [many + unknowns, few]
 
 
 def test_a_tree_thousands_of_levels_deep(c45py, write):

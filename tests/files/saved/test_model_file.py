@@ -57,6 +57,33 @@ def test_a_file_of_version_3_has_no_origins_or_dates():
     assert model_bytes(old) == model_bytes(model("tree"))
 
 
+def test_a_file_of_version_4_has_a_weight_for_each_node_and_class():
+    files, table = members(model_bytes(model("tree"))), model("tree").tree.class_weights()
+    arrays = {name: each for name, each in json.loads(files["model.json"])["arrays"].items() if "tally" not in name}
+    arrays["class_weights"] = {"type": "<f4", "shape": table.shape}
+    files = members(with_contents("tree", version=4, arrays=arrays)) | {"class_weights": table.astype("<f4").tobytes()}
+    old = decoded_model(zipped(files), "m")
+    assert "".join(export_text(old, "json")) == "".join(export_text(model("tree"), "json"))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda tallies: {"labels": tallies.labels + 1},
+        lambda tallies: {"labels": 0 * tallies.labels},
+        lambda tallies: {"weights": -tallies.weights},
+        lambda tallies: {"weights": tallies.weights[:-1]},
+        lambda tallies: {"starts": np.delete(tallies.starts, 2)},
+        lambda tallies: {"starts": tallies.starts + 1},
+    ],
+)
+def test_tallies_that_a_kernel_could_not_trust_are_refused(change):
+    tree = model("tree").tree
+    forged = replace(model("tree"), tree=tree._replace(tallies=tree.tallies._replace(**change(tree.tallies))))
+    with pytest.raises(InputError, match="damaged"):
+        decoded_model(model_bytes(forged), "m")
+
+
 def is_refused_or_works(content):
     try:
         loaded = decoded_model(content, "m")
@@ -93,7 +120,7 @@ def test_a_class_far_heavier_than_its_node_is_refused():
 
 def test_a_tree_whose_leaves_hold_no_class_is_refused():
     tree = model("tree").tree
-    forged = replace(model("tree"), tree=tree._replace(class_weights=np.zeros_like(tree.class_weights)))
+    forged = replace(model("tree"), tree=tree.with_class_weights(0 * tree.class_weights()))
     with pytest.raises(InputError, match="damaged"):
         decoded_model(model_bytes(forged), "m")
 

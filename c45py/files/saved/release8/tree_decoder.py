@@ -9,11 +9,11 @@ from c45py.model import conditions
 from c45py.model.tree import Tree
 
 if cython.compiled:
-    from cython.cimports.c45py.core.machine import Int, Ints
+    from cython.cimports.c45py.core.machine import Doubles, Int, Ints
     from cython.cimports.c45py.files.saved.release8.records import Records
     from cython.cimports.c45py.model.nodes import Nodes
 else:
-    from c45py.core.machine import Int, Ints
+    from c45py.core.machine import Doubles, Int, Ints
     from c45py.files.saved.release8.records import Records
     from c45py.model.nodes import Nodes
 
@@ -29,9 +29,11 @@ class TreeDecoder:
 
     records: Records
     nodes: Nodes
+    class_weights: Doubles
 
     def __init__(self, file: Saved, start: int) -> None:
         self.records = Records(file, start)
+        self.class_weights = scratch(self.records.class_count, np.float64)
 
     def decode(self) -> tuple[Tree, int]:
         """The tree, and where it ends in the file."""
@@ -41,7 +43,8 @@ class TreeDecoder:
         tree = Tree.blank(size, self.records.class_count)._replace(groups=np.zeros(groups_size, np.int32))
         self.nodes = Nodes(tree)
         self._fill(scratch(size, np.int32))
-        if tree.weight[0] <= 0 or tree.weight.min() < 0 or tree.class_weights.min() < 0:
+        tree = self.nodes.tallied()
+        if tree.weight[0] <= 0 or tree.weight.min() < 0 or tree.tallies.weights.min(initial=0) < 0:
             raise Misfit("a weight in it is impossible")
         return tree, self.records.at
 
@@ -94,7 +97,10 @@ class TreeDecoder:
         self.nodes.errors[node] = self.records.figure()
         label: Int
         for label in range(self.records.class_count):
-            self.nodes.class_weights[node, label] = self.records.figure()
+            self.class_weights[label] = self.records.figure()
+        if not self.nodes.has_room_for_tally():
+            self.nodes.make_room_for_tallies()
+        self.nodes.set_class_weights(node, self.class_weights)
 
     @cython.cfunc
     def _read_test(self, node: Int, groups_size: Int) -> Int:

@@ -64,8 +64,7 @@ class TreeEncoder:
             at = self._put(at, self.nodes.kind[node] | self.nodes.label[node] << 16)
             at = self._put(at, bits_of(self.nodes.weight[node]))
             at = self._put(at, bits_of(self.nodes.errors[node]))
-            for i in range(self.nodes.class_count):
-                at = self._put(at, bits_of(self.nodes.class_weights[node, i]))
+            at = self._put_class_weights(at, self.nodes.tally[node])
             branches: Int = self.nodes.branches[node]
             if branches:
                 at = self._put(at, self.nodes.attribute[node] | branches << 16)
@@ -85,9 +84,21 @@ class TreeEncoder:
     @cython.nogil
     @cython.exceptval(check=False)
     def _put(self, at: Int, bits: Int) -> Int:
-        """Put four bytes. The four after them are spoilt."""
+        """Put four bytes. The four after them become 0."""
         put_word(self.chunk, at, bits)
         return at + 4
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _put_class_weights(self, at: Int, tally: Int) -> Int:
+        end: Int = at + 4 * self.nodes.class_count
+        i: Int
+        for i in range((self.nodes.class_count + 1) // 2):
+            put_word(self.chunk, at + 8 * i, 0)
+        for i in range(self.nodes.tally_starts[tally], self.nodes.tally_starts[tally + 1]):
+            self._put(at + 4 * self.nodes.tally_labels[i], bits_of(self.nodes.tally_weights[i]))
+        return end
 
     @cython.cfunc
     @cython.nogil
