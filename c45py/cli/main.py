@@ -128,6 +128,10 @@ def _end_if_starved(failure: threading.ExceptHookArgs) -> None:
 
 def main(subcommand: Sequence[str] = ()) -> NoReturn:
     """The process: `subcommand` goes before the arguments that the user typed."""
+    os._exit(run_as_process(subcommand))  # most runs are short, and tearing down modules would show
+
+
+def run_as_process(subcommand: Sequence[str] = ()) -> int:
     # The system's own handling stops even a kernel at once, and is quiet about a closed pipe.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -139,10 +143,9 @@ def main(subcommand: Sequence[str] = ()) -> NoReturn:
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")
         setattr(sys, name, stream)
     threading.excepthook = _end_if_starved
-    # Most runs are short: idle BLAS threads and tearing down modules would show.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting idle threads would show in a short run
     # A thread that comes out of a kernel should not wait long for one that is running Python.
     sys.setswitchinterval(0.0005)
     status = run([*subcommand, *sys.argv[1:]])
     sys.stderr.flush()
-    os._exit(status)
+    return status

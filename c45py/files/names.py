@@ -32,7 +32,7 @@ def read_names(path: str, encoding: str | None = None) -> Schema:
     """The schema that a file declares. Its classes are empty if they are to be collected from the data."""
     text = read_text(path, encoding)
     try:
-        return _schema(text)
+        return parse_names(text)
     except LineFault as fault:
         raise InputError(f"{path}:{fault}") from None
 
@@ -57,7 +57,7 @@ def _type_text(attribute: Attribute) -> str:
     return _list_text(attribute.values)
 
 
-def _schema(text: str) -> Schema:
+def parse_names(text: str) -> Schema:
     if "\0" in text[:SNIFFED]:
         raise LineFault(1, NOT_TEXT)
     entries = _entries(text)

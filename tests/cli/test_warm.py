@@ -83,6 +83,7 @@ def family(server):
         "SOURCE_DATE_EPOCH=86400 c45py tree -f data/loan; COLUMNS=50 c45py --help",
         "c45py learn -f data/iris -o m >&-; c45py predict --model m <(head -3 data/iris.test) -o /dev/fd/7 7>&1",
         "c45py tree -f data/iris <&- 2>&-; head -2 data/iris.test | c45py predict -f data/iris",
+        "c45py learn -f data/iris -o m >&-; for n in {3..20}; do c45py export --model m -o /dev/fd/$n; done",
         "c45py tree -f data/diabetes -v 3 | head -1; echo ${PIPESTATUS[0]}",
         "for m in 2 3 4 5 6 7; do c45py xval data/loan 2 -m $m +$m > $m.txt & done; wait; cat ?.txt",
         "env -u C45PY_WARM | grep -v '^_=' | sort; grep Sig[IB] /proc/self/status; ls /proc/self/fd",
@@ -115,6 +116,21 @@ def test_a_signal_ends_the_run_and_nothing_is_left(script, number):
     assert len(processes) == 2
     assert not Path("cold").exists()
     assert list(Path("temporary").iterdir()) == []
+
+
+def test_the_fork_that_waits_for_the_next_run_may_be_killed_and_ends_with_the_command(c45py, script):
+    run = "c45py tree -f data/iris; echo ended; read"
+    with script(f"echo $C45PY_WARM; {run}; {run}; {run}") as process:
+        server, outputs = process.stdout.readline().split("/")[2], []
+        for kills in (True, False, False):
+            outputs.append("".join(iter(process.stdout.readline, "ended\n")))
+            wait_for(lambda: [Path(f"/proc/{pid}/cwd").resolve() for pid in family(server)] == 2 * [Path("/")])
+            processes = family(server)
+            if kills:
+                os.kill(int(processes[1]), signal.SIGKILL)
+            print(file=process.stdin, flush=True)
+    wait_for(lambda: all(map(has_ended, processes)))
+    assert outputs == 3 * [c45py("tree", "-f", "data/iris").out]
 
 
 def test_an_ignored_signal_stays_ignored(script):

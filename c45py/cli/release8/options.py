@@ -23,8 +23,8 @@ class Release8Command(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         parser = self.make_parser(ctx)
-        typed = list(args)
-        rest = super().parse_args(ctx, args)
+        typed = self._with_long_names(args)
+        rest = super().parse_args(ctx, list(typed))
         if ctx.resilient_parsing:
             return rest
         # click keeps only an option's last value. Its earlier ones are the last in shorter command lines.
@@ -42,6 +42,16 @@ class Release8Command(click.Command):
             seen = len(options)
         ctx.params["given"] = given
         return rest
+
+    def _with_long_names(self, args: list[str]) -> list[str]:
+        """click first takes a short name for a misspelt long one, and is slow to word an error that it then drops."""
+        options = {name: each for each in self.params if isinstance(each, click.Option) for name in each.opts}
+        result, place = list(args), 0
+        while place < len(args) and (option := options.get(args[place])):
+            start, place = place, place + (1 if option.is_flag else 2)
+            if place <= len(args):  # or the error should name it as it was typed
+                result[start] = max(option.opts, key=len)
+        return result
 
 
 def echoes(given: Iterable[Given], formats: dict[str, str]) -> list[str]:

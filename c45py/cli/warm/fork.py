@@ -7,39 +7,53 @@ import signal
 import socket
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn, TextIO
 
-from c45py.cli.main import main
+from c45py.cli.main import run_as_process
 from c45py.cli.warm.client import NUMBER_SIZE, as_bytes, peer
 
 MOST_DESCRIPTORS = 253
+USUAL_DESCRIPTORS = 1024
 # What a process cannot simply take on from another. If any of it differs, the client runs cold.
 SAME_STATUS = ("Uid", "Gid", "Groups", "Cpus_allowed", "CapEff", "NoNewPrivs", "Seccomp")
 SAME_FILES = ("limits", "cgroup")
 SAME_PLACES = ("root", "ns/mnt")
 
 
-def serve(connection: socket.socket, installation: str) -> NoReturn:
-    """A fork that ends before it has sent its pid leaves the client to run cold."""
+def serve(server: socket.socket, installation: str, rehearse: Callable[[], None] | None) -> NoReturn:
+    """Wait to be given a client. A fork that ends before it has sent its pid leaves the client to run cold."""
     try:
-        arguments = _take_over(connection, installation)
+        close_all_but({server.fileno()})
+        confinement = _confinement(os.getpid(), _status(os.getpid()))
+        if rehearse:
+            rehearse()
+        with server:
+            connection = socket.socket(fileno=socket.recv_fds(server, 1, 1)[1][0])
+        line, arguments = _take_over(connection, installation, confinement)
     except BaseException:
         os._exit(0)
+    status = 1
     try:
         sys.argv = ["c45py", *arguments]
-        main()
+        status = run_as_process()
+        # The client need not wait while the system takes this process apart.
+        with suppress(OSError):
+            os.closerange(0, line)
+            os.write(line, as_bytes(status))
     except BaseException as error:
         sys.excepthook(type(error), error, error.__traceback__)
         sys.stderr.flush()
     finally:
-        os._exit(1)
+        os._exit(status)
 
 
-def _take_over(connection: socket.socket, installation: str) -> list[str]:
+def _take_over(connection: socket.socket, installation: str, confinement: list[object]) -> tuple[int, list[str]]:
+    """Return the descriptor that now leads to the client, and the client's arguments."""
     client, user = peer(connection)
     status = _status(client)
-    if user != os.geteuid() or _confinement(client, status) != _confinement(os.getpid(), _status(os.getpid())):
+    if user != os.geteuid() or _confinement(client, status) != confinement:
         raise PermissionError
     size, received, _, _ = socket.recv_fds(connection, NUMBER_SIZE, MOST_DESCRIPTORS)
     request = connection.recv(int.from_bytes(size, sys.byteorder), socket.MSG_WAITALL)
@@ -60,8 +74,7 @@ def _take_over(connection: socket.socket, installation: str) -> list[str]:
     os.write(line, as_bytes(os.getpid()))
     if not os.read(line, 1):  # the client has gone
         raise EOFError
-    os.close(line)
-    return list(arguments)
+    return line, list(arguments)
 
 
 def _status(pid: int) -> dict[str, str]:
@@ -103,7 +116,8 @@ def _take_descriptors(received: dict[int, int], spare: int) -> int:
     """Give each the number that the client has for it, and close the server's own. Return `spare`'s new number."""
     top = max(spare, *received, *received.values()) + 1
     moved = {number: fcntl.fcntl(descriptor, fcntl.F_DUPFD, top) for number, descriptor in received.items()}
-    spare = fcntl.fcntl(spare, fcntl.F_DUPFD, top)
+    # It stays open, so it is put where no mistaken /dev/fd/N will find it.
+    spare = fcntl.fcntl(spare, fcntl.F_DUPFD_CLOEXEC, max(top, min(os.sysconf("SC_OPEN_MAX"), USUAL_DESCRIPTORS) - 1))
     for number, descriptor in moved.items():
         os.dup2(descriptor, number)
     close_all_but({*moved, spare})

@@ -1,4 +1,4 @@
-"""The process that has c45py loaded. It forks for each client, and tells the client how the fork ended."""
+"""The process that has c45py loaded. It forks ahead of each client, and tells the client how the fork ended."""
 
 import ctypes
 import gc
@@ -8,18 +8,21 @@ import select
 import signal
 import socket
 import tempfile
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from importlib import import_module
 from typing import NamedTuple
 
 import c45py
 from c45py.cli.warm.client import as_bytes
 from c45py.cli.warm.fork import close_all_but, serve
+from c45py.core.workers import available_cores
 
 # These need an extra, take long to load, or run when imported.
 NOT_LOADED = ("__main__", "api", "estimators", "frames", "binary", "plot", "canvas")
 LIBRARIES = ("concurrent.futures.thread", "difflib", "encodings.cp437", "numpy.ma", "numpy.random")
 PIDFD_OPEN = 434
+# Python rewrites a function's code once it has run so often, and that is better not done in every fork.
+REHEARSALS = 8
 
 
 def start_server(installation: str) -> str:
@@ -70,12 +73,16 @@ def _detach(kept: set[int]) -> None:
 
 class _Fork(NamedTuple):
     pid: int
+    process: int
+    """A descriptor of it."""
     connection: socket.socket
+    """To its client; or to itself, while it waits for one."""
 
 
 def _serve(listener: socket.socket, command: int, installation: str) -> None:
     """Runs that the command leaves in the background are seen to their end."""
     _load()
+    spare: _Fork | None = None
     forks: dict[int, _Fork] = {}  # each by a descriptor of its process, and by that of its connection
     watched = select.poll()
     for descriptor in (listener.fileno(), command):
@@ -83,11 +90,11 @@ def _serve(listener: socket.socket, command: int, installation: str) -> None:
     while forks or listener.fileno() >= 0:
         ready, _ = watched.poll()[0]
         if ready == listener.fileno():
-            if started := _start_fork(listener, installation):
-                process, fork = started
-                for descriptor, events in ((process, select.POLLIN), (fork.connection.fileno(), select.POLLHUP)):
+            if fork := _hand_over(listener, spare or _fork_ahead(installation, False)):
+                for descriptor, events in ((fork.process, select.POLLIN), (fork.connection.fileno(), select.POLLHUP)):
                     forks[descriptor] = fork
                     watched.register(descriptor, events)
+            spare = None
             continue
         watched.unregister(ready)
         if ready == command:
@@ -96,28 +103,54 @@ def _serve(listener: socket.socket, command: int, installation: str) -> None:
         elif ready == (fork := forks.pop(ready)).connection.fileno():
             os.kill(fork.pid, signal.SIGKILL)  # as its client has been
         else:
-            os.close(ready)
             if forks.pop(fork.connection.fileno(), None):
                 watched.unregister(fork.connection)
-            status = os.waitstatus_to_exitcode(os.waitpid(fork.pid, 0)[1])
             with fork.connection, suppress(OSError):
-                fork.connection.send(as_bytes(status))
+                fork.connection.send(as_bytes(_status_of(fork)))
+            # The next client is starting now, and unless other runs are in hand, that leaves a core idle.
+            spare = spare or _fork_ahead(installation, not forks and available_cores() > 1)
 
 
-def _start_fork(listener: socket.socket, installation: str) -> tuple[int, _Fork] | None:
-    """Short of processes or descriptors, hang up. The client then runs cold, and the other runs go on."""
-    with suppress(OSError), ExitStack() as failure:
-        connection = failure.enter_context(listener.accept()[0])
-        os.close(os.dup(connection.fileno()))  # once there is a fork, there must be room for its descriptor
-        pid = os.fork() or serve(connection, installation)
-        failure.pop_all()
-        return _process_descriptor(pid), _Fork(pid, connection)
+def _fork_ahead(installation: str, rehearses: bool) -> _Fork | None:
+    """None if processes or descriptors are short."""
+    with suppress(OSError):
+        ours, theirs = socket.socketpair()
+        with theirs:  # closing it makes room for the descriptor of the process
+            pid = os.fork() or serve(theirs, installation, _rehearse if rehearses else None)
+        return _Fork(pid, _process_descriptor(pid), ours)
     return None
+
+
+def _hand_over(listener: socket.socket, fork: _Fork | None) -> _Fork | None:
+    """Give a fork the next client. Failing that, hang up: the client then runs cold, and the other runs go on."""
+    with suppress(OSError):
+        connection = listener.accept()[0]
+        if fork:
+            with fork.connection:
+                socket.send_fds(fork.connection, [b"!"], [connection.fileno()])
+            return fork._replace(connection=connection)
+    if fork:
+        fork.connection.close()  # which ends it
+        _status_of(fork)
+    return None
+
+
+def _status_of(fork: _Fork) -> int:
+    os.close(fork.process)
+    return os.waitstatus_to_exitcode(os.waitpid(fork.pid, 0)[1])
+
+
+def _rehearse() -> None:
+    from c45py.cli.warm.rehearsal import rehearse  # the command does not wait for the imports
+
+    rehearse()
 
 
 def _load() -> None:
     ours = [module.name for module in pkgutil.walk_packages(c45py.__path__, "c45py.")]
     for name in (*LIBRARIES, *(name for name in ours if not any(word in name for word in NOT_LOADED))):
         import_module(name)
+    for _ in range(REHEARSALS):
+        _rehearse()
     gc.collect()
     gc.freeze()  # so that no collection in a fork copies these pages
