@@ -118,19 +118,19 @@ def test_a_signal_ends_the_run_and_nothing_is_left(script, number):
     assert list(Path("temporary").iterdir()) == []
 
 
-def test_the_fork_that_waits_for_the_next_run_may_be_killed_and_ends_with_the_command(c45py, script):
-    run = "c45py tree -f data/iris; echo ended; read"
-    with script(f"echo $C45PY_WARM; {run}; {run}; {run}") as process:
-        server, outputs = process.stdout.readline().split("/")[2], []
-        for kills in (True, False, False):
-            outputs.append("".join(iter(process.stdout.readline, "ended\n")))
-            wait_for(lambda: [Path(f"/proc/{pid}/cwd").resolve() for pid in family(server)] == 2 * [Path("/")])
-            processes = family(server)
-            if kills:
-                os.kill(int(processes[1]), signal.SIGKILL)
-            print(file=process.stdin, flush=True)
+@pytest.mark.parametrize("killed", [False, True])
+def test_the_fork_that_waits_for_the_next_run_may_be_killed_and_ends_with_the_command(c45py, script, killed):
+    run = "c45py tree -f data/iris"
+    with script(f"echo $C45PY_WARM; {run} >&-; echo; read; {run}; {run}") as process:
+        server, _ = process.stdout.readline().split("/")[2], process.stdout.readline()
+        wait_for(lambda: [os.path.realpath(f"/proc/{pid}/cwd") for pid in family(server)] == ["/", "/"])
+        processes = family(server)
+        if killed:
+            os.kill(int(processes[1]), signal.SIGKILL)
+            wait_for(lambda: has_ended(processes[1]))
+        assert outcome(process) == (2 * c45py("tree", "-f", "data/iris").out, 0)
     wait_for(lambda: all(map(has_ended, processes)))
-    assert outputs == 3 * [c45py("tree", "-f", "data/iris").out]
+    assert Path("cold").exists() == killed
 
 
 def test_an_ignored_signal_stays_ignored(script):

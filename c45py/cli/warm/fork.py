@@ -1,5 +1,6 @@
 """A fork of the server takes on all that its client's process has, and runs the client's command line."""
 
+import ctypes
 import fcntl
 import marshal
 import os
@@ -14,6 +15,8 @@ from typing import NoReturn, TextIO
 from c45py.cli.main import run_as_process
 from c45py.cli.warm.client import NUMBER_SIZE, as_bytes, peer
 
+LIBC = ctypes.CDLL(None, use_errno=True)
+PR_SET_PDEATHSIG = 1
 MOST_DESCRIPTORS = 253
 USUAL_DESCRIPTORS = 1024
 # What a process cannot simply take on from another. If any of it differs, the client runs cold.
@@ -25,6 +28,7 @@ SAME_PLACES = ("root", "ns/mnt")
 def serve(server: socket.socket, installation: str, rehearse: Callable[[], None] | None) -> NoReturn:
     """Wait to be given a client. A fork that ends before it has sent its pid leaves the client to run cold."""
     try:
+        LIBC.prctl(PR_SET_PDEATHSIG, signal.SIGKILL)  # without the server, nothing would end it with its client
         close_all_but({server.fileno()})
         confinement = _confinement(os.getpid(), _status(os.getpid()))
         if rehearse:

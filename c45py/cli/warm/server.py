@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import c45py
 from c45py.cli.warm.client import as_bytes
-from c45py.cli.warm.fork import close_all_but, serve
+from c45py.cli.warm.fork import LIBC, close_all_but, serve
 from c45py.core.workers import available_cores
 
 # These need an extra, take long to load, or run when imported.
@@ -56,7 +56,7 @@ def start_server(installation: str) -> str:
 
 def _process_descriptor(pid: int) -> int:
     """It becomes readable when the process ends. conda-forge's Pythons are built without `os.pidfd_open`."""
-    descriptor: int = ctypes.CDLL(None, use_errno=True).syscall(PIDFD_OPEN, pid, 0)
+    descriptor: int = LIBC.syscall(PIDFD_OPEN, pid, 0)
     if descriptor < 0:
         raise OSError(ctypes.get_errno(), "pidfd_open")
     return descriptor
