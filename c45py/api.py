@@ -14,6 +14,7 @@ from c45py.core.arrays import AnyArray
 from c45py.core.cases import Cases
 from c45py.core.errors import InputError, with_keywords
 from c45py.core.options import JOBS, PruningSettings
+from c45py.core.predicted_dates import predicted_dates
 from c45py.core.read_options import ReadOptions
 from c45py.core.run import Run
 from c45py.core.schema import Schema
@@ -93,9 +94,10 @@ class FittedModel:
         return {attribute.name: share for attribute, share in zip(self.schema.attributes, shares.tolist(), strict=True)}
 
     def predict(self, data: Any) -> AnyArray:
-        """Each case's class, or its number."""
+        """Each case's class, or its number, date or time."""
         if self.schema.target is not None:
-            return cast(AnyArray, self.predictions(data).numbers)
+            numbers, target = cast(AnyArray, self.predictions(data).numbers), self.schema.target_attribute
+            return predicted_dates(numbers, target) if target.date_format else numbers
         is_plain = set(map(type, self.classes)) in ({bool}, {int}, {float})
         classes = np.array(self.classes) if is_plain else np.fromiter(self.classes, object)
         return classes[self.model.classify(self._cases(data), run_on(self.jobs))]

@@ -73,11 +73,11 @@ def sql_steps(word: str, date_format: str, n: int) -> list[list[str]]:
             f"CASE WHEN month{n} BETWEEN 1 AND 12 AND day{n} BETWEEN 1 AND 31\n"
             f"      THEN {year} - CASE WHEN month{n} <= 2 THEN 1 ELSE 0 END END"
         )
-        leap_days = f"{_quotient(f'years{n}', 4)} - {_quotient(f'years{n}', 100)} + {_quotient(f'years{n}', 400)}"
-        earlier_months = _quotient(f"(153 * ((month{n} + 9) % 12) + 2)", 5)
+        leap_days = f"{quotient(f'years{n}', 4)} - {quotient(f'years{n}', 100)} + {quotient(f'years{n}', 400)}"
+        earlier_months = quotient(f"(153 * ((month{n} + 9) % 12) + 2)", 5)
         days = f"365 * years{n} + {leap_days}\n      + {earlier_months} + day{n} - 719469"
         # Two more days keep the dividend above 0, whatever the zone.
-        whole_days = f"{_quotient(f'({2 * DAY} + {seconds})', DAY)} - 2"
+        whole_days = f"{quotient(f'({2 * DAY} + {seconds})', DAY)} - 2"
         seconds = f"{DAY}e0 * ({days})\n      + {seconds}" if has_time else f"{days}\n      + {whole_days}"
     third = {"moment": seconds + f" + CAST(SUBSTR(digits{n}, 7, 6) AS DOUBLE PRECISION) / 1e6" * has_time}
     return [[f"{sql} AS {name}{n}" for name, sql in step.items()] for step in (fields, second, third)]
@@ -113,6 +113,6 @@ def _part(digits: str, start: int) -> str:
     return f"CAST(SUBSTR({digits}, {start}, 2) AS INTEGER)"
 
 
-def _quotient(dividend: str, divisor: int) -> str:
+def quotient(dividend: str, divisor: int) -> str:
     """Of whole numbers from 0 up. SQLite's `/` drops the remainder, and DuckDB's does not."""
     return f"({dividend} - {dividend} % {divisor}) / {divisor}"

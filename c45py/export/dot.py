@@ -17,7 +17,7 @@ from c45py.model.regression import RegressionModel
 from c45py.model.rules_model import RulesModel
 from c45py.model.tree_model import TreeModel
 from c45py.report.equations import equation_parts
-from c45py.report.layout import amount_text
+from c45py.report.layout import spread_text
 from c45py.report.scores import costs_text
 
 # Okabe and Ito's colours, which people with any common kind of colour blindness can tell apart.
@@ -67,7 +67,7 @@ def regression_dot(model: RegressionModel, depth: int | None = None) -> Iterator
         if intercept or not terms:
             lines[0] = f"<b>{lines[0]}</b>"
         sum_ = "".join(f'{line}<br align="left"/>' for line in lines) if terms else lines[0]
-        figures = f"{mean}, " * bool(terms) + f"RMSE {amount_text(model.tree.errors[index])}"
+        figures = f"{mean}, " * bool(terms) + f"RMSE {spread_text(model.tree.errors[index], schema.target_attribute)}"
         return f"label={_stack(sum_, _faint(cases), _faint(figures))}, color={_colour(0)}, fillcolor={shade}"
 
     yield from _boxes(model, outline(model), schema, depth, box)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from c45py.export import python
+from c45py.export import date_writing, python
 from c45py.export.matching import Matcher
 from c45py.export.outline import Node, outline, path_text
 from c45py.export.sql_cells import cleaned_rows
-from c45py.export.sql_syntax import as_double, check, folded, identifier, literal, single
+from c45py.export.sql_syntax import as_double, check, clipped, folded, identifier, literal, single
 from c45py.export.wording import condition_text, printable
 from c45py.model.conditions import Condition, Test, TestKind
 from c45py.model.equations import is_measured_from_centre
@@ -38,7 +38,9 @@ WALK = """
 def regression_python(model: RegressionModel) -> Iterator[str]:
     schema, matcher = model.schema, Matcher(model.schema, model.tested)
     what = f"a {model.kind.replace('linear', 'linear-model').replace('-', ' ')} from c45py"
-    yield python.OPENING.format(parameters="", answer="The number that is predicted for a case", model=what)
+    target = schema.target_attribute
+    answer = f"The {target.type_name if target.date_format else 'number'} that is predicted for a case"
+    yield python.OPENING.format(parameters="", answer=answer, model=what)
     yield python.declarations(schema, matcher)
     yield (
         "    # A test is (attribute, cut or branches' values, their nodes, the node for unknowns).\n"
@@ -56,7 +58,9 @@ def regression_python(model: RegressionModel) -> Iterator[str]:
         remark = condition_text(node.condition, schema) if node.condition else "the root"
         yield f"{'  ' * (4 + min(node.depth, python.MOST_INDENTS))}({fields}),  # {node.number}. {printable(remark)}\n"
     yield "    )\n" + python.READERS + WALK
-    yield "    return " + ("max({!r}, min(total, {!r}))".format(*model.bounds) if model.bounds else "total") + "\n"
+    if model.bounds:
+        yield "    total = max({!r}, min(total, {!r}))\n".format(*model.bounds)
+    yield from date_writing.python_lines("total", target) if target.date_format else ["    return total\n"]
 
 
 def _python_term(term: Term, matcher: Matcher) -> tuple[str, str | None, float, float, float]:
@@ -88,14 +92,16 @@ def regression_sql(model: RegressionModel, table: str = "cases", keep: Sequence[
     yield "  SELECT\n    " + ",\n    ".join(named) + "\n  FROM c45_rows\n),\nc45_predicted AS MATERIALIZED (\n"
     yield "  SELECT " + "".join(f'"c45 {each}" AS {each}, ' for each in carried).rstrip() + "\n"
     yield from _leaves(model, matcher)
-    yield "  AS number FROM c45_named\n)\n"
-    answer = "number"
-    if model.bounds:
-        low, high = map(_figure, model.bounds)
-        answer = f"CASE WHEN number < {low} THEN {low} WHEN number > {high} THEN {high} ELSE number END"
+    yield "  AS number FROM c45_named\n)"
+    answer = as_double(clipped("number", *map(_figure, model.bounds)) if model.bounds else "number")
+    source, target = "c45_predicted", model.schema.target_attribute
+    if target.date_format:
+        bounded = f"(SELECT *, {answer} AS bounded FROM {source}) AS limited"
+        yield from date_writing.sql_steps("bounded", bounded, target)
+        answer, source = "iso", "c45_dated"
     columns = [f"kept{place} AS {identifier(column)}" for place, column in enumerate(keep)]
-    yield "SELECT\n  " + ",\n  ".join([*columns, f"{as_double(answer)} AS prediction"])
-    yield "\nFROM c45_predicted ORDER BY c45_predicted.id\n"
+    yield "\nSELECT\n  " + ",\n  ".join([*columns, f"{answer} AS prediction"])
+    yield f"\nFROM {source} ORDER BY {source}.id\n"
 
 
 def _leaves(model: RegressionModel, matcher: Matcher) -> Iterator[str]:

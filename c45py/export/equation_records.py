@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from c45py.core.predicted_dates import iso_text
 from c45py.core.schema import Schema
 from c45py.core.spelling import short
 from c45py.export.outline import Node, outline, path_text
@@ -45,9 +46,10 @@ def _term(term: Term, schema: Schema) -> dict[str, Any]:
 
 
 def regression_csv(model: RegressionModel) -> Iterator[str]:
-    nodes, schema = outline(model), model.schema
+    nodes, schema, target = outline(model), model.schema, model.schema.target_attribute
     yield "node,conditions,equation,cases,mean,rmse\n"
     for leaf in (node for node in nodes if not node.test):
         index = leaf.index_in_tree
         texts = ",".join(map(csv_cell, (path_text(leaf, nodes, schema), equation_text(model.equation(index), schema))))
-        yield f"{leaf.number},{texts},{short(leaf.weight)},{model.means[index]},{short(model.tree.errors[index])}\n"
+        mean = iso_text(model.means[index], target) if target.date_format else model.means[index]
+        yield f"{leaf.number},{texts},{short(leaf.weight)},{mean},{short(model.tree.errors[index])}\n"

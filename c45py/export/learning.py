@@ -3,6 +3,7 @@
 import json
 
 from c45py.core.cases import Cases
+from c45py.core.predicted_dates import counted_in, iso_text
 from c45py.model.base import Model
 from c45py.validation.estimate import Estimate
 from c45py.validation.measures import MEASURES
@@ -27,8 +28,9 @@ def learning_json(model: Model, training: Cases, estimate: Estimate | None, path
 def _target(model: Model, training: Cases) -> dict[str, object]:
     schema = model.schema
     if schema.target is not None:
-        mean, spread = training.target_moments()
-        return {"target": schema.target_attribute.name, "mean": mean, "standard_deviation": spread}
+        target, (mean, spread) = schema.target_attribute, training.target_moments()
+        dated = {"mean_text": iso_text(mean, target), "unit": counted_in(target)} if target.date_format else {}
+        return {"target": target.name, "mean": mean, "standard_deviation": spread, **dated}
     return {
         "class_name": schema.class_name,
         "classes": schema.classes,

@@ -44,7 +44,8 @@ class PredictionLayout(ABC):
             from c45py.export.explanations import explainer
 
             self._explain = explainer(model)
-        self._number_text = number_writer(model) if model.outcome == "prediction" else str
+        self._number_texts = number_writer(model) if model.outcome == "prediction" else None
+        self.gives_dates = model.outcome == "prediction" and bool(model.schema.target_attribute.date_format)
         self._head_texts = [self.head(name) for name in classes]
         self._heads = Pieces(self.line_start + head for head in self._head_texts)
         self._separators = Pieces([*self.separators() * self.has_confidence, self.missing])
@@ -73,10 +74,9 @@ class PredictionLayout(ABC):
         return join_lines(heads, view(head_of), self._separators, view(shares), Pieces(tails), view(chosen))
 
     def _each_head(self, predictions: Predictions) -> list[str]:
-        if predictions.numbers is None:
+        if predictions.numbers is None or self._number_texts is None:
             return [self._head_texts[label] for label in predictions.labels.tolist()]
-        start = self.head("")
-        return [start + text for text in map(self._number_text, predictions.numbers.tolist())]
+        return self.number_heads(self._number_texts(predictions.numbers))
 
     def fields(self) -> list[str]:
         details = ["rule"] if self.rules else self.probability_fields()
@@ -93,6 +93,9 @@ class PredictionLayout(ABC):
 
     @abstractmethod
     def head(self, name: str) -> str: ...
+
+    @abstractmethod
+    def number_heads(self, texts: Iterable[str]) -> list[str]: ...
 
     @abstractmethod
     def separators(self) -> list[str]: ...
@@ -116,6 +119,9 @@ class CsvLayout(PredictionLayout):
 
     def head(self, name: str) -> str:
         return csv_cell(name)
+
+    def number_heads(self, texts: Iterable[str]) -> list[str]:
+        return list(texts)
 
     def separators(self) -> list[str]:
         return [","] * (1 if self.rules else 1 + len(self.classes))
@@ -150,6 +156,10 @@ class JsonLayout(PredictionLayout):
 
     def head(self, name: str) -> str:
         return f'"{self.outcome}": {self._name(name)}'
+
+    def number_heads(self, texts: Iterable[str]) -> list[str]:
+        start, quote = self.head(""), '"' * self.gives_dates
+        return [f"{start}{quote}{text}{quote}" for text in texts]
 
     def _name(self, name: str) -> str:
         return _json(name) if self.outcome == "class" else name  # the others are numbers

@@ -35,6 +35,10 @@ def as_double(expression: str) -> str:
     return f"CAST({expression} AS DOUBLE PRECISION)"
 
 
+def clipped(number: str, low: str, high: str) -> str:
+    return f"CASE WHEN {number} < {low} THEN {low} WHEN {number} > {high} THEN {high} ELSE {number} END"
+
+
 def single(expression: str) -> str:
     return f"({expression} * {SPLITTER} - ({expression} * {SPLITTER} - {expression}))"
 

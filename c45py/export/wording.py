@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, cast
 
+from c45py.core.arrays import DoubleArray
+from c45py.core.predicted_dates import iso_texts
 from c45py.core.schema import Attribute, Schema
 from c45py.core.spelling import DOUBLE_DIGITS, number_text
 from c45py.model.base import Model
@@ -21,9 +23,11 @@ def six_places(share: float) -> float:
     return int(min(share, 1) * 1e6 + 0.5) / 1e6
 
 
-def number_writer(model: Model) -> Callable[[float], str]:
-    """What writes a predicted number. Those that are far from 0 need more digits, to show as much of how they vary."""
-    model = cast("RegressionModel", model)
+def number_writer(model: Model) -> Callable[[DoubleArray], Iterable[str]]:
+    """What writes predicted numbers. Those that are far from 0 need more digits, to show as much of how they vary."""
+    model, target = cast("RegressionModel", model), model.schema.target_attribute
+    if target.date_format:
+        return lambda numbers: iso_texts(numbers, target)
     size, spread = abs(float(model.means[0])), float(model.spreads[0])
     digits = PREDICTED_DIGITS + math.floor(math.log10(max(size / spread, 1))) if spread else DOUBLE_DIGITS
     layout = f"z.{min(digits, DOUBLE_DIGITS)}g"
@@ -32,7 +36,7 @@ def number_writer(model: Model) -> Callable[[float], str]:
         text = format(number, layout)
         return repr(float(text)).removesuffix(".0") if "e+" in text else text
 
-    return write
+    return lambda numbers: map(write, numbers.tolist())
 
 
 def probability_names(classes: Iterable[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from c45py.core.cases import Cases
+from c45py.core.predicted_dates import counted_in
 from c45py.report.layout import table
 from c45py.report.scores import figure_text
 from c45py.validation.comparison import SIGNIFICANCE, Standing
@@ -15,8 +16,10 @@ def comparison_text(standings: Sequence[Standing], by: Measure, cases: Cases) ->
     others = [each for each in shown if each != by]
     headings = ["Learner", by.title, "Standard error", *(each.title for each in others), "Size", "Seconds", "p", ""]
     rows = (_row(standing, by, others) for standing in standings)
+    unit = "" if cases.schema.target is None else counted_in(cases.schema.target_attribute)
+    how = folds_text(standings[0].result) + f", with errors in {unit}" * bool(unit)
     return (
-        f"\nEvaluation on unseen cases, over {folds_text(standings[0].result)}:\n\n"
+        f"\nEvaluation on unseen cases, over {how}:\n\n"
         + table(headings, rows, "<" + ">" * (len(headings) - 2) + "<")
         + f"\n* not significantly worse than the best (corrected resampled t-test, {SIGNIFICANCE:.0%} level)\n"
     )

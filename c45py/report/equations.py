@@ -1,17 +1,19 @@
 """A model tree or a linear model as text. Every figure is printed in full, so what is read is what is computed."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
+from c45py.core.predicted_dates import LIMITS, iso_text
 from c45py.core.schema import Attribute, Schema
-from c45py.core.spelling import own_form
+from c45py.core.spelling import DOUBLE_DIGITS, own_form
 from c45py.core.text import as_text
 from c45py.model.equations import Equation, is_measured_from_centre
 from c45py.model.regression import RegressionModel
 from c45py.model.sums import Term
-from c45py.report.layout import amount_text
+from c45py.report.layout import spread_text
 from c45py.report.tree import tree_text
 
 PAGE_WIDTH = 100
@@ -36,9 +38,24 @@ def equation_parts(equation: Equation, schema: Schema) -> list[str]:
         f"{'-' if term.coefficient < 0 else '+'} {figure(abs(term.coefficient))} * {term_name(term, schema)}"
         for term in equation.terms
     ]
-    if equation.intercept or not terms:
-        return [figure(equation.intercept), *terms]
+    if not terms:
+        return [prediction_text(equation.intercept, schema)]
+    if equation.intercept or schema.target_attribute.date_format:
+        return [_intercept_text(equation.intercept, schema.target_attribute), *terms]
     return [terms[0].replace(" ", "", 1).removeprefix("+"), *terms[1:]]
+
+
+def prediction_text(number: float, schema: Schema) -> str:
+    return iso_text(number, schema.target_attribute) if schema.target_attribute.date_format else figure(number)
+
+
+def _intercept_text(number: float, target: Attribute) -> str:
+    """For a date or a time, the one before it and any fraction, unless the calendar or the clock has none such."""
+    if not target.date_format or not LIMITS[target.type_name][0] <= number <= LIMITS[target.type_name][1]:
+        return figure(number)
+    whole = math.floor(number)
+    fraction = round(number - whole, DOUBLE_DIGITS - len(str(abs(whole))))
+    return iso_text(whole, target) + f" + {figure(fraction)}" * (fraction > 0)
 
 
 def equation_text(equation: Equation, schema: Schema) -> str:
@@ -70,7 +87,8 @@ def _leaf_text(model: RegressionModel, leaf: int, indent: str) -> str:
 
 def _leaf_figures(model: RegressionModel, leaf: int) -> str:
     cases = f"{model.tree.weight[leaf]:,.1f}".removesuffix(".0")
-    return f"{cases} case{'s' * (cases != '1')}, RMSE {amount_text(model.tree.errors[leaf])}"
+    error = spread_text(model.tree.errors[leaf], model.schema.target_attribute)
+    return f"{cases} case{'s' * (cases != '1')}, RMSE {error}"
 
 
 def _remarks(model: RegressionModel) -> Iterator[list[str]]:
@@ -84,7 +102,7 @@ def _remarks(model: RegressionModel) -> Iterator[list[str]]:
     if any(term.indicated >= 0 and term.centre for term in terms):
         yield ["If its attribute is unknown, it counts as its share of the training cases."]
     dates = (schema.attributes[number] for number in {schema.target or 0, *(term.attribute for term in terms)})
-    if any(each.date_format for each in dates):
+    if terms and any(each.date_format for each in dates):
         yield ["A date counts in days from 1970, and a time or a timestamp in seconds."]
     if centres := [_stand_in(term, schema) for term in terms if term.indicated < 0]:
         yield [
@@ -93,7 +111,8 @@ def _remarks(model: RegressionModel) -> Iterator[list[str]]:
             f"{centres[-1]}.",
         ]
     if model.bounds and terms:
-        yield [f"A prediction is kept between {figure(model.bounds[0])} and {figure(model.bounds[1])}."]
+        low, high = (prediction_text(bound, schema) for bound in model.bounds)
+        yield [f"A prediction is kept between {low} and {high}."]
 
 
 def _stand_in(term: Term, schema: Schema) -> str:

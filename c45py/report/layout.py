@@ -7,8 +7,13 @@ from collections.abc import Iterable, Sequence
 from c45py import __version__
 from c45py.core.arrays import LongArray
 from c45py.core.cases import Cases
+from c45py.core.dates import DAY
 from c45py.core.errors import InputError
+from c45py.core.predicted_dates import counted_in
+from c45py.core.schema import Attribute
 from c45py.core.text import as_bytes
+
+LONGER_UNITS = ("days", DAY), ("hours", 3600), ("minutes", 60)
 
 
 def width(text: str) -> int:
@@ -45,6 +50,14 @@ def cases_read(cases: Cases, file: str) -> str:
 def amount_text(number: float) -> str:
     """Four digits, or all those before the point. None are grouped, since a table's comma may be its decimal mark."""
     return f"{number:.0f}" if 1e3 <= abs(number) < 1e15 else f"{number:z.4g}"
+
+
+def spread_text(number: float, target: Attribute) -> str:
+    """An error or a deviation, with its unit if the target is a date or a time."""
+    if (unit := counted_in(target)) == "seconds":
+        unit, seconds = next((each for each in LONGER_UNITS if number >= 2 * each[1]), (unit, 1))
+        number /= seconds
+    return f"{amount_text(number)} {unit}".rstrip()
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> str:

@@ -1,6 +1,7 @@
 """The report of `c45py learn`, which fits a screen or two."""
 
 from dataclasses import replace
+from functools import partial
 from shlex import quote
 
 import numpy as np
@@ -11,7 +12,7 @@ from c45py.core.run import ignore
 from c45py.core.spelling import mean_text, number_text
 from c45py.core.text import shown
 from c45py.model.base import Model
-from c45py.report.layout import amount_text, table
+from c45py.report.layout import spread_text, table
 from c45py.report.models import model_text, size_text
 from c45py.report.scores import (
     MOST_CLASSES_NAMED,
@@ -49,7 +50,7 @@ def _target_text(model: Model, training: Cases) -> str:
         return f"Class column: {shown(schema.class_name)} ({_class_shares(model, training.class_shares())})"
     target, cells = schema.target_attribute, training.values[:, schema.target]
     mean, spread = training.target_moments()
-    deviation = mean_text(spread, replace(target, origin=0.0), 4) if target.unit else amount_text(spread)
+    deviation = mean_text(spread, replace(target, origin=0.0), 4) if target.unit else spread_text(spread, target)
     span = f"from {number_text(cells.min(), target)} to {number_text(cells.max(), target)}"
     span += f", mean {mean_text(mean, target)}"
     return f"Target: {shown(target.name)} ({span}, standard deviation {deviation})"
@@ -101,8 +102,9 @@ def _estimate_text(model: Model, estimate: Estimate) -> str:
 
 
 def _errors_text(model: Model, scores: NumberScores) -> str:
+    text = partial(spread_text, target=model.schema.target_attribute)
     rows = [
-        (name, amount_text(errors.rmse), amount_text(errors.mae), figure_text(scores.explained(errors), "z.3f"))
+        (name, text(errors.rmse), text(errors.mae), figure_text(scores.explained(errors), "z.3f"))
         for name, errors in ((model.learner, scores.errors), ("always the mean", scores.baseline))
     ]
     return f"Tested {count_text(scores.tested)}\n\n" + table(("", "RMSE", "Mean absolute error", "R²"), rows, "<>>>")

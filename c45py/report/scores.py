@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from c45py.core.run import NoteObserver
-from c45py.core.schema import Schema
+from c45py.core.schema import Attribute, Schema
 from c45py.core.text import shown
 from c45py.model.base import Model
-from c45py.report.layout import amount_text, count_matrix, table
+from c45py.report.layout import count_matrix, spread_text, table
 from c45py.validation.scores import MOST_CLASSES_IN_MATRIX, AnyScores, Scores
 
 if TYPE_CHECKING:
@@ -33,12 +33,12 @@ def costs_text(model: Model, quoted: Callable[[str], str] = shown) -> str:
 
 def scores_text(scores: AnyScores, model: Model) -> str:
     if not isinstance(scores, Scores):
-        return f"Tested {count_text(scores.tested)}, {errors_text(scores)}\n"
+        return f"Tested {count_text(scores.tested)}, {errors_text(scores, model.schema.target_attribute)}\n"
     return f"{summary_text(scores, model)}\n{classes_text(scores, model.classes)}"
 
 
-def errors_text(scores: "NumberScores") -> str:
-    errors = f"RMSE {amount_text(scores.rmse)}, mean absolute error {amount_text(scores.mae)}"
+def errors_text(scores: "NumberScores", target: Attribute) -> str:
+    errors = f"RMSE {spread_text(scores.rmse, target)}, mean absolute error {spread_text(scores.mae, target)}"
     return f"{errors}, R² {figure_text(scores.r_squared, 'z.3f')}"
 
 

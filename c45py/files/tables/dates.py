@@ -1,7 +1,8 @@
 """Columns of dates and times, and finding their format."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -102,6 +103,12 @@ def candidates(words: Sequence[str], stated: Sequence[str]) -> Iterator[str]:
         yield date_format
         if date_format in stated and "d" in parts.fields and not parts.time:
             yield f"{date_format} {ISO_FORMATS['time']}"
+
+
+def are_dates(words: Iterable[str], stated: Sequence[str] = ()) -> bool:
+    """Whether the first of them are all dates or times of one format."""
+    sample = list(islice(words, MOST_EXAMPLES))
+    return any(fit(sample, date_format, stated).all() for date_format in candidates(sample, stated))
 
 
 def other_orders(date_format: str) -> list[str]:

@@ -10,6 +10,7 @@ from c45py.core.run import NoteObserver
 from c45py.core.text import shown
 from c45py.files.source import named_columns
 from c45py.files.tables import types
+from c45py.files.tables.dates import are_dates
 from c45py.files.tables.inference import infer_cases
 from c45py.files.tables.table import Header, Table
 from c45py.files.targets import with_known_targets, with_target
@@ -38,6 +39,9 @@ def refuse_measured_classes(cases: Cases, header: Header) -> None:
     schema = cases.schema
     name, classes, declared = schema.class_name, schema.classes, header.declared.get(schema.class_name)
     insisted = name in (header.names[n] for n in named_columns(schema.read_options.nominal, header.names, "", ""))
-    is_varied = len(classes) > types.MOST_CATEGORIES or len(classes) == len(cases) >= types.FEWEST_IDS
-    if is_varied and not (insisted or (declared and declared.values)) and types.are_measurements(classes, len(cases)):
+    are_many = len(classes) > types.MOST_CATEGORIES
+    if insisted or (declared and declared.values) or not (are_many or len(classes) == len(cases) >= types.FEWEST_IDS):
+        return
+    formats = schema.read_options.date_format
+    if types.are_measurements(classes, len(cases)) or (are_many and are_dates(classes, formats)):
         raise ContinuousTargetError(f"the class column {shown(name)} holds measurements; {FOR_NUMBERS}")

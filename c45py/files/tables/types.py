@@ -15,6 +15,7 @@ from c45py.core.schema import CURRENCIES, Kind
 from c45py.core.text import nearest, shown
 from c45py.files.cells import NO_NUMBER_MARKS, CollectedColumn, Column
 from c45py.files.tables.columns import MOST_VALUES, FormedColumn, all_numbers
+from c45py.files.tables.dates import are_dates
 from c45py.files.tables.spellings import NO_NUMBER_WORDS, loosest, plainest
 from c45py.files.tables.table import Header
 
@@ -199,9 +200,10 @@ def check_classes(statistics: ColumnStatistics) -> None:
         return
     fault = f"{statistics.path}: the class column {shown(statistics.column.name)}"
     mend = f"name another with {setting('target')}, or insist with {setting('nominal')}"
-    if are_measurements(words, statistics.words):
+    cause = why_useless(statistics)
+    if are_measurements(words, statistics.words) or (cause and are_dates(words)):
         raise ContinuousTargetError(f"{fault} holds measurements; {FOR_NUMBERS}; or {mend}")
-    if cause := why_useless(statistics):
+    if cause:
         raise InputError(f"{fault} {cause}; {mend}")
 
 
