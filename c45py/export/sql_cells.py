@@ -24,7 +24,8 @@ def cleaned_rows(matcher: Matcher, table: str, keep: Sequence[str]) -> Iterator[
             plain = text
             for old, new in matcher.amounts[number][0].items():
                 plain = f"REPLACE({plain}, {literal(old)}, {literal(new)})"
-            text = f"CASE WHEN {_is_unknown(f'LOWER({text})', matcher)} THEN NULL\n      ELSE {plain} END"
+            plain = f"WHEN {plain} = '-' THEN '0'\n      ELSE {plain}"
+            text = f"CASE WHEN {_is_unknown(f'LOWER({text})', matcher)} THEN NULL\n      {plain} END"
         elif number in matcher.dates:
             text = f"CASE WHEN {_is_unknown(f'LOWER({text})', matcher)} THEN NULL\n      ELSE LOWER({text}) END"
         columns.append(f"{text} AS text{number}")

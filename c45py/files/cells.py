@@ -96,6 +96,8 @@ class Form(NamedTuple):
     """Whether each cell must have the symbol, and a date may not have a time that the form lacks."""
     takes_iso: bool = True
     """Whether a date may be `2024-03-15` too, as databases and frames rewrite it."""
+    takes_dash: bool = True
+    """Whether a dash with the currency is 0, as accountants write it."""
 
 
 class Column:

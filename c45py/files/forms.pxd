@@ -16,6 +16,7 @@ cdef class FormReader:
     cdef inline Flag _take(self, Int character) noexcept nogil
     cdef Flag _take_wide(self, Int character) noexcept nogil
     cdef inline Flag _take_space(self) noexcept nogil
+    cdef inline void _skip_spaces(self) noexcept nogil
     cdef inline Flag _take_minus(self) noexcept nogil
     cdef inline Int _digits(self, Int most) noexcept nogil
     cdef Flag _moment(self, Int column) noexcept nogil

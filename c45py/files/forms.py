@@ -24,7 +24,8 @@ SYMBOL = cython.declare(Int, 4)
 TAKES_ISO = cython.declare(Int, 5)
 IS_HOURLY = cython.declare(Int, 6)
 IS_ASCII = cython.declare(Int, 7)
-FIELDS = cython.declare(Int, 8)
+TAKES_DASH = cython.declare(Int, 8)
+FIELDS = cython.declare(Int, 9)
 
 SECONDS_A_DAY = cython.declare(Int, DAY)
 PIVOT = cython.declare(Int, CENTURY_PIVOT)
@@ -51,6 +52,7 @@ def _row(form: Form) -> list[int]:
         form.takes_iso,
         form.is_hourly,
         form.is_ascii,
+        form.takes_dash,
         *form.fields.ljust(5, "\0").encode(),
     ]
 
@@ -99,12 +101,18 @@ class FormReader:
         bracket: Flag = self._take(ord("("))
         negative: Flag = bracket or self._take_minus()
         signed: Flag = negative or self._take(ord("+"))
-        has_symbol: Flag = symbol != ord("%") and self._take_wide(symbol)
+        is_money: Flag = symbol != 0 and symbol != ord("%")
+        if is_money and signed:
+            self._skip_spaces()
+        has_symbol: Flag = is_money and self._take_wide(symbol)
         if has_symbol:
-            self._take_space()
+            self._skip_spaces()
             if not signed:
                 bracket = self._take(ord("("))
                 negative = bracket or self._take_minus()
+            if negative and self.at == self.stop:
+                self.number, self.is_long = 0, False
+                return not bracket and self.forms[column, TAKES_DASH] > 0
         if not self._figures(self.forms[column, MARK]):
             return False
         if symbol and not has_symbol:
@@ -168,6 +176,10 @@ class FormReader:
         if self.text[self.at] < 0x80:
             return self._take(ord(" "))
         return self._take_wide(NO_BREAK_SPACE) or self._take_wide(NARROW_SPACE)
+
+    def _skip_spaces(self) -> cython.void:
+        while self._take_space():
+            pass
 
     def _take_minus(self) -> Flag:
         return self._take(ord("-")) if self.text[self.at] < 0x80 else self._take_wide(MINUS)

@@ -1,4 +1,4 @@
-"""Money, percents and grouped digits: `$2,905.73`, `83.7%`, `1 234,50 €`, `(3)`."""
+"""Money, percents and grouped digits: `$2,905.73`, `83.7%`, `1 234,50 €`, `(3)`, and `$ -` for zero."""
 
 import math
 import re
@@ -16,7 +16,10 @@ SPACES = " \u00a0\u202f"
 SPACERS = SPACES + "'’"
 """What may group digits, whatever the decimal mark is."""
 SIGNS = {"(": "-", ")": "", "−": "-"}
-UNIT = rf"[-+−(]?([{SYMBOLS}][{SPACES}]?)?[-−(]?[0-9][0-9.,{SPACERS}]*?([{SPACES}]?[{SYMBOLS}])?\)?"
+UNIT = (
+    rf"(?:[-+−(][{SPACES}]*)?(?:([{SYMBOLS}][{SPACES}]?)[{SPACES}]*)?[-−(]?"
+    rf"[0-9][0-9.,{SPACERS}]*?([{SPACES}]?[{SYMBOLS}])?\)?"
+)
 
 
 def _symbol(unit: str) -> str:
@@ -30,7 +33,8 @@ def replacements(attribute: Attribute) -> dict[str, str]:
 
 def amount_attribute(name: str, words: Sequence[str], marks: str, has_plain: bool) -> Attribute | None:
     """The attribute, if the words all have one unit, and can be read in just one way with one of the `marks`."""
-    if not (match := re.fullmatch(UNIT, words[0])):
+    example = next((word for word in words if re.search("[0-9]", word)), re.sub("[-−]", "0", words[0]))
+    if not (match := re.fullmatch(UNIT, example)):
         return None
     unit = f"{match[1]}#" if match[1] else f"#{match[2] or ''}"
     forms = (Form(mark, _symbol(unit), is_strict=True) for mark in marks)
@@ -59,7 +63,8 @@ class AmountColumn(FormedColumn):
 
     def plain_texts(self, texts: Sequence[str]) -> list[str]:
         fits = ~np.isnan(numbers_in(texts, self.form))
-        return [text.translate(self.table) if fit else text for text, fit in zip(texts, fits.tolist(), strict=True)]
+        plain = (text.translate(self.table) if fit else text for text, fit in zip(texts, fits.tolist(), strict=True))
+        return ["0" if text == "-" else text for text in plain]
 
     def number(self, text: str) -> float:
         number = super().number(text)
@@ -68,7 +73,8 @@ class AmountColumn(FormedColumn):
     def take_as_unknown(self, words: Sequence[str]) -> None:
         form, self.form = self.form, Form(self.attribute.mark, self.form.symbol)  # `-999` stands for `-$999` too
         super().take_as_unknown(words)
-        self.form = form
+        has_dash = any(word.translate(self.table) == "-" and form.symbol in word for word in words)
+        self.form = form._replace(takes_dash=not has_dash)
 
     def complaint(self, text: str) -> str:
         example = self.attribute.unit.replace("#", f"1234{self.attribute.mark}5")

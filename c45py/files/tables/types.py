@@ -36,9 +36,9 @@ CLASS_NAMES = ("class", "target", "label")
 # `Id`, `customer_id`, `PassengerId`, `#`, `Sl.No`, `RowNumber`; but not `paid` or `No of rooms`.
 ID_NAME = r"(?i:(.*[\W_])?(id|no|nr)\.?|.*#|(row|case|serial|record)[\W_]?(no|num|number)|index)|.*[a-z](Id|ID|No)"
 
-# A number with a currency, a percent sign, grouped digits, the other decimal mark, or a typeset sign.
+# A number with a currency, a percent sign, grouped digits, the other decimal mark, or a typeset sign; or a dash for 0.
 DRESSED_NUMBER = (
-    rf"[-+−(]?[{CURRENCIES}]?\s?[-−]?"
+    rf"[{CURRENCIES}]\s*[-−]|[-−]\s*[{CURRENCIES}]|[-+−(]?[{CURRENCIES}]?\s*[-−(]?"
     r"(\d{1,3}((,\d{2,3})*,\d{3}|(\.\d{3})+|([\s'’]\d{3})+)|\d+)([.,]\d+)?"
     rf"\s?[%{CURRENCIES}]?[-)]?"
 )

@@ -93,6 +93,10 @@ def test_a_class_that_is_named_but_not_last_is_asked_for(learn):
         (["7 €", "1 234,50 €", "1.300 €", "2.000,25 €"], [7, 1234.5, 1300, 2000.25], "1234,50 €"),
         (["₹5", "₹2,905", "₹3,000", "₹1,00,000"], [5, 2905, 3000, 100_000], "₹2905"),
         (["7 ₽", "1 234,50 ₽", "1 300 ₽", "2 000 ₽"], [7, 1234.5, 1300, 2000], "1234,50 ₽"),
+        ([" $(30.00)", " $-   ", " $4.00 ", " $1,234.50 "], [-30, 0, 4, 1234.5], "$0"),
+        (["$ -", " $    4.00 ", " $   50.00 ", " $1,234.50 "], [0, 4, 50, 1234.5], "$ 4"),
+        (["-   20,00 € ", " -   € ", " 7,25 € ", " 1.234,50 € "], [-20, 0, 7.25, 1234.5], "0 €"),
+        (["-£   20.00 ", " £-   ", " £7.25 ", " £9.00 "], [-20, 0, 7.25, 9], "£ 0"),
         (["$(30.00)", "($3.00)", "$0.00", "$4.00"], [-30, -3, 0, 4], "-$3"),
         (["(30)", "(3)", "0", "4"], [-30, -3, 0, 4], "-3"),
         (["1", "1,5", "2,25", "3"], [1, 1.5, 2.25, 3], "1,5"),
@@ -169,7 +173,7 @@ def test_new_cases_may_have_an_unknown_word_of_their_own(c45py, learn, write):
     assert c45py("predict", "--model", "m", "new.csv", "--unknown", "tba").status == 0
 
 
-@pytest.mark.parametrize(("word", "above"), [("tba", 3), ("$ -", 200), ("on request", 40_000)])
+@pytest.mark.parametrize(("word", "above"), [("tba", 3), ("-", 200), ("on request", 40_000)])
 def test_a_word_among_amounts_is_named_with_advice_that_works(c45py, write, word, above):
     write(csv="x,c\n" + "".join(f"${n}.50,y\n" for n in range(above)) + f"{word},n\n$7,n\n")
     refusal = c45py("convert", "t.csv", "--target", "c")
@@ -217,3 +221,23 @@ def test_a_table_is_described_before_its_target_is_chosen(c45py, write):
     write(csv="age,sold,notes\n" + "".join(f"{n % 9},{'ny'[n % 2]},{f'call {n}' * (n % 3 > 0)}\n" for n in range(90)))
     outcome = c45py("convert", "--describe", "t.csv")
     assert (outcome.status, [name in outcome.out for name in ("age", "sold", "notes")]) == (0, [True] * 3)
+
+
+@pytest.mark.parametrize("zeros", [1, 5000])
+def test_an_accountants_dash_is_zero_wherever_it_stands(c45py, learn, zeros):
+    assert learn("x,c\n" + " $ -   ,a\n" * zeros + '"$ 1,200.50",b\n$ -,a\n' * 5).status == 0
+    assert api.load("t.csv").values[:, 0].tolist() == [0] * zeros + [1200.5, 0] * 5
+    assert c45py("convert", "t.csv").status == 0
+    assert api.load("t").values[:, 0].tolist() == [0] * zeros + [1200.5, 0] * 5
+
+
+def test_amounts_with_dashes_for_zero_are_a_measurement(c45py, write):
+    write(csv="x,y\n" + "".join(f"{n},${n * 1.5 or '-'}\n" for n in range(40)))
+    assert "(from $0 to $58.50," in c45py("learn", "-f", "t.csv", "--folds", 0).out
+
+
+def test_an_accountants_dash_may_be_stated_to_be_unknown(learn, predict):
+    learn(labelled(["$0.00", "$1.00", "$5.00", "$6.00"]) + "$9.00,b\n$ -,b\n" * 3, "--unknown", "$ -")
+    assert str(api.load("t.csv", unknown="$ -").values[-6:, 0].tolist()) == str([9.0, float("nan")] * 3)
+    assert predict("x,z\n$ -,0\n$0.00,0\n")[0] == ["b", "a"]
+    assert exported_classes(["$ -", "$0.00"]) == [["b", "a"]] * 3
