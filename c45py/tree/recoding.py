@@ -16,7 +16,7 @@ ENOUGH_CASES = 150
 MOST_ALONE = 32
 # About so many groups, shared among the classes, take the other values that favour a class.
 GROUPS = 8
-MOST_GROUPS = 64
+MOST_GROUPS = 256
 FALSE_DISCOVERY_RATE = 0.1
 # All the values count if, together, their chi-squared is so many times that of chance, and so many deviations more.
 OVERDISPERSION, DEVIATIONS = 1.25, 4

@@ -173,3 +173,10 @@ def test_a_forest_with_many_rare_values_is_cross_validated(c45py, write, shops, 
     write(csv="shop,c\n" + "".join(f"s{n % shops},{'ab'[n % 7 > 2]}\n" for n in range(600)))
     report = c45py("learn", "forest", "--trees", 30, "-f", "t.csv", "--format", "json").out
     assert json.loads(report)["evaluation"]["method"] == method
+
+
+@pytest.mark.parametrize(("name", "classes"), [("compact", 2), ("forest", 2), ("boost", 100), ("oblique", 100)])
+def test_a_thousand_codes_of_three_cases_each_can_decide_the_class(name, classes):
+    rows = [[f"P{code}", f"k{code % classes}"] for code in range(1000)]
+    model = api.fit(rows * 3, name, **{"trees": 5} if name in ("forest", "boost") else {})
+    assert model.predict([row[:1] for row in rows]).tolist() == [row[1] for row in rows]
