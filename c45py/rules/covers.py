@@ -40,7 +40,7 @@ class Covers(NamedTuple):
 
 
 def transposed(covers: Covers, width: int) -> Covers:
-    """For each of `width` words of cases: the covers that hold some of them, and which."""
+    """For each of `width` words of cases: the covers that hold some of them, the broadest first, and which."""
     result = Covers(np.zeros(width + 1, np.int64), np.empty_like(covers.places), np.empty_like(covers.words))
     starts: Longs = view(covers.starts)
     places: Ints = view(covers.places)
@@ -48,14 +48,16 @@ def transposed(covers: Covers, width: int) -> Covers:
     free: Longs = view(result.starts)
     rules: Ints = view(result.places)
     rule_words: Words = view(result.words)
-    rule: Int
+    narrowest_first: Longs = view(np.argsort(np.diff(covers.starts)))
+    n: Int
     i: Int
     with cython.nogil:
         for i in range(len(places)):
             free[places[i]] += 1
         for i in range(1, len(free)):
             free[i] += free[i - 1]
-        for rule in range(len(starts) - 1):  # each word's run fills from its end, and so `free` ends as its start
+        for n in range(len(starts) - 1):  # each word's run fills from its end, and so `free` ends as its start
+            rule: Int = narrowest_first[n]
             for i in range(starts[rule], starts[rule + 1]):
                 free[places[i]] -= 1
                 rules[free[places[i]]] = rule

@@ -98,6 +98,27 @@ def test_a_climb_takes_the_first_best_toggle_by_exact_counts(seed, count, share,
         assert subset.tally(rule) == ((alone & positive).sum(), (alone & ~positive).sum())
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_bounds_that_last_for_many_steps_hide_no_best_toggle(seed):
+    """A few broad rules set the slopes, and many narrow ones move the subset a little at a time."""
+    rng, count = np.random.default_rng(seed), 64 * 1000
+    share = rng.uniform(0.2, 0.8)
+    positive = (np.arange(count) < share * count) ^ (rng.random(count) < [0.0005, 0.02, 0.2][seed % 3])
+    broad = np.array_split(np.arange(int(share * 1000), dtype=np.int32), 3)
+    covers = [Cover(places, np.full(len(places), 2**64 - 1, np.uint64)) for places in broad]
+    for words in np.bitwise_and.reduce(rng.integers(2**64, size=(400, 4, 2), dtype=np.uint64), axis=1):
+        covers.append(Cover(rng.choice(1000, 2, replace=False).astype(np.int32), words))
+    costs = rng.uniform(2, 30, len(covers)).round(1).astype(np.float32)
+    subset = Subset(ClassCovers.of(Covers.joined(covers), packed(positive)), costs, count, log_factorials(len(costs)))
+    subset.choose((rng.random(len(costs)) < 0.6) | (np.arange(len(costs)) < len(broad)))
+    for _ in range(150):
+        subset.assess()
+        gains = [subset.gain(rule) for rule in range(len(costs))]
+        best = subset.best_toggle()
+        assert best == (gains.index(max(gains)) if max(gains) > 0 else -1)
+        subset.toggle(best if best >= 0 else int(rng.integers(len(broad), len(costs))))
+
+
 @given(st.tuples(*[st.integers(0, 9) | st.integers(0, 1500)] * 4))
 def test_the_exact_test_stops_only_once_no_term_can_count(cells):
     wrong, barred_wrong, right, barred_right = cells

@@ -16,12 +16,14 @@ from c45py.rules.settings import RuleSettings
 if cython.compiled:
     from cython.cimports.c45py.core.machine import Double, Doubles, Flag, Int, Ints, Longs, Single, Singles, Words, f32
     from cython.cimports.c45py.core.pessimism import PessimisticError
+    from cython.cimports.c45py.rules.generalising.known import KnownCounts
     from cython.cimports.c45py.rules.generalising.matches import Matches
     from cython.cimports.c45py.rules.generalising.path import RulePath
     from cython.cimports.c45py.rules.generalising.significance import significance
 else:
     from c45py.core.machine import Double, Doubles, Flag, Int, Ints, Longs, Single, Singles, Words, f32
     from c45py.core.pessimism import PessimisticError
+    from c45py.rules.generalising.known import KnownCounts
     from c45py.rules.generalising.matches import Matches
     from c45py.rules.generalising.path import RulePath
     from c45py.rules.generalising.significance import significance
@@ -64,7 +66,7 @@ class Generaliser:
     ) -> None:
         self.forest = forest
         self.path = RulePath(forest, index)
-        self.matches = Matches(self.path, index.classes)
+        self.matches = Matches(self.path, index.classes, KnownCounts(forest, self.path))
         self.pessimism = PessimisticError(settings.confidence)
         self.tracing = tracing
         self.testing = settings.fisher is not None

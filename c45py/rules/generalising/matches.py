@@ -1,9 +1,10 @@
 """Counts of the cases that match a rule, and of those that each one of its conditions alone keeps out.
 
-Only cases that fail at most one condition count, which allows two shortcuts that change no count:
+Only cases that fail at most one condition count, which allows shortcuts that change no count:
 
 - Of nested thresholds only the two tightest are watched: a case that fails a looser one fails both.
 - A word is passed over if all its cases fail two watched conditions, which the path's summaries show.
+- A step is not counted if the rule without it is `known`.
 """
 
 import cython
@@ -23,9 +24,11 @@ if cython.compiled:
         count_ones,
         trailing_zeros,
     )
+    from cython.cimports.c45py.rules.generalising.known import KnownCounts
     from cython.cimports.c45py.rules.generalising.path import RulePath
 else:
     from c45py.core.machine import Bytes, Int, Ints, Longs, Word, Words, WordTable, count_ones, trailing_zeros
+    from c45py.rules.generalising.known import KnownCounts
     from c45py.rules.generalising.path import RulePath
 
 EVERYONE = cython.declare(Word, 0xFFFFFFFFFFFFFFFF)
@@ -41,9 +44,9 @@ NO_STEP = cython.declare(Int, -1)
 class Matches:
     """Follows the rule of a path's live steps. A live step is *binding* if it alone bars some case, else *idle*."""
 
-    def __init__(self, path: RulePath, classes: WordArray) -> None:
+    def __init__(self, path: RulePath, classes: WordArray, known: KnownCounts) -> None:
         most = len(path.nodes)
-        self.path = path
+        self.path, self.known = path, known
         self.classes: WordTable = view(classes)
         self.live: Bytes = scratch(most, np.uint8)
         self.barred: Longs = scratch(most, np.int64)
@@ -54,6 +57,7 @@ class Matches:
         self.watched: Ints = scratch(most, np.int32)
         self.watched_rows: Ints = scratch(most, np.int32)
         self.is_watched: Bytes = scratch(most, np.uint8)
+        self.unknown: Ints = scratch(most, np.int32)
         self.once: Words = scratch(path.summary_width, np.uint64)
         self.twice: Words = scratch(path.summary_width, np.uint64)
         self.found: Ints = scratch(64 * path.summary_width + 1, np.int32)
@@ -164,13 +168,46 @@ class Matches:
     def _count(self, dropped: Int) -> cython.void:
         """Count afresh, or after a drop, just the cases that failed one step besides that of the `dropped` row."""
         self._summarise()
+        # The first count has yet to find the rule's own matches.
+        count: Int = self._sift(self._list_words(NO_ROW, dropped), dropped) if dropped < 0 else 0
+        unknown_count: Int = self._recall()
+        if dropped >= 0 and unknown_count:
+            count = self._sift(self._list_words(NO_ROW, dropped), dropped)
+        i: Int
+        for i in range(unknown_count):
+            self._charge(self.unknown[i], count)
+        for i in range(unknown_count):
+            step: Int = self.unknown[i]
+            # In a word that wholly fails a step, no other step can be the only one that a case fails.
+            count = self._list_words(self.path.rows[step], dropped)
+            self._pass_others(step, count, dropped)
+            self._charge(step, count)
+            wider: Int = self.matched + self.barred[step]
+            self.known.keep(step, self.looser[step], wider, self.errors + self.barred_errors[step])
+
+    def _recall(self) -> Int:
+        """Take the counts that are known, and list the `unknown` steps. Only the tightest can bar a case."""
+        self.known.start(self.label)
         i: Int
         for i in range(self.watched_count):
-            # In a word that wholly fails a step, no other step can be the only one that a case fails.
-            self._charge(self.watched[i], self._sift(self._list_words(self.watched_rows[i], dropped), dropped))
-        count: Int = self._sift(self._list_words(NO_ROW, dropped), dropped)
+            if self.tighter[self.watched[i]] < 0:
+                self.known.add(self.watched[i])
+        count: Int = 0
         for i in range(self.watched_count):
-            self._charge(self.watched[i], count)
+            step: Int = self.watched[i]
+            if self.tighter[step] < 0:
+                if self.known.recall(step, self.looser[step]):
+                    self._bar(step, self.known.matched - self.matched, self.known.errors - self.errors)
+                else:
+                    self.unknown[count] = step
+                    count += 1
+        return count
+
+    def _bar(self, step: Int, cases: Int, errors: Int) -> cython.void:
+        if cases and not self.barred[step]:
+            self.binding[self.binding_count] = step
+            self.binding_count += 1
+        self.barred[step], self.barred_errors[step] = cases, errors
 
     def _list_words(self, row: Int, dropped: Int) -> Int:
         """Put in `found` the words that wholly fail just this row's step, or none, if the dropped step bore on them."""
@@ -215,6 +252,22 @@ class Matches:
             kept += near != 0
         return kept
 
+    def _pass_others(self, step: Int, count: Int, dropped: Int) -> cython.void:
+        """Put in `near` the cases of the found words that newly pass every other step."""
+        everyone: Word = EVERYONE
+        n: Int
+        i: Int
+        for n in range(count):
+            self.near[n] = self.path.failing[dropped, self.found[n]] if dropped >= 0 else everyone
+        if count and self.found[count - 1] == self.path.width - 1:
+            self.near[count - 1] &= ~self.padding
+        for i in range(self.watched_count):
+            other: Int = self.watched[i]
+            if other != step and (self.tighter[other] < 0 or self.tighter[other] == step):
+                row: Int = self.watched_rows[i]
+                for n in range(count):
+                    self.near[n] &= ~self.path.failing[row, self.found[n]]
+
     def _charge(self, step: Int, count: Int) -> cython.void:
         """Count the `near` cases that fail this step."""
         label: Int = self.label
@@ -227,18 +280,12 @@ class Matches:
             self.own[kept] = own
             self.own_errors[kept] = own & ~self.classes[label, place]
             kept += own != 0
-        if not kept:
-            return
-        if not self.barred[step]:
-            self.binding[self.binding_count] = step
-            self.binding_count += 1
         cases: Word = 0
         errors: Word = 0
         for n in range(kept):
             cases += _ones(self.own[n])
             errors += _ones(self.own_errors[n])
-        self.barred[step] += cases
-        self.barred_errors[step] += errors
+        self._bar(step, self.barred[step] + cases, self.barred_errors[step] + errors)
 
 
 @cython.cfunc

@@ -18,3 +18,4 @@ cdef class Coverage:
     cdef inline void _step(self, Int place, Word cases, Flag down) noexcept nogil
     cdef inline Word _crowded(self, Int place) noexcept nogil
     cdef inline void _tell_sharers(self, Int place, Int rule, Word bare, Word single, Int change) noexcept nogil
+    cdef inline void _credit(self, Int rule, Int place, Word cases, Int change) noexcept nogil

@@ -83,8 +83,7 @@ class Coverage:
     def toggle(self, rule: Int) -> cython.void:
         leaving: Flag = self.chosen[rule] != 0
         change: Int = 1 if leaving else -1
-        self.chosen[rule] = not leaving
-        self._note_change(rule)
+        self.chosen[rule] = False  # until the others have been told
         self.true_positives -= change * self.right[rule]
         self.false_positives -= change * self.wrong[rule]
         i: Int
@@ -99,6 +98,8 @@ class Coverage:
                 self._tell_sharers(place, rule, scarce ^ single, single, change)
             if not leaving:
                 self._step(place, self.words[i], False)
+        self.chosen[rule] = not leaving
+        self._note_change(rule)
 
     def take_changed(self) -> Int:
         """One of the `changed_count` rules that have been toggled or recounted since they were last taken."""
@@ -130,14 +131,20 @@ class Coverage:
 
     def _tell_sharers(self, place: Int, rule: Int, bare: Word, single: Word, change: Int) -> cython.void:
         """Count the `bare` cases for each other rule that has them, and the `single` ones for their chosen rule."""
-        either: Word = bare | single
         i: Int
-        for i in range(self.sharer_starts[place], self.sharer_starts[place + 1]):
-            if self.sharer_words[i] & either:
-                other: Int = self.sharers[i]
-                own: Word = self.sharer_words[i] & (single if self.chosen[other] else bare)
-                if own and other != rule:
-                    right: Int = count_ones(own & self.positives[place])
-                    self.right[other] += change * right
-                    self.wrong[other] += change * (count_ones(own) - right)
-                    self._note_change(other)
+        if bare:
+            for i in range(self.sharer_starts[place], self.sharer_starts[place + 1]):
+                if self.sharer_words[i] & bare and self.sharers[i] != rule:
+                    self._credit(self.sharers[i], place, self.sharer_words[i] & bare, change)
+        i = self.sharer_starts[place]
+        while single:  # broad rules come first, and are the likeliest to have them
+            own: Word = (self.sharer_words[i] & single) * self.chosen[self.sharers[i]]
+            if own:
+                self._credit(self.sharers[i], place, own, change)
+                single ^= own
+            i += 1
+
+    def _credit(self, rule: Int, place: Int, cases: Word, change: Int) -> cython.void:
+        self.right[rule] += change * count_ones(cases & self.positives[place])
+        self.wrong[rule] += change * count_ones(cases & ~self.positives[place])
+        self._note_change(rule)

@@ -60,10 +60,10 @@ class Subset:
     def __init__(self, covers: ClassCovers, costs: SingleArray, cases: int, factorials: DoubleArray) -> None:
         self.coverage = Coverage(covers)
         self.toggles = Toggles(self.coverage, costs)
-        self.bounds = ToggleBounds(self.toggles)
         self.costs = view(costs)
         self.factorials = view(factorials)
         self.cases, self.class_cases = cases, int(sizes_of(covers.positives))
+        self.bounds = ToggleBounds(self.toggles, cases, self.class_cases)
         self.members = scratch(len(costs), np.int32)
         self.sums = scratch(len(costs) + 1, np.float32)  # of the costs of so many members; `summed` are up to date
         self.remembered = scratch(REMEMBERED, np.float32)
@@ -172,11 +172,10 @@ class Subset:
         self.leader, self.greatest = -1, 0
         self._try_idle(False)
         self._try_idle(True)
-        self.bounds.fit_tangent(self.cases, self.covered, self.false_positives, self.false_negatives, self.exceptions)
-        self.bounds.bound_gains(self.size, self.rule_bits, self.length)
+        self.bounds.update(self.false_positives, self.false_negatives, self.size, self.exceptions, self.rule_bits)
         place: Int = self.bounds.next_reaching(0, self.greatest)
         while place < self.toggles.busy_count:
-            self._try(self.toggles.busy[place])
+            self.bounds.tighten(place, self._try(self.toggles.busy[place]))
             place = self.bounds.next_reaching(place + 1, self.greatest)
         return self.leader
 
@@ -187,19 +186,19 @@ class Subset:
         """An idle rule's gain never rises with its rank, though rounding may keep it level from cost to cost."""
         offset: Int = chosen * len(self.costs)
         rank: Int = self.toggles.next_idle(chosen, 0)
-        while rank >= 0 and self._try(self.toggles.ranked[offset + rank]):
+        while rank >= 0 and self._try(self.toggles.ranked[offset + rank]) == self.greatest:
             rank = self.toggles.next_idle(chosen, self.toggles.next_cost[offset + rank])
 
     @cython.cfunc
     @cython.nogil
     @cython.inline
     @cython.exceptval(check=False)
-    def _try(self, rule: Int) -> Flag:
-        """Let the rule lead if it is the first best so far, and say whether it gains as much as any."""
+    def _try(self, rule: Int) -> Single:
+        """Let the rule lead if it is the first best so far, and return its gain."""
         gain: Single = self.gain(rule)
         if gain > self.greatest or (gain == self.greatest and rule < self.leader):
             self.leader, self.greatest = rule, gain
-        return gain == self.greatest
+        return gain
 
     @cython.cfunc
     @cython.nogil

@@ -7,9 +7,9 @@ from c45py.rules.selection.coverage cimport Coverage
 cdef class Toggles:
     cdef Coverage coverage
     cdef Singles costs, right, wrong, sign, cost
-    cdef Ints busy, place_of, ranked, rank_of, next_cost
+    cdef Ints busy, stored, place_of, ranked, rank_of, next_cost
     cdef WordTable idle
-    cdef Int busy_count
+    cdef Int busy_count, stored_count
 
     cdef void update(self) noexcept nogil
     cdef Int next_idle(self, Flag chosen, Int rank) noexcept nogil

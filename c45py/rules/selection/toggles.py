@@ -27,7 +27,8 @@ class Toggles:
         self.coverage = coverage
         self.costs: Singles = view(costs)
         self.busy: Ints = scratch(count, np.int32)
-        self.busy_count = 0
+        self.stored: Ints = scratch(count, np.int32)
+        self.busy_count = self.stored_count = 0
         self.place_of: Ints = view(np.full(count, -1, np.int32))
         self.right: Singles = scratch(count, np.float32)
         self.wrong: Singles = scratch(count, np.float32)
@@ -42,7 +43,8 @@ class Toggles:
         self.idle: WordTable = scratch((2, count // 64 + 1), np.uint64)
 
     def update(self) -> cython.void:
-        """Take in the rules whose figures have changed."""
+        """Take in the rules whose figures have changed, and list the places that are `stored` to."""
+        self.stored_count = 0
         while self.coverage.changed_count:
             rule: Int = self.coverage.take_changed()
             chosen: Flag = self.coverage.chosen[rule] != 0
@@ -77,6 +79,8 @@ class Toggles:
         self.idle[side, rank >> 6] = self.idle[side, rank >> 6] & ~bit | (bit if idle else 0)
 
     def _store(self, rule: Int, place: Int) -> cython.void:
+        self.stored[self.stored_count] = place
+        self.stored_count += 1
         self.busy[place] = rule
         self.place_of[rule] = place
         self.right[place] = self.coverage.right[rule]
