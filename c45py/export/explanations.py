@@ -102,24 +102,22 @@ def _rules_explainer(ruleset: Ruleset, schema: Schema) -> Explainer:
 def _ensemble_explanations(model: EnsembleModel, values: SingleArray, predictions: Predictions) -> Explanations:
     """The values that did most for each case's class, from the most down."""
 
-    @cache
     def value_text(number: int, cell: float) -> str:
         attribute = model.schema.attributes[number]
-        if cell == np.inf:
+        if cell != cell:
             return f"{attribute.name} is unknown"
         return f"{attribute.name} = {attribute.values[int(cell)] if attribute.values else number_text(cell, attribute)}"
 
     moves = contributions(model, values, predictions.labels)
-    values = np.nan_to_num(values, nan=np.inf)  # which, unlike NaN, can be remembered
     greatest = np.argsort(-moves, axis=1, kind="stable")[:, :ATTRIBUTES_NAMED]
-    rows = zip(
-        greatest.tolist(), *(np.take_along_axis(each, greatest, 1).tolist() for each in (values, moves)), strict=True
-    )
-    texts = [
-        " and ".join(value_text(number, cell) for number, cell, move in zip(*row, strict=True) if move > 0)
-        for row in rows
-    ]
-    return Explanations([text or "no value favours it" for text in texts], np.arange(len(texts), dtype=np.int32))
+    named = np.take_along_axis(moves, greatest, 1) > 0
+    numbers, cells = greatest[named], np.take_along_axis(values, greatest, 1)[named]
+    # Each value is put into words once.
+    _, firsts, places = np.unique(numbers << 32 | cells.view(np.uint32), return_index=True, return_inverse=True)
+    words = np.full(named.shape, "", object)
+    words[named] = np.fromiter(map(value_text, numbers[firsts].tolist(), cells[firsts].tolist()), object)[places]
+    texts = [" and ".join(filter(None, row)) or "no value favours it" for row in words.tolist()]
+    return Explanations(texts, np.arange(len(texts), dtype=np.int32))
 
 
 def _equation_explainer(model: RegressionModel) -> Explainer:

@@ -63,6 +63,11 @@ class Model(Frozen, ABC):
     def has_confidence(self) -> bool:
         return True
 
+    @property
+    def least_batch(self) -> int:
+        """It predicts for fewer cases at a time more slowly."""
+        return 0
+
     @abstractmethod
     def predict(self, cases: Cases, run: Run = QUIET) -> Predictions: ...
 

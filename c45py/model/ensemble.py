@@ -6,21 +6,21 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from c45py.core.arrays import DoubleArray, IntArray, SingleArray
+from c45py.core.arrays import AnyArray, DoubleArray, IntArray, SingleArray
 from c45py.core.cases import Cases
 from c45py.core.run import QUIET, Run
 from c45py.core.schema import Schema
 from c45py.core.workers import parallel_map, slices
 from c45py.model.base import Model, require
-from c45py.model.classify import TreeClassifier
+from c45py.model.descent import Descent
 from c45py.model.predictions import Predictions, softmax
 from c45py.model.summing import write_sums
-from c45py.model.sums import Sums, widened, widened_schema
+from c45py.model.sums import Sums, by_columns, widened_schema
 from c45py.model.tree import Tree
 from c45py.model.tree_model import checked_tree, tree_parts
 
 # So many cases go through every tree together.
-CASES_AT_ONCE = 1 << 13
+CASES_AT_ONCE = 50_000
 CELLS_AT_ONCE = 1 << 22
 TREE_FIELDS = (
     "kind",
@@ -62,9 +62,9 @@ class Member(NamedTuple):
         rows[leaves] = np.arange(len(table) - len(leaves), len(table))
         return Member(_bare_tree([getattr(tree, name) for name in TREE_FIELDS]), sums, table, rows)
 
-    def vote(self, wide: SingleArray, rows: IntArray, totals: DoubleArray) -> None:
-        """Add its vote to the totals of some rows, which have its sums written in."""
-        TreeClassifier(self.tree, wide).blend(rows, self.votes, self.vote_rows, totals)
+    def vote(self, columns: SingleArray, totals: DoubleArray, cases: AnyArray | None = None) -> None:
+        """Add its vote to the cases' totals. `columns` has a row for each attribute, and then for each of its sums."""
+        Descent(self.tree, columns, cases).vote(self.votes, self.vote_rows, totals)
 
     def arrays(self) -> list[Any]:
         return [*(getattr(self.tree, name) for name in TREE_FIELDS), *self.sums, self.votes, self.vote_rows]
@@ -91,6 +91,10 @@ class EnsembleModel(Model):
     def importances(self) -> DoubleArray:
         return self.gains / (float(self.gains.sum()) or 1.0)
 
+    @property
+    def least_batch(self) -> int:
+        return min(self.members[0].tree.size, CASES_AT_ONCE)
+
     @cached_property
     def tested(self) -> set[int]:
         uses = np.zeros(len(self.schema.attributes))
@@ -108,19 +112,21 @@ class EnsembleModel(Model):
 
     def totals(self, values: SingleArray, run: Run = QUIET) -> DoubleArray:
         totals = np.zeros((len(values), len(self.classes)))
-        self.visit(values, lambda member, wide, part: member.vote(wide, _all(wide), totals[part]), run.jobs)
+        self.visit(values, lambda member, columns, part: member.vote(columns, totals[part]), run.jobs)
         return totals
 
     def visit(self, values: SingleArray, task: Callable[[Member, SingleArray, slice], None], jobs: int = 1) -> None:
-        """Do a task for each member in turn, on each part of the cases with that member's sums written in."""
+        """Do a task for each member in turn, on each part of the cases, given by columns as for its `vote`."""
 
         def visit_part(part: slice) -> None:
-            wide, columns = widened(values[part], self.members[0].sums.size), values[part].T.copy()
+            columns = by_columns(values[part], self.members[0].sums.size)
             for member in self.members:
-                write_sums(member.sums, columns, wide, True)
-                task(member, wide, part)
+                write_sums(member.sums, columns, columns[values.shape[1] :], True)
+                task(member, columns, part)
 
-        size = min(CASES_AT_ONCE, 1 + CELLS_AT_ONCE // (values.shape[1] + 1), max(256, -(-len(values) // jobs)))
+        most = min(CASES_AT_ONCE, 1 + CELLS_AT_ONCE // (values.shape[1] + 1))
+        parts = jobs * (1 + len(values) // (most * jobs))  # as many for each thread
+        size = min(most, max(256, -(-len(values) // parts)))
         parallel_map(visit_part, slices(len(values), size), jobs)
 
     def parts(self) -> dict[str, Any]:
@@ -137,10 +143,6 @@ class EnsembleModel(Model):
         members = tuple(_checked_member(arrays, schema) for arrays in zip(*columns, strict=True))
         require(len({member.sums.size for member in members}) == 1)
         return cls(schema=schema, members=members, boosted=bool(parts["boosted"]), gains=gains.astype(np.float64))
-
-
-def _all(values: SingleArray) -> IntArray:
-    return np.arange(len(values), dtype=np.int32)
 
 
 def _bare_tree(arrays: Sequence[Any]) -> Tree:

@@ -1,6 +1,6 @@
 cimport cython
 
-from c45py.core.machine cimport Doubles, Flag, Int, Ints, Single, Singles, SingleTable, Words
+from c45py.core.machine cimport Doubles, Flag, Int, Ints, Longs, Single, Singles, SingleTable, Words
 
 @cython.final
 cdef class Nodes:
@@ -14,6 +14,7 @@ cdef class Nodes:
 
     cpdef Int branch_of(self, Int node, Single value) noexcept nogil
     cdef void tag(self, Int node, SingleTable values, Words entries, Int start, Int stop) noexcept nogil
+    cdef Flag route(self, Int node, SingleTable columns, Words entries, Int count, Longs branches) noexcept nogil
     cdef void follow(self, SingleTable values, Ints rows, Ints reached, Ints moving, Int count) noexcept nogil
     cdef Single class_weight(self, Int node, Int label) noexcept nogil
     cdef void set_class_weights(self, Int node, Doubles weights) noexcept nogil

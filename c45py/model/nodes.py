@@ -14,6 +14,7 @@ if cython.compiled:
         Flag,
         Int,
         Ints,
+        Longs,
         Single,
         Singles,
         SingleTable,
@@ -102,6 +103,16 @@ class Nodes:
             prefetch(values, number_of(entries[min(i + 24, stop - 1)]), attribute)
             case: Int = number_of(entries[i])
             entries[i] = make_entry(self.branch_of(node, values[case, attribute]) + 1, case)
+
+    def route(self, node: Int, columns: SingleTable, entries: Words, count: Int, branches: Longs) -> Flag:
+        """List the branches of the first entries' cases, from a row for each attribute. True if any has none."""
+        attribute: Int = self.attribute[node]
+        signs: Int = 0
+        i: Int
+        for i in range(count):
+            branches[i] = self.branch_of(node, columns[attribute, number_of(entries[i])])
+            signs |= branches[i]
+        return signs < 0
 
     def follow(self, values: SingleTable, rows: Ints, reached: Ints, moving: Ints, count: Int) -> cython.void:
         """Take each row's case down from the node it has reached, to a leaf or a test with no branch for it.

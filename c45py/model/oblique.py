@@ -9,7 +9,7 @@ from c45py.core.arrays import DoubleArray, SingleArray
 from c45py.core.schema import Schema
 from c45py.model.base import require
 from c45py.model.summing import write_sums
-from c45py.model.sums import Sums, Term, widened, widened_schema
+from c45py.model.sums import Sums, Term, by_columns, widened, widened_schema
 from c45py.model.tree_model import TreeModel, checked_tree, information_gains
 
 
@@ -24,8 +24,8 @@ class ObliqueModel(TreeModel):
         return widened_schema(self.schema, (_formula(self.sums.terms(n), self.schema) for n in range(self.sums.size)))
 
     def test_values(self, values: SingleArray) -> SingleArray:
-        write_sums(self.sums, values.T.copy(), wide := widened(values, self.sums.size), False)
-        return wide
+        write_sums(self.sums, by_columns(values), summed := np.empty((self.sums.size, len(values)), np.float32), False)
+        return widened(values, summed)
 
     @property
     def tested(self) -> set[int]:

@@ -76,8 +76,14 @@ def widened_schema(schema: Schema, names: Iterable[str]) -> Schema:
     return replace(schema, attributes=(*schema.attributes, *(Attribute(name, Kind.CONTINUOUS) for name in names)))
 
 
-def widened(values: SingleArray, count: int) -> SingleArray:
-    """With room after each row for so many sums."""
-    wide = np.zeros((len(values), values.shape[1] + count), np.float32)
-    wide[:, : values.shape[1]] = values
-    return wide
+def by_columns(values: SingleArray, room: int = 0) -> SingleArray:
+    """A row for each attribute, and then room for so many sums."""
+    columns = np.zeros((values.shape[1] + room, len(values)), np.float32)
+    columns[: values.shape[1]] = values.T
+    return columns
+
+
+def widened(values: SingleArray, summed: SingleArray) -> SingleArray:
+    """With each case's sums after its values. `summed` has a row for each sum."""
+    wide = np.empty((len(values), values.shape[1] + len(summed)), np.float32)
+    return np.concatenate([values, summed.T], axis=1, out=wide)

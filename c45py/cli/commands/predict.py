@@ -1,7 +1,7 @@
 """`c45py predict`: predict for a stream of new cases."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
 
 import click
@@ -131,14 +131,10 @@ def _sorted(batches: Iterable[tuple[Cases, Kept]], model: Model, first: str, run
             return predictions.shares(len(choices))[:, place].copy()
         return np.equal(predictions.labels, place)
 
-    parts, kept = zip(*batches, strict=True)
-    cases = Cases.joined(parts[0].schema, parts)
+    cases, kept = _joined(list(batches))
     small = (part for part, _ in _small([(cases, {})], model, _Pace(ignore)))
     order = np.argsort(-np.concatenate([[], *streamed_map(merit, small, run.jobs)]), kind="stable")
-    yield (
-        cases.take(order),
-        {name: np.array([c for each in kept for c in each[name]], object)[order].tolist() for name in kept[0]},
-    )
+    yield cases.take(order), {name: np.array(cells, object)[order].tolist() for name, cells in kept.items()}
 
 
 class _Pace:
@@ -176,13 +172,31 @@ def _chunks(
     opening = as_bytes(layout.opening(first[1]))
     # An empty batch comes before a wait for a pipe, by when the threads must have given up all their results.
     bursts = groupby(chain([first], batches), lambda batch: not len(batch[0]))
-    results = (streamed_map(classify, _small(burst, model, pace), jobs) for _, burst in bursts)
+    sized = (_small(_large(burst, model), model, pace) for _, burst in bursts)
+    results = (streamed_map(classify, each, jobs, long=model.least_batch > 0) for each in sized)
     for scores, lines in chain.from_iterable(results):
         if scores:
             totals[:] = [pooled(scores, totals[0]) if totals else scores]
         yield opening + lines[layout.skipped :] if opening else lines
         opening = b""
     yield opening + layout.closing
+
+
+def _large(batches: Iterable[tuple[Cases, Kept]], model: Model) -> Iterator[tuple[Cases, Kept]]:
+    """Joined, until they have enough cases to pay for reading a large model."""
+    waiting: list[tuple[Cases, Kept]] = []
+    for batch in batches:
+        waiting.append(batch)
+        if sum(len(cases) for cases, _ in waiting) >= model.least_batch:
+            yield _joined(waiting)
+            waiting.clear()
+    if waiting:
+        yield _joined(waiting)
+
+
+def _joined(batches: Sequence[tuple[Cases, Kept]]) -> tuple[Cases, Kept]:
+    parts, kept = zip(*batches, strict=True)
+    return Cases.joined(parts[0].schema, parts), {name: [c for each in kept for c in each[name]] for name in kept[0]}
 
 
 def _small(batches: Iterable[tuple[Cases, Kept]], model: Model, pace: _Pace) -> Iterator[tuple[Cases, Kept]]:

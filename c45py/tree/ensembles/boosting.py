@@ -6,8 +6,7 @@ from c45py.core.cases import Cases
 from c45py.core.run import QUIET, Progress, Run
 from c45py.model.classify import shrunk_shares
 from c45py.model.ensemble import EnsembleModel, Member
-from c45py.model.summing import write_sums
-from c45py.model.sums import widened
+from c45py.model.sums import by_columns
 from c45py.tree.ensembles.members import MemberGrower
 from c45py.tree.ensembles.sampling import Sampler
 from c45py.tree.settings import Growth, TreeSettings
@@ -28,7 +27,7 @@ FEW_TREES = 10
 def boost(cases: Cases, trees: int, seed: int, run: Run = QUIET) -> EnsembleModel:
     sampler, tried = Sampler(cases, seed), round((usable_count(cases.schema) + SUMS_PER_TREE) ** TRIED_POWER)
     grower = MemberGrower(sampler, SUMS_PER_TREE, TreeSettings.min_cases, Growth(tried), run.jobs)
-    cases, wide = sampler.cases, widened(sampler.cases.values, grower.sums)
+    cases, columns = sampler.cases, by_columns(sampler.cases.values, grower.sums)
     learning_rate = np.float32(min(1, FEW_TREES / trees) ** 0.7)
 
     members, gains = [], np.zeros(len(cases.schema.attributes))
@@ -40,10 +39,10 @@ def boost(cases: Cases, trees: int, seed: int, run: Run = QUIET) -> EnsembleMode
             weights *= sampler.subsample(random)
         elif cases.weights is not None:
             weights *= cases.weights
-        tree, sums, gained = grower.grow(weights * (sampler.size / weights.sum()), random, run.jobs)
+        tree, sums, summed, gained = grower.grow(weights * (sampler.size / weights.sum()), random, run.jobs)
         members.append(Member.of(tree, sums, learning_rate * shrunk_shares(tree, DAMPING)))
-        write_sums(sums, grower.columns, wide, True)
-        members[-1].vote(wide, rows, totals)
+        columns[len(gains) :] = summed
+        members[-1].vote(columns, totals)
         gains += gained
         run.progress(Progress("Boosting", len(members), trees))
     return EnsembleModel(schema=cases.schema, members=tuple(members), boosted=True, gains=gains)

@@ -39,7 +39,7 @@ def _tree_grower(seed: int, cases: Cases, jobs: int) -> Callable[[int], tuple[Me
 
     def grown(number: int) -> tuple[Member, DoubleArray]:
         random = sampler.random(number)
-        tree, sums, gains = grower.grow(sampler.subsample(random), random)
+        tree, sums, _, gains = grower.grow(sampler.subsample(random), random)
         return Member.of(tree, sums), gains
 
     return grown
@@ -54,9 +54,9 @@ def out_of_bag(model: EnsembleModel, cases: Cases, seed: int, run: Run) -> tuple
     }
     totals = np.zeros((len(cases), len(model.classes)))
 
-    def vote(member: Member, wide: SingleArray, part: slice) -> None:
-        bits = np.unpackbits(left_out[id(member)][part.start // 8 : part.stop // 8 + 1])[part.start % 8 :][: len(wide)]
-        member.vote(wide, np.flatnonzero(bits).astype(np.int32), totals[part])
+    def vote(member: Member, columns: SingleArray, part: slice) -> None:
+        bits = np.unpackbits(left_out[id(member)][part.start // 8 : part.stop // 8 + 1])[part.start % 8 :]
+        member.vote(columns, totals[part], np.flatnonzero(bits[: columns.shape[1]]))
 
     model.visit(sampler.cases.values, vote, run.jobs)
     voted = np.flatnonzero(totals.any(axis=1))

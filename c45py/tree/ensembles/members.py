@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.core.arrays import AnyArray, DoubleArray
+from c45py.core.arrays import AnyArray, DoubleArray, SingleArray
 from c45py.core.run import Run
 from c45py.model.summing import write_sums
-from c45py.model.sums import Sums, widened, widened_schema
+from c45py.model.sums import Sums, by_columns, widened, widened_schema
 from c45py.model.tree import Tree
 from c45py.model.tree_model import information_gains
 from c45py.tree.builder import TreeBuilder
@@ -28,6 +28,8 @@ MOST_LISTED_VALUES = 100
 class Grown(NamedTuple):
     tree: Tree
     sums: Sums
+    summed: SingleArray
+    """A row for each sum, with its value for each case."""
     gains: DoubleArray
     """The information that each of the schema's attributes gained."""
 
@@ -41,9 +43,10 @@ class MemberGrower:
         telling = [n for n, each in enumerate(self.recoding.cases.schema.attributes) if len(each.values) > 1]
         self.discriminants = Discriminants(self.cases.take(rows), telling)
         self.sums = sums if len(self.discriminants) > 1 else 0
-        self.columns = self.cases.values.T.copy()
+        self.columns = by_columns(self.cases.values)
         schema = widened_schema(self.recoding.cases.schema, [""] * self.sums)
-        wide = replace(self.cases, schema=schema, values=widened(self.recoding.cases.values, self.sums))
+        values = widened(self.recoding.cases.values, np.zeros((self.sums, len(self.cases)), np.float32))
+        wide = replace(self.cases, schema=schema, values=values)
         ungrouped = {n for n, each in enumerate(self.cases.schema.attributes) if len(each.values) > MOST_LISTED_VALUES}
         least = LEAST_SHARE_FOR_SUMS * sampler.size
         growth = growth._replace(midpoints=True, sums=self.sums, weight_for_sums=least, ungrouped=ungrouped)
@@ -54,7 +57,9 @@ class MemberGrower:
         points = (np.arange(count := min(round(ends[-1]), CASES_FOR_SUMS)) + 0.5) * (ends[-1] / count)
         rows = random.permutation(ends.searchsorted(points))
         sums = self.discriminants.drawn(self.sums, self.cases.values[rows], self.cases.labels[rows], random)
-        write_sums(sums, self.columns, wide := self.training.cases.values.copy(), True)
+        write_sums(sums, self.columns, summed := np.empty((self.sums, len(weights)), np.float32), True)
+        wide = widened(self.recoding.cases.values, summed)
         training = self.training.reweighted(weights, int(random.integers(1 << 62)), wide, self.sums)
         tree, _ = TreeBuilder(training, Run(jobs)).grow(training.order)
-        return Grown(self.recoding.restored(tree), sums, sums.shared_out(information_gains(tree, wide.shape[1])))
+        gains = sums.shared_out(information_gains(tree, wide.shape[1]))
+        return Grown(self.recoding.restored(tree), sums, summed, gains)
