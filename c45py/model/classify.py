@@ -37,7 +37,6 @@ class TreeClassifier:
     nodes: Nodes
     values: SingleTable
     shares: SingleTable
-    share_rows: Ints
     blends: DoubleTable
     blending: Int
     sums: Singles
@@ -74,9 +73,9 @@ class TreeClassifier:
             branches[i] = self.nodes.branch_of(node, self.values[rows[i], self.nodes.attribute[node]])
         return array
 
-    def blend(self, rows: IntArray, shares: SingleArray, share_rows: IntArray, blends: DoubleArray) -> IntArray:
+    def blend(self, rows: IntArray, shares: SingleArray, blends: DoubleArray) -> IntArray:
         """Also add to each row of `blends` the shares of the leaves that it reaches, in proportion as it does."""
-        self.shares, self.share_rows, self.blends = view(shares), view(share_rows), view(blends)
+        self.shares, self.blends = view(shares), view(blends)
         self.blending = shares.shape[1]
         return self.labels(rows)
 
@@ -99,9 +98,9 @@ class TreeClassifier:
     @cython.exceptval(check=False)
     def _finish(self, row: Int, node: Int) -> Int:
         """The class of a case that has come whole to this node."""
-        if self.answers[node] or (len(self.sums) == 1 and not self.nodes.branches[node]):
+        if self.answers[node]:
             self._blend_leaf(row, node, 1)
-            return max(self.answers[node] - 1, 0)
+            return self.answers[node] - 1
         self._sum_leaves(row, node)
         best: Int = 0
         label: Int
@@ -163,7 +162,7 @@ class TreeClassifier:
     def _blend_leaf(self, row: Int, leaf: Int, weight: Double) -> cython.void:
         label: Int
         for label in range(self.blending):
-            self.blends[row, label] += weight * self.shares[self.share_rows[leaf], label]
+            self.blends[row, label] += weight * self.shares[leaf, label]
 
 
 def classify(tree: Tree, values: SingleArray, jobs: int = 1) -> IntArray:
@@ -174,10 +173,10 @@ def classify(tree: Tree, values: SingleArray, jobs: int = 1) -> IntArray:
 
 def blended(tree: Tree, shares: SingleArray, values: SingleArray, jobs: int = 1) -> tuple[IntArray, DoubleArray]:
     """Each case's class, and its blend of the nodes' `shares`."""
-    blends, nodes = np.zeros((len(values), shares.shape[1])), np.arange(tree.size, dtype=np.int32)
+    blends = np.zeros((len(values), shares.shape[1]))
 
     def labels(rows: IntArray) -> IntArray:
-        return TreeClassifier(tree, values).blend(rows, shares, nodes, blends)
+        return TreeClassifier(tree, values).blend(rows, shares, blends)
 
     return np.concatenate(parallel_map(labels, _parts(len(values), jobs), jobs)), blends
 

@@ -14,8 +14,8 @@ if cython.compiled:
         Flag,
         Int,
         Ints,
-        IntTable,
         Longs,
+        LongTable,
         Single,
         SingleTable,
         Words,
@@ -30,8 +30,8 @@ else:
         Flag,
         Int,
         Ints,
-        IntTable,
         Longs,
+        LongTable,
         Single,
         SingleTable,
         Words,
@@ -48,7 +48,7 @@ class Descent:
     nodes: Nodes
     columns: SingleTable
     stack: Words
-    waiting: IntTable
+    waiting: LongTable
     waiting_count: Int
     node: Int
     start: Int
@@ -62,7 +62,7 @@ class Descent:
         cases = np.arange(columns.shape[1]) if cases is None else cases
         self.nodes, self.columns = Nodes(tree), view(columns)
         self.stack = view(with_room(cases.astype(np.uint64) | make_entry(sort_key(1), 0), 2 * len(cases) + 1))
-        self.waiting, self.waiting_count = view(np.empty((tree.size, 3), np.int32)), 0
+        self.waiting, self.waiting_count = view(np.empty((tree.size, 3), np.int64)), 0
         self.entries, self.branches = view(np.empty(len(cases), np.uint64)), view(np.empty(len(cases), np.int64))
         self._push(0, 0, len(cases))
 
@@ -152,8 +152,8 @@ class Descent:
     @cython.cfunc
     @cython.inline
     @cython.nogil
-    @cython.exceptval(check=False)
-    def _divide(self) -> cython.void:
+    @cython.exceptval(-1)
+    def _divide(self) -> Int:
         """An entry with no branch goes down them all, with a share of its weight."""
         whole: Single = self.nodes.weight[self.node] if self.any_unplaced else 0
         top: Int = self.start
@@ -174,9 +174,11 @@ class Descent:
                     self.stack[top] = make_entry(sort_key(share), number_of(self.entries[i]))
                     top += share > 0
             self._push(child, start, top - start)
+        return 0
 
     @cython.cfunc
     @cython.with_gil
-    @cython.exceptval(check=False)
-    def _make_room(self, room: Int) -> cython.void:
+    @cython.exceptval(-1)
+    def _make_room(self, room: Int) -> Int:
         self.stack = view(with_room(np.asarray(self.stack), room))
+        return 0

@@ -31,6 +31,7 @@ else:
         Flag,
         Int,
         Ints,
+        Longs,
         Single,
         Singles,
         SingleTable,

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -13,6 +14,8 @@ from c45py.core.run import QUIET
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.learners.ensembles import RandomForest
 from c45py.learners.registry import fit, learner_named
+from c45py.model.contributions import contributions
+from c45py.model.nodes import Nodes
 from tests.export.engines import ENGINES, assert_agrees, columns_of, rows_of
 from tests.export.samples import awkward_cases
 
@@ -94,6 +97,42 @@ def test_the_json_is_enough_to_predict_from(name):
     totals = np.array([[vote(tree, case) for tree in document["trees"]] for case in cases]).sum(axis=1)
     totals = np.exp(totals) if document["boosted"] else totals
     np.testing.assert_allclose(totals / totals.sum(axis=1, keepdims=True), model.predict(new).probabilities, atol=1e-6)
+
+
+@every_ensemble
+@pytest.mark.parametrize("unknown", [0.3, 1])
+def test_votes_and_contributions_are_those_of_each_case_alone(name, unknown):
+    model, new = fit(learner_named(name)(trees=3), awkward_cases(1, 150)), awkward_cases(2, 40, unknown=unknown)
+    totals, moves = np.zeros((len(new), len(model.classes))), np.zeros(new.values.shape)
+
+    def term(case, attribute, indicated, coefficient, centre, _):
+        cell = float(case[attribute])
+        return 0 if np.isnan(cell) else coefficient * ((cell if indicated < 0 else cell == indicated) - centre)
+
+    def vote(member, node, case=None):
+        tree = member.tree
+        if not tree.branches[node]:
+            return member.votes[member.vote_rows[node]]
+        if case is not None and (branch := Nodes(tree).branch_of(node, case[tree.attribute[node]])) >= 0:
+            return vote(member, tree.children(node)[branch], case)
+        return sum(tree.weight[child] * vote(member, child, case) for child in tree.children(node)) / tree.weight[node]
+
+    for member, (row, values) in product(model.members, enumerate(new.values)):
+        tree, sums, width = member.tree, map(member.sums.terms, range(member.sums.size)), len(values)
+        terms = [[(each.attribute, term(values, *each)) for each in terms] for terms in sums]
+        case, node = np.float32([*values, *(sum(added for _, added in each) for each in terms)]), 0
+        totals[row] += vote(member, 0, case)
+        while tree.branches[node]:
+            tested, children = tree.attribute[node], tree.children(node)
+            branch = Nodes(tree).branch_of(node, case[tested])
+            child = children[branch if branch >= 0 else tree.weight[children].argmax()]
+            parts = terms[tested - width] if tested >= width else [(tested, branch >= 0)]
+            move = (vote(member, child) - vote(member, node))[new.labels[row]]
+            for attribute, added in parts:
+                moves[row, attribute] += move * abs(added) / (sum(abs(each) for _, each in parts) or 1)
+            node = child
+    np.testing.assert_allclose(model.totals(new.values), totals, atol=1e-5)
+    np.testing.assert_allclose(contributions(model, new.values, new.labels), moves, atol=1e-5)
 
 
 @every_ensemble
