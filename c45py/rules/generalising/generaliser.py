@@ -66,7 +66,7 @@ class Generaliser:
     ) -> None:
         self.forest = forest
         self.path = RulePath(forest, index)
-        self.matches = Matches(self.path, index.classes, KnownCounts(forest, self.path))
+        self.matches = Matches(self.path, index.classes, KnownCounts(forest, self.path, len(index.classes)))
         self.pessimism = PessimisticError(settings.confidence)
         self.tracing = tracing
         self.testing = settings.fisher is not None

@@ -25,10 +25,10 @@ class KnownCounts:
     one far less often than memory fails.
     """
 
-    def __init__(self, forest: Forest, path: RulePath) -> None:
+    def __init__(self, forest: Forest, path: RulePath, class_count: int) -> None:
         self.path = path
         self.node_keys: WordTable = view(_keys(forest.identities(release8=False)))
-        self.class_keys: WordTable = view(_keys(~np.arange(forest.nodes.class_weights.shape[1], dtype=np.int64)))
+        self.class_keys: WordTable = view(_keys(~np.arange(class_count, dtype=np.int64)))
         self.slots: WordTable = scratch((min(MOST_SLOTS, 1 << forest.nodes.size.bit_length()), 3), np.uint64)
         self.rule_key: Words = scratch(2, np.uint64)
         self.key: Words = scratch(2, np.uint64)
