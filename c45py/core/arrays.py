@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from numpy.typing import DTypeLike
 
 LEAST_SPARSE = 1 << 20
+CELLS_AT_ONCE = 1 << 18
 
 SingleArray: TypeAlias = np.ndarray[Any, np.dtype[np.float32]]
 DoubleArray: TypeAlias = np.ndarray[Any, np.dtype[np.float64]]
@@ -28,6 +29,11 @@ def view(array: AnyArray) -> "memoryview[Any]":
 def scratch(shape: int | tuple[int, ...], dtype: "DTypeLike") -> "memoryview[Any]":
     """Zeroed working memory for a kernel."""
     return np.zeros(shape, dtype).data
+
+
+def rows_at_once(columns: int) -> int:
+    """So many rows of a table take little memory."""
+    return 1 + CELLS_AT_ONCE // columns
 
 
 def with_room(array: AnyArray, room: int) -> AnyArray:

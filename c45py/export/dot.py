@@ -44,7 +44,7 @@ def tree_dot(model: TreeModel, depth: int | None = None) -> Iterator[str]:
     """Tests more than `depth` levels down are folded into one box for each subtree."""
     nodes, schema = outline(model), model.test_schema
     yield from _boxes(model, nodes, schema, depth, partial(_box, schema))
-    yield _legend([label for label, weight in enumerate(nodes[0].class_weights) if weight], schema) + "}\n"
+    yield _legend(list(nodes[0].tally), schema) + "}\n"
 
 
 def regression_dot(model: RegressionModel, depth: int | None = None) -> Iterator[str]:
@@ -132,7 +132,7 @@ def _box(schema: Schema, node: Node, leaves: int, is_last_level: bool) -> str:
     name = label_text(schema.classes[node.label])
     if node.weight <= 0:
         return f"label={_stack(name, _faint('no cases'))}, color={_colour(node.label)}"
-    right = _faint(f"{node.class_weights[node.label] / node.weight:.0%} of {_rounded(node.weight)}")
+    right = _faint(f"{node.tally.get(node.label, 0) / node.weight:.0%} of {_rounded(node.weight)}")
     title = f"<b>{name}</b>"
     if node.test:
         label = _stack(title, right, _faint(_count(leaves, "leaf", "leaves")), bar=_bar(node))
@@ -167,13 +167,13 @@ def _signs(condition: Condition, text: str) -> str:
 
 def _bar(node: Node) -> str:
     """Each class's share of the node's cases."""
-    widths = [round(BAR_POINTS * weight / (node.weight or 1)) for weight in node.class_weights]
+    widths = {label: round(BAR_POINTS * weight / (node.weight or 1)) for label, weight in node.tally.items()}
     cells = "".join(
         f'<td bgcolor={_colour(label)} width="{width}" height="6" fixedsize="true"></td>'
-        for label, width in enumerate(widths)
+        for label, width in widths.items()
         if width
     )
-    size = f'width="{sum(widths)}" height="6" fixedsize="true"'
+    size = f'width="{sum(widths.values())}" height="6" fixedsize="true"'
     return cells and f'<table border="0" cellspacing="0" cellpadding="0" {size}><tr>{cells}</tr></table>'
 
 

@@ -1,11 +1,38 @@
 """A tree's nodes as plain Python values, in the order in which a report prints them."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+import numpy as np
+
+from c45py.core.arrays import AnyArray, rows_at_once
 from c45py.core.schema import Schema
 from c45py.export.wording import condition_text
 from c45py.model.conditions import Condition, Test
 from c45py.model.tree_model import TreeModel
+
+
+class ClassFigures:
+    """What the nodes have for every class. It is worked out for a block of them at a time, in the outline's order."""
+
+    def __init__(self, model: TreeModel) -> None:
+        self.model = model
+        self.order: list[int] = []
+        """Each node's index in the tree."""
+        self._start = self._stop = 0
+        self._tables: dict[str, AnyArray] = {}
+
+    def row(self, name: str, number: int) -> AnyArray:
+        if not self._start <= number < self._stop:
+            size = rows_at_once(self.model.tree.tallies.class_count)
+            self._start, self._stop = number // size * size, (number // size + 1) * size
+            nodes = np.array(self.order[self._start : self._stop], np.int32)
+            self._tables = {
+                "probabilities": np.asarray(self.model.answers_at(nodes).probabilities),
+                "shares": self.model.shares.at(nodes),
+                "class_weights": self.model.tree.class_weights(nodes),
+            }
+        row: AnyArray = self._tables[name][number - self._start]
+        return row
 
 
 class Node(NamedTuple):
@@ -22,22 +49,37 @@ class Node(NamedTuple):
     children: list[int]
     label: int
     """The class that a case gets if it ends here."""
-    probabilities: list[float]
-    shares: list[float]
-    """What it adds to the probabilities of a case that reaches several leaves."""
     weight: float
-    class_weights: list[float]
+    figures: ClassFigures
+
+    @property
+    def probabilities(self) -> list[float]:
+        return list(self.figures.row("probabilities", self.number).data)
 
     @property
     def confidence(self) -> float:
-        return self.probabilities[self.label]
+        return float(self.figures.row("probabilities", self.number)[self.label])
+
+    @property
+    def shares(self) -> list[float]:
+        """What it adds to the probabilities of a case that reaches several leaves."""
+        return list(self.figures.row("shares", self.number).data)
+
+    @property
+    def class_weights(self) -> list[float]:
+        return list(self.figures.row("class_weights", self.number).data)
+
+    @property
+    def tally(self) -> dict[int, float]:
+        """The weights of only the classes that it has."""
+        tree = self.figures.model.tree
+        return tree.tallies.by_class(tree.tally[self.index_in_tree])
 
 
 def outline(model: TreeModel) -> list[Node]:
     """Each node before its subtrees, and those in branch order, which is also the order of classifying."""
-    tree, answers = model.tree, model.answers_at_nodes()
-    columns: list[Any] = [answers.labels, answers.probabilities, model.shares, tree.weight, tree.class_weights()]
-    figures = list(zip(*(column.tolist() for column in columns), strict=True))
+    tree, figures = model.tree, ClassFigures(model)
+    labels, weights = model.labels_at_nodes().tolist(), tree.weight.tolist()
     branches, first_child = tree.branches.tolist(), tree.first_child.tolist()
     places_unknowns = tree.unknown_branch.any()
     nodes: list[Node] = []
@@ -50,7 +92,9 @@ def outline(model: TreeModel) -> list[Node]:
         if places_unknowns and condition and parent is not None:
             above = nodes[parent].index_in_tree
             or_unknown = bool(condition.has_no_values or tree.is_lighter_branch_for_unknowns(above, condition.branch))
-        nodes.append(Node(number, index, parent, depth, condition, or_unknown, test, [], *figures[index]))
+        answer = labels[index], weights[index], figures
+        nodes.append(Node(number, index, parent, depth, condition, or_unknown, test, [], *answer))
+        figures.order.append(index)
         if parent is not None:
             nodes[parent].children.append(number)
         if test:
@@ -73,4 +117,4 @@ def leaf_shares(leaf: Node) -> list[tuple[int, float, float]]:
     """What a leaf passes on: each class that gets a share, with that share's numerator and denominator."""
     if leaf.weight <= 0:
         return [(leaf.label, 1.0, 1.0)]
-    return [(label, weight, leaf.weight) for label, weight in enumerate(leaf.class_weights) if weight]
+    return [(label, weight, leaf.weight) for label, weight in leaf.tally.items()]

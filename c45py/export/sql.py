@@ -144,11 +144,10 @@ def _answers(
 
 
 def _tree_tables(nodes: list[Node], matcher: Matcher) -> Iterator[str]:
-    tests, routes, children, shares = [], [], [], []
+    tests, routes, children = [], [], []
     for node in nodes:
         number, test = str(node.number), node.test
         if test is None:
-            shares += [(number, str(label), double(share)) for label, share in enumerate(node.shares)]
             continue
         is_threshold = test.kind is TestKind.THRESHOLD
         tests.append((number, str(test.attribute), bound(test.cut) if is_threshold else "0e0", double(node.weight)))
@@ -159,6 +158,8 @@ def _tree_tables(nodes: list[Node], matcher: Matcher) -> Iterator[str]:
     yield from constants("c45_tests(node, attribute, bound, weight)", tests, 2)
     yield from constants("c45_routes(node, outcome, child)", routes)
     yield from constants("c45_children(node, child, weight)", children, 1)
+    leaves = (node for node in nodes if not node.test)
+    shares = ((str(leaf.number), str(n), double(share)) for leaf in leaves for n, share in enumerate(leaf.shares))
     yield from constants("c45_shares(node, label, share)", shares, 1)
 
 

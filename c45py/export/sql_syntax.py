@@ -1,6 +1,7 @@
 """Names, numbers, conditions and tables of constants, in one text that serves SQLite, DuckDB and PostgreSQL."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from c45py.model.conditions import Condition, TestKind
 
 # Veltkamp's constant: with it, three operations on doubles round a number to float32's 24 bits.
 SPLITTER = 2**29 + 1
+ROWS_AT_ONCE = 100
 
 
 def check(condition: Condition, matcher: Matcher, column: str = "") -> str:
@@ -23,11 +25,14 @@ def check(condition: Condition, matcher: Matcher, column: str = "") -> str:
 
 def constants(heading: str, rows: Iterable[Sequence[str]], doubles: int = 0) -> Iterator[str]:
     """The last so many columns are `doubles`, as the first row says for all."""
-    first, *others = rows
+    first = next(others := iter(rows))
     start = len(first) - doubles
     typed = [*first[:start], *map(as_double, first[start:])]
     yield f",\n{heading} AS MATERIALIZED (VALUES\n  "
-    yield ",\n  ".join(f"({', '.join(row)})" for row in (typed, *others)) + "\n)"
+    yield f"({', '.join(typed)})"
+    while lines := "".join(f",\n  ({', '.join(row)})" for row in islice(others, ROWS_AT_ONCE)):
+        yield lines
+    yield "\n)"
 
 
 def as_double(expression: str) -> str:

@@ -1,9 +1,11 @@
 """Classifying cases with a tree. A case goes down every branch of a test that cannot place it."""
 
+from typing import NamedTuple
+
 import cython
 import numpy as np
 
-from c45py.core.arrays import DoubleArray, IntArray, SingleArray, scratch, view
+from c45py.core.arrays import DoubleArray, IntArray, SingleArray, scratch, sparse_scratch, view
 from c45py.core.workers import parallel_map, spans
 from c45py.model.tree import Tree
 
@@ -12,6 +14,7 @@ if cython.compiled:
         Double,
         Doubles,
         DoubleTable,
+        Flag,
         Int,
         Ints,
         Single,
@@ -21,12 +24,112 @@ if cython.compiled:
     )
     from cython.cimports.c45py.model.nodes import Nodes
 else:
-    from c45py.core.machine import Double, Doubles, DoubleTable, Int, Ints, Single, Singles, SingleTable, f32
+    from c45py.core.machine import Double, Doubles, DoubleTable, Flag, Int, Ints, Single, Singles, SingleTable, f32
     from c45py.model.nodes import Nodes
 
 # So many cases go down the tree together; their rows stay in the nearest cache.
 BATCH = cython.declare(Int, 128)
 CASES_PER_THREAD = 1 << 14
+MOST_SHARES_HELD = 1 << 22
+
+
+class ShrunkShares(NamedTuple):
+    """Each node's class probabilities, by hierarchical shrinkage (Agarwal and others 2022).
+
+    Each step from a parent's shares of the classes to a child's is divided by 1 + damping / the parent's weight.
+    Every class has a share at every node, so of a large tree only the heaviest nodes' are held.
+    """
+
+    tree: Tree
+    damping: float
+    table: SingleArray
+    rows: IntArray
+    """Each node's in the table, or -1."""
+    parents: IntArray
+
+    def at(self, nodes: IntArray) -> SingleArray:
+        shares = np.empty((len(nodes), self.table.shape[1]), np.float32)
+        Shrinker(Nodes(self.tree), self).write(view(nodes), view(shares), False)
+        return shares
+
+
+@cython.final
+@cython.cclass
+class Shrinker:
+    """One thread's means of working out a node's `shares`, from those of the nearest node above that are held."""
+
+    nodes: Nodes
+    damping: Double
+    table: SingleTable
+    rows: Ints
+    parents: Ints
+    path: Ints
+    steps: Doubles
+    shares: Singles
+
+    def __init__(self, nodes: Nodes, shares: ShrunkShares) -> None:
+        self.nodes, self.damping = nodes, shares.damping
+        self.table, self.rows, self.parents = view(shares.table), view(shares.rows), view(shares.parents)
+        self.path = sparse_scratch(len(self.rows), np.int32)
+        self.steps, self.shares = scratch(nodes.class_count, np.float64), scratch(nodes.class_count, np.float32)
+
+    def write(self, nodes: Ints, table: SingleTable, holds: Flag) -> None:
+        """Fill a row for each of these nodes, which may be the one that `holds` its shares from now on."""
+        row: Int
+        label: Int
+        for row in range(len(nodes)):
+            self.work_out(nodes[row])
+            for label in range(len(self.shares)):
+                table[row, label] = self.shares[label]
+            if holds:
+                self.rows[nodes[row]] = row
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def work_out(self, node: Int) -> cython.void:
+        depth: Int = 0
+        while self.rows[node] < 0:
+            self.path[depth], node = node, self.parents[node]
+            depth += 1
+        row: Int = self.rows[node]
+        i: Int
+        for i in range(len(self.shares)):
+            self.shares[i] = self.table[row, i]
+        for i in range(depth - 1, -1, -1):
+            child: Int = self.path[i]
+            if self.nodes.weight[node] > 0 and self.nodes.weight[child] > 0:
+                self._add_to_steps(child, 1)
+                self._add_to_steps(node, -1)
+                self._take_steps(child, self.nodes.weight[node])
+                self._take_steps(node, self.nodes.weight[node])
+            node = child
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _add_to_steps(self, node: Int, sign: Double) -> cython.void:
+        tally: Int = self.nodes.tally[node]
+        place: Int
+        for place in range(self.nodes.tally_starts[tally], self.nodes.tally_starts[tally + 1]):
+            self.steps[self.nodes.tally_labels[place]] += (
+                sign * self.nodes.tally_weights[place] / self.nodes.weight[node]
+            )
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def _take_steps(self, node: Int, parent_weight: Double) -> cython.void:
+        """Those of this node's classes, each of them once."""
+        tally: Int = self.nodes.tally[node]
+        place: Int
+        for place in range(self.nodes.tally_starts[tally], self.nodes.tally_starts[tally + 1]):
+            label: Int = self.nodes.tally_labels[place]
+            if self.steps[label]:
+                step: Double = self.steps[label] * parent_weight / (parent_weight + self.damping)
+                self.shares[label], self.steps[label] = f32(max(0, self.shares[label] + step)), 0
 
 
 @cython.final
@@ -36,9 +139,9 @@ class TreeClassifier:
 
     nodes: Nodes
     values: SingleTable
-    shares: SingleTable
+    shrinker: Shrinker
     blends: DoubleTable
-    blending: Int
+    blending: Flag
     sums: Singles
     answers: Ints
     waiting: Ints
@@ -48,12 +151,12 @@ class TreeClassifier:
     moving: Ints
 
     def __init__(self, tree: Tree, values: SingleArray) -> None:
-        self.nodes, self.blending = Nodes(tree), 0
+        self.nodes, self.blending = Nodes(tree), False
         self.values = view(values)
         self.sums = scratch(tree.tallies.class_count, np.float32)
-        self.answers = scratch(tree.size, np.int32)  # a leaf's class plus 1, once a case has reached it
-        self.waiting = scratch(tree.size, np.int32)
-        self.waiting_weights = scratch(tree.size, np.float32)
+        self.answers = sparse_scratch(tree.size, np.int32)  # a leaf's class plus 1, once a case has reached it
+        self.waiting = sparse_scratch(tree.size, np.int32)
+        self.waiting_weights = sparse_scratch(tree.size, np.float32)
         self.batch = scratch(BATCH, np.int32)
         self.reached = scratch(BATCH, np.int32)
         self.moving = scratch(BATCH, np.int32)
@@ -73,10 +176,9 @@ class TreeClassifier:
             branches[i] = self.nodes.branch_of(node, self.values[rows[i], self.nodes.attribute[node]])
         return array
 
-    def blend(self, rows: IntArray, shares: SingleArray, blends: DoubleArray) -> IntArray:
+    def blend(self, rows: IntArray, shares: ShrunkShares, blends: DoubleArray) -> IntArray:
         """Also add to each row of `blends` the shares of the leaves that it reaches, in proportion as it does."""
-        self.shares, self.blends = view(shares), view(blends)
-        self.blending = shares.shape[1]
+        self.shrinker, self.blends, self.blending = Shrinker(self.nodes, shares), view(blends), True
         return self.labels(rows)
 
     def _classify(self, rows: Ints, root: Int, labels: Ints) -> None:
@@ -98,6 +200,8 @@ class TreeClassifier:
     @cython.exceptval(check=False)
     def _finish(self, row: Int, node: Int) -> Int:
         """The class of a case that has come whole to this node."""
+        if not self.answers[node] and not self.nodes.branches[node]:
+            self.answers[node] = _class_by_counts(self.nodes, node) + 1
         if self.answers[node]:
             self._blend_leaf(row, node, 1)
             return self.answers[node] - 1
@@ -107,8 +211,6 @@ class TreeClassifier:
         for label in range(len(self.sums)):
             if self.sums[label] > self.sums[best]:
                 best = label
-        if not self.nodes.branches[node]:
-            self.answers[node] = best + 1
         return best
 
     @cython.cfunc
@@ -160,9 +262,44 @@ class TreeClassifier:
     @cython.nogil
     @cython.exceptval(check=False)
     def _blend_leaf(self, row: Int, leaf: Int, weight: Double) -> cython.void:
+        if not self.blending:
+            return
+        held: Int = self.shrinker.rows[leaf]
         label: Int
-        for label in range(self.blending):
-            self.blends[row, label] += weight * self.shares[leaf, label]
+        if held >= 0:
+            for label in range(len(self.sums)):
+                self.blends[row, label] += weight * self.shrinker.table[held, label]
+            return
+        self.shrinker.work_out(leaf)
+        for label in range(len(self.sums)):
+            self.blends[row, label] += weight * self.shrinker.shares[label]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _class_by_counts(nodes: Nodes, node: Int) -> Int:
+    if nodes.weight[node] <= 0:
+        return nodes.label[node]
+    best: Int = 0
+    most: Single = 0
+    place: Int
+    for place in range(nodes.tally_starts[nodes.tally[node]], nodes.tally_starts[nodes.tally[node] + 1]):
+        share: Single = f32(nodes.tally_weights[place] / nodes.weight[node])
+        if share > most:
+            best, most = nodes.tally_labels[place], share
+    return best
+
+
+def classes_by_counts(tree: Tree, ends: IntArray) -> IntArray:
+    """The class of a case that ends whole at each of these nodes: the first with the greatest share."""
+    nodes: Nodes = Nodes(tree)
+    array = ends.copy()
+    labels: Ints = view(array)
+    i: Int
+    for i in range(len(labels)):
+        labels[i] = _class_by_counts(nodes, labels[i])
+    return array
 
 
 def classify(tree: Tree, values: SingleArray, jobs: int = 1) -> IntArray:
@@ -171,12 +308,12 @@ def classify(tree: Tree, values: SingleArray, jobs: int = 1) -> IntArray:
     return np.concatenate(parts)
 
 
-def blended(tree: Tree, shares: SingleArray, values: SingleArray, jobs: int = 1) -> tuple[IntArray, DoubleArray]:
+def blended(shares: ShrunkShares, values: SingleArray, jobs: int = 1) -> tuple[IntArray, DoubleArray]:
     """Each case's class, and its blend of the nodes' `shares`."""
-    blends = np.zeros((len(values), shares.shape[1]))
+    blends = np.zeros((len(values), shares.table.shape[1]))
 
     def labels(rows: IntArray) -> IntArray:
-        return TreeClassifier(tree, values).blend(rows, shares, blends)
+        return TreeClassifier(shares.tree, values).blend(rows, shares, blends)
 
     return np.concatenate(parallel_map(labels, _parts(len(values), jobs), jobs)), blends
 
@@ -197,32 +334,26 @@ def leaves_reached(tree: Tree, value_array: SingleArray) -> IntArray:
     return array
 
 
-def shrunk_shares(tree: Tree, damping: Double) -> SingleArray:
-    """Each node's class probabilities, by hierarchical shrinkage (Agarwal and others 2022).
+def shrunk_shares(tree: Tree, damping: float, most_cells: int = MOST_SHARES_HELD) -> ShrunkShares:
+    is_held = np.zeros(tree.size, np.bool_)
+    count = min(tree.size, 1 + most_cells // tree.tallies.class_count)
+    is_held[np.argpartition(tree.weight, tree.size - count)[tree.size - count :]] = is_held[0] = True
+    held, nodes = np.flatnonzero(is_held).astype(np.int32), Nodes(tree)
+    table, rows = np.empty((len(held), tree.tallies.class_count), np.float32), np.full(tree.size, -1, np.int32)
+    table[0], rows[0] = tree.class_weights([0]) / tree.weight[0], 0
+    shares = ShrunkShares(tree, damping, table, rows, _parents(nodes))
+    Shrinker(nodes, shares).write(view(held), view(table), True)
+    return shares
 
-    Each step from a parent's shares of the classes to a child's is divided by 1 + damping / the parent's weight.
-    """
-    nodes: Nodes = Nodes(tree)
-    array = np.empty((tree.size, nodes.class_count), np.float32)
-    array[0] = tree.class_weights([0]) / tree.weight[0]
-    steps: Doubles = scratch(nodes.class_count, np.float64)
-    place: Int
-    shares: SingleTable = view(array)
+
+def _parents(nodes: Nodes) -> IntArray:
+    array = np.zeros(len(nodes.kind), np.int32)
+    parents: Ints = view(array)
     node: Int
     child: Int
-    label: Int
-    for node in range(len(shares)):
-        parent: Double = nodes.weight[node]
+    for node in range(len(parents)):
         for child in range(nodes.first_child[node], nodes.first_child[node] + nodes.branches[node]):
-            own: Double = nodes.weight[child]
-            if own > 0 and parent > 0:
-                for place in range(nodes.tally_starts[nodes.tally[child]], nodes.tally_starts[nodes.tally[child] + 1]):
-                    steps[nodes.tally_labels[place]] = nodes.tally_weights[place] / own
-                for place in range(nodes.tally_starts[nodes.tally[node]], nodes.tally_starts[nodes.tally[node] + 1]):
-                    steps[nodes.tally_labels[place]] -= nodes.tally_weights[place] / parent
-            for label in range(nodes.class_count):
-                shares[child, label] = f32(max(0, shares[node, label] + steps[label] * parent / (parent + damping)))
-                steps[label] = 0
+            parents[child] = node
     return array
 
 

@@ -50,6 +50,10 @@ class Tallies(NamedTuple):
         np.maximum.at(heaviest, self.rows(), self.weights)
         return heaviest
 
+    def by_class(self, row: int) -> dict[int, float]:
+        own = slice(self.starts[row], self.starts[row + 1])
+        return dict(zip(self.labels[own].tolist(), self.weights[own].tolist(), strict=True))
+
     def dense(self, rows: IntArray) -> SingleArray:
         """These rows, with a column for each class."""
         stops = self.starts[rows + 1]

@@ -6,12 +6,13 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from c45py.core.arrays import DoubleArray, IntArray, SingleArray
+from c45py.core.arrays import DoubleArray, IntArray, SingleArray, rows_at_once
 from c45py.core.cases import Cases
 from c45py.core.run import QUIET, Run
 from c45py.core.schema import Kind, Schema
+from c45py.core.workers import slices
 from c45py.model.base import Model, require
-from c45py.model.classify import blended, classify, shrunk_shares
+from c45py.model.classify import ShrunkShares, blended, classes_by_counts, classify, shrunk_shares
 from c45py.model.conditions import TestKind
 from c45py.model.predictions import Predictions
 from c45py.model.tree import NO_BRANCH, Tallies, Tree
@@ -57,7 +58,7 @@ class TreeModel(Model):
         return values
 
     @cached_property
-    def shares(self) -> SingleArray:
+    def shares(self) -> ShrunkShares:
         """Each node's class probabilities, shrunk towards its ancestors'."""
         cases, classes = (
             min(float(self.tree.weight[0]), MOST_DAMPING_CASES),
@@ -72,18 +73,24 @@ class TreeModel(Model):
         return gains / (float(gains.sum()) or 1.0)
 
     def predict(self, cases: Cases, run: Run = QUIET) -> Predictions:
-        return self._answers(*blended(self.tree, self.shares, self.test_values(cases.values), run.jobs))
+        return self._answers(*blended(self.shares, self.test_values(cases.values), run.jobs))
 
     def classify(self, cases: Cases, run: Run = QUIET) -> IntArray:
         if self.costs is not None:
             return self.predict(cases, run).labels
         return classify(self.tree, self.test_values(cases.values), run.jobs)
 
-    def answers_at_nodes(self) -> Predictions:
-        """What a case would get if it ended at each node."""
-        tree, empty = self.tree, self.tree.weight <= 0
-        by_counts = (tree.class_weights() / np.where(empty, np.float32(1), tree.weight)[:, None]).argmax(axis=1)
-        return self._answers(np.where(empty, tree.label, by_counts), self.shares.astype(np.float64))
+    def answers_at(self, nodes: IntArray) -> Predictions:
+        """What a case would get if it ended at each of these nodes."""
+        return self._answers(classes_by_counts(self.tree, nodes), self.shares.at(nodes).astype(np.float64))
+
+    def labels_at_nodes(self) -> IntArray:
+        """The classes alone, for every node."""
+        nodes = np.arange(self.tree.size, dtype=np.int32)
+        if self.costs is None:
+            return classes_by_counts(self.tree, nodes)
+        parts = slices(len(nodes), rows_at_once(self.tree.tallies.class_count))
+        return np.concatenate([self.answers_at(nodes[part]).labels for part in parts])
 
     def _answers(self, by_counts: IntArray, shares: DoubleArray) -> Predictions:
         """Without costs, the class is C4.5's, by the counts at the leaves; shrinking may put none above it."""
@@ -95,7 +102,7 @@ class TreeModel(Model):
     def with_costs(self, training: Cases) -> Self:
         """Its errors become those that it makes on the training cases."""
         model = replace(self, costs=training.costs, trials=())
-        return replace(model, tree=self.tree.labelled(model.answers_at_nodes().labels))
+        return replace(model, tree=self.tree.labelled(model.labels_at_nodes()))
 
     def parts(self) -> dict[str, Any]:
         return tree_parts(self.tree)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from c45py.core.arrays import SingleArray
+from c45py.core.arrays import SingleArray, rows_at_once
 from c45py.core.cases import Cases
 from c45py.core.workers import slices
 from c45py.model.tree import Tree
@@ -14,7 +14,6 @@ from c45py.tree.settings import CASE_COUNT
 LEAST_COST_SHARE = 1e-6
 # A very rare class must not keep the others from being split.
 MOST_SCALE = 5
-CELLS_AT_ONCE = 1 << 20
 
 
 def weighted_by_costs(cases: Cases) -> tuple[Cases, SingleArray]:
@@ -36,5 +35,5 @@ def scaled_min_cases(min_cases: int, factors: SingleArray) -> int:
 def unweighted(tree: Tree, factors: SingleArray) -> Tree:
     """With the weights that the cases had before."""
     tree = tree._replace(tallies=tree.tallies._replace(weights=tree.tallies.weights / factors[tree.tallies.labels]))
-    totals = [tree.class_weights(part).sum(axis=1) for part in slices(tree.size, 1 + CELLS_AT_ONCE // len(factors))]
+    totals = [tree.class_weights(part).sum(axis=1) for part in slices(tree.size, rows_at_once(len(factors)))]
     return tree._replace(weight=np.concatenate(totals) * (tree.weight > 0))

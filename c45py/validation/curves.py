@@ -1,6 +1,6 @@
 """How well probabilities rank the cases of a class above the others: the ROC curve, and the area under it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -40,25 +40,35 @@ class Curve(NamedTuple):
 
 
 def joined(first: Sequence[ProbabilityTally], second: Sequence[ProbabilityTally]) -> tuple[ProbabilityTally, ...]:
-    """They are merged only now and then, since that takes as long as all of them are."""
+    """They are merged only now and then, since that takes as long as all of them are. That leaves one a class."""
     both = (*first, *second)
-    return both if len(both) <= MOST_UNMERGED else (_merged(both),)
+    return both if len(both) <= MOST_UNMERGED + _class_count(both) else tuple(_merged_by_class(both))
 
 
-def curves(tallies: Sequence[ProbabilityTally]) -> dict[int, Curve]:
+def curves(tallies: Sequence[ProbabilityTally]) -> Iterator[tuple[int, Curve]]:
     """For each class that some of the cases have, and some lack."""
-    if not tallies:
-        return {}
-    keys, weights = _merged(tallies)
-    found = {}
-    for label in np.unique(keys >> 32).tolist():
-        own = slice(*keys.searchsorted([label << 32, (label + 1) << 32]))
-        descending, weight = keys[own][::-1], weights[own][::-1]
+    for label, (keys, weights) in enumerate(_merged_by_class(tallies)):
+        descending, weight = keys[::-1], weights[::-1]
         is_last = np.r_[np.diff(descending >> 1) != 0, True]
         curve = Curve(*(np.r_[0, np.cumsum(weight * (descending & 1 == side))[is_last]] for side in (1, 0)))
         if curve.hits[-1] and curve.false_alarms[-1]:
-            found[label] = curve
-    return found
+            yield label, curve
+
+
+def _class_count(tallies: Sequence[ProbabilityTally]) -> int:
+    """The last tally always has the last class."""
+    return 1 + (int(tallies[-1].keys[-1]) >> 32) if tallies else 0
+
+
+def _merged_by_class(tallies: Sequence[ProbabilityTally]) -> Iterator[ProbabilityTally]:
+    """One class at a time, since merging takes several times the memory of what is merged."""
+    classes = _class_count(tallies)
+    starts = [each.keys.searchsorted(np.arange(classes + 1) << 32).tolist() for each in tallies]
+    for label in range(classes):
+        parts = [slice(*own[label : label + 2]) for own in starts]
+        yield _merged(
+            [ProbabilityTally(keys[part], weights[part]) for (keys, weights), part in zip(tallies, parts, strict=True)]
+        )
 
 
 def _merged(tallies: Sequence[ProbabilityTally]) -> ProbabilityTally:

@@ -125,12 +125,14 @@ class Scores(NamedTuple):
     def curves(self) -> "dict[int, Curve]":
         from c45py.validation.curves import curves
 
-        return curves(self.tallies)
+        return dict(curves(self.tallies))
 
     @property
     def auc(self) -> float | None:
         """The mean over the classes, each against the rest."""
-        areas = [curve.area for curve in self.curves.values()]
+        from c45py.validation.curves import curves
+
+        areas = [curve.area for _, curve in curves(self.tallies)]
         return sum(areas) / len(areas) if areas else None
 
 

@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 
 import c45py
-from c45py.model.classify import TreeClassifier
+from c45py.export.formats import export_text
+from c45py.model.classify import TreeClassifier, blended, shrunk_shares
 from c45py.model.tree import Tree
+from c45py.model.tree_model import TreeModel
+from tests.export.samples import awkward_cases, unpruned_tree
 
 
 def table(seed, nodes):
@@ -36,3 +39,29 @@ def test_a_tree_of_many_classes_holds_only_those_that_reach_each_node():
         counts = np.array([np.bincount(labels[reached[node]], minlength=250) for node in range(tree.size)])
         assert np.array_equal(tree.class_weights(), counts)
         assert len(tree.tallies.weights) == np.count_nonzero(counts) < counts.size / 10
+
+
+@pytest.mark.parametrize("most_cells", [0, 20, 1000])
+@pytest.mark.parametrize("seed", range(3))
+def test_shrunk_shares_are_the_same_however_few_are_held(seed, most_cells):
+    cases = awkward_cases(seed)
+    tree = unpruned_tree(cases)
+    weights, counts = tree.weight.astype(np.float64), tree.class_weights()
+    expected = counts / tree.weight[0]
+    for node in np.flatnonzero(tree.branches):
+        for child in tree.children(node):
+            step = counts[child] / weights[child] - counts[node] / weights[node] if weights[child] else 0
+            expected[child] = np.maximum(expected[node] + step * weights[node] / (weights[node] + 3), 0)
+    shares = shrunk_shares(tree, 3, most_cells)
+    assert len(shares.table) == min(tree.size, 1 + most_cells // 3)
+    assert shares.at(np.arange(tree.size, dtype=np.int32)).tolist() == expected.tolist()
+    np.testing.assert_equal(blended(shares, cases.values), blended(shrunk_shares(tree, 3), cases.values))
+
+
+@pytest.mark.parametrize("costs", [None, 1 - np.eye(3) + np.eye(3, k=1)])
+def test_exports_are_the_same_a_few_nodes_at_a_time(monkeypatch, costs):
+    cases = awkward_cases(1)
+    model = TreeModel(schema=cases.schema, tree=unpruned_tree(cases), costs=costs)
+    whole = {to: "".join(export_text(model, to)) for to in ("json", "csv", "sql", "python")}
+    monkeypatch.setattr("c45py.core.arrays.CELLS_AT_ONCE", 12)
+    assert {to: "".join(export_text(model, to)) for to in whole} == whole

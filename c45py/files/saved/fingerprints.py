@@ -8,6 +8,7 @@ import os
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 
+from c45py.files.saved.file_bytes import FileBytes
 from c45py.files.source import MODEL_SUFFIXES
 from c45py.model.base import Model
 
@@ -22,8 +23,9 @@ def with_fingerprints(stem: str, models: Mapping[str, tuple[Model, Chunks]], out
     """The files to write for the models of these suffixes. With `outdating`, those that are left lose their names."""
     lines = _lines(stem)
     for suffix in MODEL_SUFFIXES if outdating else ():
-        if content := file_content(f"{stem}.{suffix}"):
-            lines[suffix.encode()] = b"%08x %s" % (zlib.crc32(content), NO_NAMES)
+        if file_content(f"{stem}.{suffix}", 1):
+            with open(f"{stem}.{suffix}", "rb") as file:
+                lines[suffix.encode()] = b"%08x %s" % (FileBytes(file).checksum(), NO_NAMES)
 
     def summed(suffix: str, model: Model, chunks: Chunks) -> Iterator[bytes | memoryview]:
         checksum = 0
@@ -45,9 +47,9 @@ def names_files(stem: str, names: bytes) -> dict[str, Chunks]:
     return {f"{stem}.names": [names], **with_fingerprints(stem, {}, outdating=old_names not in (b"", names))}
 
 
-def is_outdated(stem: str, suffix: str, content: bytes, model: Model) -> bool:
+def is_outdated(stem: str, suffix: str, content: FileBytes, model: Model) -> bool:
     """A model that another program saved has no line, and passes."""
-    checksum = b"%08x" % zlib.crc32(content)
+    checksum = b"%08x" % content.checksum()
     listed, _, fingerprint = _lines(stem).get(suffix.encode(), b"").partition(b" ")
     if listed == checksum:
         return fingerprint != _fingerprint(model)

@@ -7,6 +7,7 @@ import os
 import zlib
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import BinaryIO
 
 from c45py.core.dates import ISO_FORMATS
 from c45py.core.errors import InputError, setting
@@ -18,6 +19,7 @@ from c45py.files.atomic import write_files
 from c45py.files.names import CLASS_NAME_COMMENT, names_text, read_names
 from c45py.files.problem import load_schema
 from c45py.files.saved import fingerprints
+from c45py.files.saved.file_bytes import FileBytes
 from c45py.files.saved.fingerprints import Chunks, file_content
 from c45py.files.saved.release8 import codec
 from c45py.files.saved.release8.format import Misfit, check_savable
@@ -76,8 +78,10 @@ def load_beside(source: Source, suffix: str, schema: Schema | None = None) -> Mo
     path = f"{source.stem}.{suffix}"
     try:
         with open(path, "rb") as file:
-            content = file.read()
-    except FileNotFoundError:
+            return _read_beside(file, source, suffix, schema)
+    except FileNotFoundError as error:
+        if error.filename != path:
+            raise
         if os.path.isfile(source.stem + MODEL_SUFFIX):
             raise InputError(
                 f"{path}: there is no such file; give {setting('model', source.stem + MODEL_SUFFIX)}"
@@ -85,18 +89,21 @@ def load_beside(source: Source, suffix: str, schema: Schema | None = None) -> Mo
         if not source.is_table and schema is None:
             load_schema(source)  # a mistyped stem or a bad names file is the first thing to mend
         raise InputError(f"{path}: there is no such file; {maker(source, suffix)} makes it") from None
-    try:
-        if content.startswith(ZIP_START):
-            model = _decoded(content, path)
-            if model.kind != suffix or (schema and not _declares(schema, model.schema, model.tested)):
-                raise Misfit("it is for other attributes or values")
-            return model
-        model = codec.decoded(content, suffix, schema or load_schema(source))
-        if fingerprints.is_outdated(source.stem, suffix, content, model):
-            raise Misfit("it is stale: the attributes or their values have changed since it was saved")
     except Misfit as fault:
         cause = f"it is damaged, or was not saved for {source.names_file} ({fault})"
         raise InputError(f"{path}: {cause}; {maker(source, suffix)} makes it again") from None
+
+
+def _read_beside(file: BinaryIO, source: Source, suffix: str, schema: Schema | None) -> Model:
+    content = FileBytes(file)
+    if content.has(ZIP_START):
+        model = _decoded(file.read(), file.name)
+        if model.kind != suffix or (schema and not _declares(schema, model.schema, model.tested)):
+            raise Misfit("it is for other attributes or values")
+        return model
+    model = codec.decoded(content, suffix, schema or load_schema(source))
+    if fingerprints.is_outdated(source.stem, suffix, content, model):
+        raise Misfit("it is stale: the attributes or their values have changed since it was saved")
     return model
 
 

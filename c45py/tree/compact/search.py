@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from c45py.core.arrays import IntArray
+from c45py.core.arrays import DoubleArray, IntArray, SingleArray, rows_at_once
 from c45py.core.cases import Cases
 from c45py.core.run import Progress, Run
 from c45py.core.schema import Kind, Schema
-from c45py.core.workers import streamed_map
+from c45py.core.workers import slices, streamed_map
 from c45py.model.conditions import TestKind
 from c45py.model.nodes import Nodes
 from c45py.model.tree import Tree
@@ -41,8 +41,8 @@ class Search:
         self.least_gain = LEAST_GAIN * float(examples.losses.sum(axis=0, dtype=np.float64).min())
 
         # The grower takes one class for each example: its cheapest, weighted by how much that matters.
-        ordered = np.sort(examples.losses.astype(np.float64), axis=1)
-        margins = ordered[:, min(1, ordered.shape[1] - 1)] - ordered[:, 0] + 0.05 * ordered[:, -1] + 1e-12
+        parts = slices(len(examples.losses), rows_at_once(len(schema.classes)))
+        margins = np.concatenate([_margins(examples.losses[part]) for part in parts])
         weights = margins * (min(GROWING_WEIGHT * cases, MOST_GROWING_WEIGHT) / margins.sum())
         labels = examples.losses.argmin(axis=1).astype(np.int32)
         self.cases = Cases(schema, examples.values, labels, None, weights.astype(np.float32))
@@ -83,6 +83,11 @@ class Search:
             if leaves <= 2:
                 return path
             leaves = max(2, int(KEPT_SHARE * leaves), stop * (stop < leaves))
+
+
+def _margins(losses: SingleArray) -> DoubleArray:
+    ordered = np.sort(losses, axis=1).astype(np.float64)
+    return ordered[:, min(1, ordered.shape[1] - 1)] - ordered[:, 0] + 0.05 * ordered[:, -1] + 1e-12
 
 
 def _raised(tree: Tree) -> Iterator[Tree]:

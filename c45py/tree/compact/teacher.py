@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.core.arrays import SingleArray
+from c45py.core.arrays import DoubleArray, SingleArray, rows_at_once
+from c45py.core.cases import Cases
 from c45py.core.run import Run
+from c45py.core.workers import slices
 from c45py.tree.ensembles.forest import grow_forest
 from c45py.tree.ensembles.sampling import Sampler
 
@@ -43,15 +45,25 @@ def examples_for(sampler: Sampler, run: Run) -> TransferSet:
     # Copies stand side by side, and become one example, just as a weight would make them.
     bits = cases.values.view(np.int32)
     firsts = np.flatnonzero(np.r_[True, (bits[1:] != bits[:-1]).any(axis=1) | (np.diff(cases.labels) != 0)])
-    values, chances = cases.values[firsts], np.zeros((len(firsts), count))
-    chances[np.arange(len(firsts)), cases.labels[firsts]] = np.add.reduceat(weights, firsts) * (
-        real_share / weights.sum()
-    )
+    values, labels, votes = cases.values[firsts], cases.labels[firsts], np.zeros((0, count))
+    shares = np.add.reduceat(weights, firsts) * (real_share / weights.sum())
     if real_share < 1:
         own, others = (sampler.cases.values[sampler.draw(random, MADE_UP)] for _ in range(2))
         made_up = np.where(random.random(own.shape) < SWAPPED, others, own)
         votes = grow_forest(sampler.cases, TREES, sampler.seed, Run(run.jobs)).totals(made_up, run)
-        values, chances = np.vstack([values, made_up]), np.vstack([chances, votes * ((1 - real_share) / votes.sum())])
-    if cases.costs is None:
-        return TransferSet(values, (chances.sum(axis=1, keepdims=True) - chances).astype(np.float32), real_share)
-    return TransferSet(values, np.einsum("ct,gt->cg", chances, cases.costs).astype(np.float32), real_share)
+        votes *= (1 - real_share) / votes.sum()
+        values = np.vstack([values, made_up])
+    losses, size = np.empty((len(values), count), np.float32), rows_at_once(count)
+    for part in slices(len(labels), size):
+        losses[part] = _losses((labels[part, None] == np.arange(count)) * shares[part, None].astype(np.float64), cases)
+    for part in slices(len(votes), size):
+        losses[len(labels) :][part] = _losses(votes[part], cases)
+    return TransferSet(values, losses, real_share)
+
+
+def _losses(chances: DoubleArray, cases: Cases) -> DoubleArray:
+    costs = cases.costs
+    losses: DoubleArray = (
+        chances.sum(axis=1, keepdims=True) - chances if costs is None else np.einsum("ct,gt->cg", chances, costs)
+    )
+    return losses

@@ -16,7 +16,7 @@ def tidied(fitted: Tree, cases: Cases) -> CompactModel:
     """With the cases' counts and values, and with no test that parts no cases or whose leaves agree."""
     model = CompactModel(schema=cases.schema, tree=_counted(fitted, cases), costs=cases.costs)
     while True:
-        tree = model.tree.labelled(model.answers_at_nodes().labels)
+        tree = model.tree.labelled(model.labels_at_nodes())
         tests = np.flatnonzero(tree.branches)
         first, second = tree.first_child[tests], tree.first_child[tests] + 1
         idle = tests[(tree.branches[first] + tree.branches[second] == 0) & (tree.label[first] == tree.label[second])]

@@ -40,7 +40,8 @@ def boost(cases: Cases, trees: int, seed: int, run: Run = QUIET) -> EnsembleMode
         elif cases.weights is not None:
             weights *= cases.weights
         tree, sums, summed, gained = grower.grow(weights * (sampler.size / weights.sum()), random, run.jobs)
-        members.append(Member.of(tree, sums, learning_rate * shrunk_shares(tree, DAMPING)))
+        shares = shrunk_shares(tree, DAMPING, most_cells=tree.size * len(cases.schema.classes))
+        members.append(Member.of(tree, sums, learning_rate * shares.table))
         columns[len(gains) :] = summed
         members[-1].vote(columns, totals)
         gains += gained

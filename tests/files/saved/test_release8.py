@@ -90,6 +90,13 @@ def test_a_tree_is_read_and_written_field_by_field(write):
     assert b"".join(tree_chunks([tree], schema)) == TREE
 
 
+@pytest.mark.parametrize("size", [1, 5, 23])
+def test_a_file_is_read_a_block_at_a_time(write, monkeypatch, size):
+    monkeypatch.setattr("c45py.files.saved.release8.records.BLOCK_BYTES", size)
+    trees, schema = read_unpruned(write(unpruned=TREE * 2), DECLARED)
+    assert b"".join(tree_chunks(trees, schema)) == TREE * 2
+
+
 def test_each_trial_has_its_tree(write):
     trees, schema = read_unpruned(write(unpruned=TREE + b"\n" + node(0, 1, 1, 2) + COLLECTED), TRAINED)
     assert [tree.size for tree in trees] == [8, 1]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import cast
 
 from c45py.core.schema import Schema
+from c45py.files.saved.file_bytes import FileBytes
 from c45py.files.saved.release8.format import Misfit, Saved, collected_values, with_collected_values
 from c45py.files.saved.release8.tree_encoder import TreeEncoder
 from c45py.model.base import Model
@@ -24,7 +25,7 @@ def encoded(model: Model) -> Iterator[bytes]:
     return rules_chunks(cast(RulesModel, model).ruleset, model.schema)
 
 
-def decoded(content: bytes, suffix: str, schema: Schema) -> Model:
+def decoded(content: FileBytes, suffix: str, schema: Schema) -> Model:
     """The model's schema gains the values that were collected for it. Raises Misfit."""
     file = with_collected_values(content, schema)
     if suffix == "rules":
@@ -52,17 +53,17 @@ def tree_chunks(trees: Iterable[Tree], schema: Schema) -> Iterator[bytes]:
 def _decoded_trees(file: Saved) -> list[Tree]:
     from c45py.files.saved.release8.tree_decoder import TreeDecoder
 
-    collected = file.content[file.end :]
+    collected = file.content.read(file.end, file.content.size)
     trees: list[Tree] = []
     at = 0
-    while file.content.startswith(TREE_MARK, at):
+    while file.content.has(TREE_MARK, at):
         tree, at = TreeDecoder(file, at + len(TREE_MARK)).decode()
         trees.append(tree)
-        if not file.content.startswith(collected, at):
+        if not file.content.has(collected, at):
             break
         at += len(collected)
     if not trees:
         raise Misfit("it does not start with a tree")
-    if at < len(file.content):
+    if at < file.content.size:
         raise Misfit("something else follows a tree")
     return trees

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from c45py.core.errors import InputError
 from c45py.core.schema import Attribute, Kind, Schema
 from c45py.core.text import as_bytes, as_text, shown
+from c45py.files.saved.file_bytes import FileBytes
 
 MOST_COUNTED = 32_767
 CUT_SHORT = "it ends too soon"
@@ -21,7 +22,7 @@ class Misfit(Exception):
 
 
 class Saved(NamedTuple):
-    content: bytes
+    content: FileBytes
     end: int
     """Where the last model ends, and its collected values start."""
     schema: Schema
@@ -59,9 +60,9 @@ def collected_values(schema: Schema) -> bytes:
     return b"".join(parts)
 
 
-def with_collected_values(content: bytes, schema: Schema) -> Saved:
+def with_collected_values(content: FileBytes, schema: Schema) -> Saved:
     """The size of a group test depends on these values, so they are read first, from the end backwards."""
-    attributes, end = list(schema.attributes), len(content)
+    attributes, end = list(schema.attributes), content.size
     for number, attribute in reversed(list(enumerate(attributes))):
         if attribute.collected:
             values, end = _values_before(content, end, attribute)
@@ -71,22 +72,22 @@ def with_collected_values(content: bytes, schema: Schema) -> Saved:
     return Saved(content, end, replace(schema, attributes=tuple(attributes)))
 
 
-def _values_before(content: bytes, end: int, attribute: Attribute) -> tuple[tuple[str, ...], int]:
+def _values_before(content: FileBytes, end: int, attribute: Attribute) -> tuple[tuple[str, ...], int]:
     """The longest run of values that ends here and has its count before it, and where that count stands."""
     values: list[bytes] = []
     found = None
     while end >= _COUNTS.size:
-        if _COUNTS.unpack_from(content, end - _COUNTS.size)[0] == len(values):
+        if _COUNTS.unpack(content.read(end - _COUNTS.size, end).ljust(_COUNTS.size))[0] == len(values):
             found = len(values), end - _COUNTS.size
         # The high byte of a value's length is the last NUL before its own.
-        start = content.rfind(b"\0", 0, end - 1) + 1
+        start = content.last_nul(end - 1) + 1
         if (
-            content[end - 1]
+            not content.has(b"\0", end - 1)
             or start < _LENGTH.size
-            or content[start - _LENGTH.size : start] != _LENGTH.pack(end - start)
+            or not content.has(_LENGTH.pack(end - start), start - _LENGTH.size)
         ):
             break
-        values.append(content[start : end - 1])
+        values.append(content.read(start, end - 1))
         end = start - _LENGTH.size
     if found is None:
         raise Misfit(f"it does not end with the values of {shown(attribute.name)}")

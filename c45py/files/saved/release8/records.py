@@ -4,6 +4,7 @@ import cython
 import numpy as np
 
 from c45py.core.arrays import view
+from c45py.files.saved.file_bytes import BLOCK_BYTES
 from c45py.files.saved.release8 import format as saved
 from c45py.files.saved.release8.format import CUT_SHORT, Misfit, Saved, value_counts
 from c45py.model import conditions, tree
@@ -28,7 +29,8 @@ class Records:
     """Reads on from `at`, and never past the last model's end."""
 
     def __init__(self, file: Saved, at: int) -> None:
-        self.content: Text = memoryview(file.content)
+        self.content, self.block_start = file.content, 0
+        self.block: Text = memoryview(b"")
         self.at, self.end = at, file.end
         self.attributes = file.schema.attributes
         self.value_counts: Ints = view(np.array(value_counts(file.schema), np.int32))
@@ -38,16 +40,16 @@ class Records:
     def short(self) -> Int:
         """A 16-bit count or number, which is never negative."""
         at: Int = self._advance(2)
-        if self.content[at + 1] >= 0x80:
+        if self.block[at + 1] >= 0x80:
             raise Misfit("a count in it is negative")
-        return self.content[at] | self.content[at + 1] << 8
+        return self.block[at] | self.block[at + 1] << 8
 
     def figure(self, finite: Flag = True) -> Single:
         at: Int = self._advance(4)
-        high: Int = self.content[at + 2] | self.content[at + 3] << 8
+        high: Int = self.block[at + 2] | self.block[at + 3] << 8
         if finite and high & 0x7F80 == 0x7F80:
             raise Misfit("a figure in it is not a number")
-        return single_of(self.content[at] | self.content[at + 1] << 8 | high << 16)
+        return single_of(self.block[at] | self.block[at + 1] << 8 | high << 16)
 
     def label(self) -> Int:
         label: Int = self.short()
@@ -81,7 +83,7 @@ class Records:
         for branch in range(self.branches):
             at: Int = self._advance((values >> 3) + 1)
             for byte in range((values >> 3) + 1):
-                members: Int = self.content[at + byte]
+                members: Int = self.block[at + byte]
                 while members:
                     value = 8 * byte + trailing_zeros(members) - 1  # the file counts values from 1
                     if not 0 <= value < values or branch_of[start + value] != NO_BRANCH:
@@ -90,7 +92,16 @@ class Records:
                     members &= members - 1
 
     def _advance(self, size: Int) -> Int:
-        if self.at + size > self.end:
-            raise Misfit(CUT_SHORT)
+        """Pass so many bytes, and return where they start in the block."""
+        at: Int = self.at - self.block_start
+        if at < 0 or at + size > len(self.block):
+            self._read_block(size)
+            at = 0
         self.at += size
-        return self.at - size
+        return at
+
+    def _read_block(self, size: Int) -> cython.void:
+        self.block = memoryview(self.content.read(self.at, min(self.at + max(size, BLOCK_BYTES), self.end)))
+        self.block_start = self.at
+        if len(self.block) < size:
+            raise Misfit(CUT_SHORT)
