@@ -5,25 +5,28 @@ import json
 import re
 import zipfile
 from dataclasses import replace
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
+from c45py.core.arrays import AnyArray
 from c45py.core.cases import MOST_COST
 from c45py.core.dates import is_date_format
 from c45py.core.errors import InputError
 from c45py.core.read_options import ReadOptions
 from c45py.core.schema import CURRENCIES, Attribute, Kind, Schema
 from c45py.core.text import as_bytes
+from c45py.core.workers import slices
 from c45py.model.base import KINDS, Model, imported, require
 
 FORMAT = "c45py model"
 VERSION = 5
 CONTENTS = "model.json"
+BYTES_AT_ONCE = 1 << 18
 ARRAY_TYPES = ("<f4", "<f8", "<i4", "<i8")
 # What a library or a model's own check may raise on bytes that are not what they claim to be.
 DAMAGE = (
-    *(zipfile.BadZipFile, EOFError, NotImplementedError, RuntimeError),
+    *(zipfile.BadZipFile, EOFError, OSError, NotImplementedError, RuntimeError),
     *(ValueError, TypeError, LookupError, AttributeError, ArithmeticError),
 )
 
@@ -32,7 +35,23 @@ class _NewerFile(Exception):
     pass
 
 
+class _UncopiedFile(io.BytesIO):
+    """It keeps what is written by its place, since copying a forest's arrays takes longer than saving them."""
+
+    def __init__(self) -> None:
+        self.chunks: dict[int, memoryview] = {}
+
+    def write(self, chunk: Any) -> int:
+        self.chunks[self.tell()] = memoryview(chunk)  # zipfile writes each header twice
+        self.seek(len(chunk), io.SEEK_CUR)
+        return len(chunk)
+
+
 def model_bytes(model: Model) -> bytes:
+    return b"".join(model_chunks(model))
+
+
+def model_chunks(model: Model) -> list[memoryview]:
     """The same for the same model, on any day and any machine."""
     parts = model.parts() | ({} if model.costs is None else {"costs": model.costs})
     arrays = {
@@ -49,19 +68,24 @@ def model_bytes(model: Model) -> bytes:
         "parts": parts,
         "arrays": {name: {"type": array.dtype.str, "shape": array.shape} for name, array in arrays.items()},
     }
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+    with zipfile.ZipFile(file := _UncopiedFile(), "w") as archive:
         archive.writestr(zipfile.ZipInfo(CONTENTS), json.dumps(contents, allow_nan=False))
         for name, array in arrays.items():
-            archive.writestr(zipfile.ZipInfo(name), array.tobytes())
-    return file.getvalue()
+            archive.writestr(zipfile.ZipInfo(name), array.reshape(-1).view(np.uint8).data)
+    return list(file.chunks.values())
 
 
 def decoded_model(content: bytes, path: str) -> Model:
+    return read_model(io.BytesIO(content), path)
+
+
+def read_model(file: BinaryIO, path: str) -> Model:
+    file = file if file.seekable() else io.BytesIO(file.read())
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        with zipfile.ZipFile(file) as archive:
             # Members that are packed, or that overlap, could fill the memory.
             require(all(member.compress_type == zipfile.ZIP_STORED for member in archive.infolist()))
-            require(sum(member.file_size for member in archive.infolist()) <= len(content))
+            require(sum(member.file_size for member in archive.infolist()) <= file.seek(0, io.SEEK_END))
             return _model(json.loads(archive.read(CONTENTS)), archive)
     except _NewerFile as newer:
         raise InputError(f"{path}: a later version of c45py saved it ({newer}); upgrade, or learn it again") from None
@@ -78,8 +102,8 @@ def _model(contents: dict[str, Any], archive: zipfile.ZipFile) -> Model:
     parts = dict(contents["parts"])
     for name, layout in contents["arrays"].items():
         require(layout["type"] in ARRAY_TYPES)
-        array = np.frombuffer(archive.read(name), layout["type"]).reshape(layout["shape"])
-        parts[name] = array.astype(array.dtype.newbyteorder("="))
+        array = _member_bytes(archive, name).view(layout["type"]).reshape(layout["shape"])
+        parts[name] = array.astype(array.dtype.newbyteorder("="), copy=False)
     kind, schema = imported(KINDS[contents["kind"]]), _schema(contents["schema"])
     require(schema.classes or kind.outcome != "class")
     require((schema.target is not None) == (kind.outcome == "prediction"))
@@ -88,6 +112,15 @@ def _model(contents: dict[str, Any], archive: zipfile.ZipFile) -> Model:
         require(costs.dtype == np.float64 and ((costs >= 0) & (costs <= MOST_COST)).all())
     model: Model = kind.from_parts(schema, parts)
     return replace(model, costs=costs, learner=_text(contents["learner"]), settings=dict(contents["settings"]))
+
+
+def _member_bytes(archive: zipfile.ZipFile, name: str) -> AnyArray:
+    """Read in pieces, so that memory holds them once."""
+    array = np.empty(archive.getinfo(name).file_size, np.uint8)
+    with archive.open(name) as member:
+        for piece in slices(len(array), BYTES_AT_ONCE):
+            array.data[piece] = member.read(BYTES_AT_ONCE)
+    return array
 
 
 def _schema_record(schema: Schema) -> dict[str, Any]:

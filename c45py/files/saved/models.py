@@ -3,6 +3,7 @@
 Beside a stem, a model is in release 8's format if that and the names file can describe it, and else in a model file.
 """
 
+import io
 import os
 import zlib
 from collections.abc import Iterable
@@ -45,7 +46,7 @@ def load_model(path: str) -> Model:
     if suffix in MODEL_SUFFIXES:
         return load_beside(Source(stem), suffix)
     with open(path, "rb") as file:
-        return _decoded(file.read(), path)
+        return _read(file, path)
 
 
 def check_savable_beside(source: Source, schema: Schema) -> None:
@@ -170,15 +171,15 @@ def _takes_release8_format(stem: str, schema: Schema) -> bool:
 
 
 def _model_file(model: Model) -> Chunks:
-    from c45py.files.saved.model_file import model_bytes  # release 8's runs are spared zipfile's import
+    from c45py.files.saved.model_file import model_chunks  # release 8's runs are spared zipfile's import
 
-    yield model_bytes(model)
+    yield from model_chunks(model)
 
 
-def _decoded(content: bytes, path: str) -> Model:
-    from c45py.files.saved.model_file import decoded_model
+def _read(file: BinaryIO, path: str) -> Model:
+    from c45py.files.saved.model_file import read_model
 
-    return decoded_model(content, path)
+    return read_model(file, path)
 
 
 def _description(stem: str, schema: Schema, note: NoteObserver) -> dict[str, Chunks]:
