@@ -109,7 +109,8 @@ class GroupSearch:
                 return
             self._merge(x, y)
             self.mergers.follow(x, y)
-            self._evaluate(1)
+            self.gain, self.split_info = self.mergers.best_gain, self.mergers.best_split_info
+            self.gain_ratio = self.mergers.best_ratio
             if self.splits.verbosity >= 2:
                 self._trace_merger(attribute, values, x, y)
 

@@ -12,7 +12,7 @@ cdef class Mergers:
     cdef DoubleTable pair_term
     cdef Double all_information, all_split_info, gain_noise, split_info_noise
     cdef Int best_x, best_y
-    cdef Single best_gain, best_ratio, half_gain
+    cdef Single best_gain, best_split_info, best_ratio, half_gain
     cdef Flag forced
 
     cdef void begin(self) noexcept nogil

@@ -39,7 +39,7 @@ class Mergers:
         self.pair_information: SingleTable = scratch((size, size), np.float32)
         self.pair_term: DoubleTable = scratch((size, size), np.float64)
         self.best_x = self.best_y = 0
-        self.best_gain = self.best_ratio = 0.0
+        self.best_gain = self.best_split_info = self.best_ratio = 0.0
         self.forced = False
 
     def begin(self) -> cython.void:
@@ -49,9 +49,13 @@ class Mergers:
 
     def follow(self, x: Int, y: Int) -> cython.void:
         """Catch up with the table, in which y has been merged into x."""
-        self._measure(x, self.table.branches)
-        if y <= self.table.branches:
-            self._measure(y, self.table.branches)
+        last: Int = self.table.branches + 1  # it has moved into y's place
+        self.information[y], self.term[y] = self.information[last], self.term[last]
+        z: Int
+        for z in range(1, last):
+            self.pair_information[min(y, z), max(y, z)] = self.pair_information[z, last]
+            self.pair_term[min(y, z), max(y, z)] = self.pair_term[z, last]
+        self._measure(x, self.table.branches if self.table.branches > 2 else 0)
 
     def _measure(self, x: Int, others: Int) -> cython.void:
         """Measure a group alone, and paired with each of the first groups."""
@@ -138,10 +142,12 @@ class Mergers:
             total = f32(total + weight)
             sizeable += weight >= 1
         gain: Single = self.table.gain_from(remaining, sizeable)
-        gain_ratio: Single = self.table.gain_ratio(self.table.split_info_from(total, terms), gain, f32(EPSILON))
+        split_info: Single = self.table.split_info_from(total, terms)
+        gain_ratio: Single = self.table.gain_ratio(split_info, gain, f32(EPSILON))
         if (
             self.best_gain < self.half_gain <= gain
             or gain_ratio >= self.best_ratio
             or (self.forced and not self.best_x)
         ):
             self.best_x, self.best_y, self.best_gain, self.best_ratio = x, y, gain, gain_ratio
+            self.best_split_info = split_info
