@@ -3,7 +3,6 @@
 Beside a stem, a model is in release 8's format if that and the names file can describe it, and else in a model file.
 """
 
-import io
 import os
 import zlib
 from collections.abc import Iterable
@@ -98,7 +97,7 @@ def load_beside(source: Source, suffix: str, schema: Schema | None = None) -> Mo
 def _read_beside(file: BinaryIO, source: Source, suffix: str, schema: Schema | None) -> Model:
     content = FileBytes(file)
     if content.has(ZIP_START):
-        model = _decoded(file.read(), file.name)
+        model = _read(file, file.name)
         if model.kind != suffix or (schema and not _declares(schema, model.schema, model.tested)):
             raise Misfit("it is for other attributes or values")
         return model
