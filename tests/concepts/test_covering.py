@@ -7,13 +7,15 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import chi2
+from scipy.stats import chi2, entropy
 
 from c45py.concepts.covering import learn
 from c45py.concepts.covering.bins import Selector, ValueBins
 from c45py.concepts.covering.chi_squared import chi_squared_point
 from c45py.concepts.covering.index import BinnedCases
+from c45py.concepts.covering.measures import SignificantLaplace
 from c45py.concepts.covering.star import Star
+from c45py.concepts.covering.tally import ConditionCounts, Shortlist
 from c45py.concepts.covering.terms import Conjunction
 from c45py.core.bitsets import CaseSet
 from c45py.core.cases import Cases
@@ -170,6 +172,30 @@ def test_a_rare_class_keeps_its_rule_in_large_data(method):
 def test_small_data_is_not_pruned(method):
     cases = noisy_cases(500, lambda x, y, z: x > 60, 0.2)
     assert learn_by_covering(cases, method) == learn_by_covering(cases, replace(method, pruning="none"))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_ruling_out_blocks_of_cuts_loses_none_of_the_best(seed):
+    random, count, classes, least, strictness = np.random.default_rng(seed), 1500, 2 + seed % 2, 20, seed % 3
+    x = random.random(count).round(3)
+    labels = np.where(random.random(count) < 0.3 * np.sin(seed + 5 * x), 0, random.integers(classes, size=count))
+    bins = ValueBins(cases := cases_of([0], x[:, None], labels, classes))
+    measure = SignificantLaplace(classes, count, 1.0)
+    measure.expect(cases.class_counts())
+    tally = ConditionCounts(bins, cases.labels, measure, False, np.zeros(count, np.int32).data)
+    tally.count(everything := CaseSet.of(np.ones(count, bool)))
+    ends = Shortlist(3)
+    tally.evaluate(Conjunction((), everything), ends, Shortlist(1, 2), np.full(classes, least).data, strictness)
+
+    totals = np.bincount(labels)
+    below = np.cumsum([np.bincount(bins.by_column[0], labels == label) for label in range(classes)], axis=1).T[:-1]
+    kept = np.vstack([below, totals - below])
+    right, size, before = kept.max(axis=1), kept.sum(axis=1), totals[kept.argmax(axis=1)]
+    parts = [(before, count), (right, size), (before - right, count - size)]
+    whole, inside, outside = (n * entropy([k, n - k]) for k, n in parts)
+    allowed = (right >= least) & (2 * (whole - inside - outside) >= strictness * np.log(count))
+    scores = np.sort(((right + 1) / (size + classes))[allowed & (size - right < count - totals.max())])
+    assert ends.score_to_beat == (scores[-3] if len(scores) >= 3 else -1)
 
 
 def test_the_envelope_is_simplified_by_absorption():

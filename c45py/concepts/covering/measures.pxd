@@ -7,4 +7,6 @@ cdef class RuleQuality:
     cdef Int right(self) noexcept
     cdef Double score(self, Int right, Int total) noexcept
     cdef Double ceiling(self, Int right) noexcept
+    cdef Double bound(self, Int right, Int total) noexcept
     cdef Flag accepts(self, Int right, Int total) noexcept
+    cdef Double ratio(self, Int right, Int total, Int right_before, Int total_before) noexcept

@@ -44,9 +44,29 @@ class RuleQuality:
 
     @cython.cfunc
     @cython.exceptval(check=False)
+    def bound(self, right: Int, total: Int) -> Double:
+        """The most that a rule can score with no more right cases than these, and no fewer wrong ones."""
+        return self.score(right, total)
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
     def accepts(self, right: Int, total: Int) -> Flag:
         """Whether the search may end with this rule."""
         return True
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def ratio(self, right: Int, total: Int, right_before: Int, total_before: Int) -> Double:
+        """The likelihood ratio statistic of a step: the cases kept against the others, in or out of a class."""
+        others: Double = _information(self, right_before - right, total_before - total)
+        return 2 * (_information(self, right_before, total_before) - _information(self, right, total) - others)
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _information(measure: RuleQuality, right: Int, total: Int) -> Double:
+    return measure.n_log_n[total] - measure.n_log_n[right] - measure.n_log_n[total - right]
 
 
 @cython.final
@@ -68,6 +88,11 @@ class Entropy(RuleQuality):
     @cython.cfunc
     @cython.exceptval(check=False)
     def ceiling(self, right: Int) -> Double:
+        return 1
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def bound(self, right: Int, total: Int) -> Double:
         return 1
 
 

@@ -13,14 +13,16 @@ from c45py.core.arrays import IntArray, LongArray, scratch, view
 if cython.compiled:
     from cython.cimports.c45py.concepts.covering.measures import RuleQuality
     from cython.cimports.c45py.core.bitsets import CaseSet
-    from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, IntTable, Longs, Word, log
+    from cython.cimports.c45py.core.machine import Double, Flag, Int, Ints, IntTable, Longs, Word, Words, log
 else:
     from c45py.concepts.covering.measures import RuleQuality
     from c45py.core.bitsets import CaseSet
-    from c45py.core.machine import Double, Flag, Int, Ints, IntTable, Longs, Word, log
+    from c45py.core.machine import Double, Flag, Int, Ints, IntTable, Longs, Word, Words, log
 
 MIXED = cython.declare(Int, -1)
 EMPTY = cython.declare(Int, -2)
+BLOCK = cython.declare(Int, 16)  # so many cuts are ruled out at once
+ROUNDING = cython.declare(Double, 1e-5)
 MOST_CASES = cython.declare(Int, 2**31 - 1)
 
 
@@ -106,6 +108,7 @@ class ConditionCounts:
     totals: Longs
     known: Longs
     below: Longs
+    ahead: Longs
     term: Conjunction
     wrong: Int
     total: Int
@@ -130,6 +133,7 @@ class ConditionCounts:
         self.totals = scratch(len(measure.counts), np.int64)
         self.known = scratch(len(measure.counts), np.int64)
         self.below = scratch(len(measure.counts), np.int64)
+        self.ahead = scratch(len(measure.counts), np.int64)
 
     def count(self, cases: CaseSet) -> None:
         """Start afresh with these cases."""
@@ -174,6 +178,7 @@ class ConditionCounts:
     def _add(self, cases: CaseSet, times: Int) -> cython.void:
         by_case: IntTable = self.by_case
         counts: IntTable = self.counts
+        used: Words = self.used.words
         width: Int = len(self.nominal)
         one: Word = 1
         column: Int
@@ -183,10 +188,9 @@ class ConditionCounts:
             label: Int = self.labels[case]
             self.totals[label] += times
             for column in range(width):
-                value_bin: Int = by_case[case, column]
-                if not counts[value_bin, label]:
-                    self.used.words[value_bin >> 6] |= one << (value_bin & 63)
-                counts[value_bin, label] += times
+                counts[by_case[case, column], label] += times
+            for column in range(width if times > 0 else 0):
+                used[by_case[case, column] >> 6] |= one << (by_case[case, column] & 63)
         if times > 0:
             self.used_count = self.used.list_into(self.used_bins)
 
@@ -247,28 +251,77 @@ class ConditionCounts:
         first: Int = self.first[column]
         unknown: Int = self.first[column + 1] - 1
         previous: Int = -1
-        previous_class: Int = EMPTY
         label: Int
         i: Int
-        for i in range(start, stop):
-            value_bin: Int = self.used_bins[i]
-            sole_class: Int = self._sole_class(value_bin)
-            if sole_class != EMPTY:
-                # No measure is at its best within a run of one class (Fayyad and Irani 1992).
-                if previous >= 0 and (sole_class == MIXED or sole_class != previous_class):
-                    cut: Int = (previous + value_bin + 1) >> 1
-                    if self._is_wanted(lower, self.below, False):
-                        self._enter(lower, column, first, cut, False)
-                    if self._is_wanted(upper, self.below, True):
-                        self._enter(upper, column, cut, unknown, False)
-                for label in range(len(self.totals)):
-                    self.below[label] += self.counts[value_bin, label]
-                previous, previous_class = value_bin, sole_class
+        while start < stop:
+            end: Int = min(start + BLOCK, stop)
+            self._look_ahead(start, end)
+            try_lower: Flag = self._may_be_wanted(lower, self.below, self.ahead, False)
+            try_upper: Flag = self._may_be_wanted(upper, self.ahead, self.below, True)
+            for i in range(start, end if try_lower or try_upper else start):
+                value_bin: Int = self.used_bins[i]
+                sole_class: Int = self._sole_class(value_bin)
+                if sole_class != EMPTY:
+                    # No measure is at its best within a run of one class (Fayyad and Irani 1992).
+                    if previous >= 0 and (sole_class == MIXED or sole_class != self._sole_class(previous)):
+                        cut: Int = (previous + value_bin + 1) >> 1
+                        if try_lower and self._is_wanted(lower, self.below, False):
+                            self._enter(lower, column, first, cut, False)
+                        if try_upper and self._is_wanted(upper, self.below, True):
+                            self._enter(upper, column, cut, unknown, False)
+                    for label in range(len(self.totals)):
+                        self.below[label] += self.counts[value_bin, label]
+                    previous = value_bin
+            for label in range(len(self.totals)):
+                self.below[label] = self.ahead[label]
+            for i in range(end - 1, start - 1, -1):
+                if self._sole_class(self.used_bins[i]) != EMPTY:
+                    previous = self.used_bins[i]
+                    break
+            start = end
         if self._is_wanted(lower, self.known, False):
             self._enter(lower, column, first, unknown, False)
         step: Step
         for step in lower.steps + upper.steps:
             self.leads.add(step)
+
+    @cython.cfunc
+    @cython.inline
+    @cython.exceptval(check=False)
+    def _look_ahead(self, start: Int, end: Int) -> cython.void:
+        label: Int
+        i: Int
+        for label in range(len(self.totals)):
+            count: Int = self.below[label]
+            for i in range(start, end):
+                count += self.counts[self.used_bins[i], label]
+            self.ahead[label] = count
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def _may_be_wanted(self, leads: Shortlist, fewest: Longs, most: Longs, rest: Flag) -> Flag:
+        """Of any step whose counts lie between these. The likelihood ratio is convex, so is greatest at a corner."""
+        least_total: Int = self._load(fewest, rest)
+        least_right: Int = self.measure.right()
+        total: Int = self._load(most, rest)
+        right: Int = self.measure.right()
+        target: Double = min(self.ends.score_to_beat, leads.score_to_beat)
+        if not right or self.measure.bound(right, right + least_total - least_right) < target - ROUNDING:
+            return False
+        label: Int
+        corner: Int
+        for label in range(len(self.totals)):
+            high: Int = self.measure.counts[label]
+            low: Int = self.known[label] - fewest[label] if rest else fewest[label]
+            if high >= max(least_right, self.least_right[label]):
+                if not self.least_ratio or not self.ends.steps:
+                    return True
+                for corner in range(4):
+                    own: Int = high if corner & 1 else low
+                    kept: Int = own + (total - high if corner & 2 else least_total - low)
+                    if self.measure.ratio(own, kept, self.totals[label], self.total) >= self.least_ratio - ROUNDING:
+                        return True
+        return False
 
     @cython.cfunc
     @cython.inline
@@ -321,25 +374,13 @@ class ConditionCounts:
             label += 1
         if self.right < self.least_right[label]:
             return False
-        if not self.least_ratio or self._ratio(label, total) >= self.least_ratio:
+        if not self.least_ratio:
+            return True
+        if self.measure.ratio(self.right, total, self.totals[label], self.total) >= self.least_ratio:
             return True
         self.score -= 1
         self.is_end = False
         return self.is_lead and not self.ends.steps and leads.wants(self.score, self.right)
-
-    @cython.cfunc
-    @cython.inline
-    @cython.exceptval(check=False)
-    def _ratio(self, label: Int, total: Int) -> Double:
-        """The likelihood ratio statistic of the step: its cases against the term's others, in or out of its class."""
-        others: Double = self._information(self.totals[label] - self.right, self.total - total)
-        return 2 * (self._information(self.totals[label], self.total) - self._information(self.right, total) - others)
-
-    @cython.cfunc
-    @cython.inline
-    @cython.exceptval(check=False)
-    def _information(self, right: Int, total: Int) -> Double:
-        return self.measure.n_log_n[total] - self.measure.n_log_n[right] - self.measure.n_log_n[total - right]
 
     @cython.cfunc
     def _enter(self, leads: Shortlist, column: Int, start: Int, stop: Int, negated: Flag) -> cython.void:
