@@ -2,6 +2,7 @@
 
 import math
 import mmap
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -53,6 +54,11 @@ def sparse_zeros(shape: int | tuple[int, ...], dtype: "DTypeLike") -> AnyArray:
         return np.frombuffer(mmap.mmap(-1, length, mmap.MAP_PRIVATE), dtype).reshape(shape)
     except OSError as error:
         raise MemoryError from error
+
+
+def concatenated(arrays: Sequence[AnyArray]) -> AnyArray:
+    """Arrays of one dimension, joined in memory that is given back when it goes."""
+    return np.concatenate(arrays, out=sparse_zeros(sum(map(len, arrays)), arrays[0].dtype))
 
 
 def sparse_scratch(size: int, dtype: "DTypeLike") -> "memoryview[Any]":

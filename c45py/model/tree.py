@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.core.arrays import AnyArray, IntArray, LongArray, SingleArray, sparse_zeros
+from c45py.core.arrays import AnyArray, IntArray, LongArray, SingleArray, concatenated, sparse_zeros
 from c45py.model.conditions import Test, TestKind
 
 NO_BRANCH = -1
@@ -34,7 +34,7 @@ class Tallies(NamedTuple):
         if sum(map(len, labels)) > MOST_TALLIED:
             raise MemoryError
         all_starts = np.concatenate([starts[0][:1], *map(np.diff, starts)]).cumsum(dtype=np.int32)
-        return Tallies(class_counts[0], all_starts, np.concatenate(labels), np.concatenate(weights))
+        return Tallies(class_counts[0], all_starts, concatenated(labels), concatenated(weights))
 
     @property
     def size(self) -> int:
@@ -105,7 +105,7 @@ class Tree(NamedTuple):
     def joined(trees: "list[Tree]") -> "Tree":
         """The trees' nodes, one tree after another, each still pointing at its own children, groups and tally."""
         *arrays, tallies = zip(*trees, strict=True)
-        forest = Tree._make([*map(np.concatenate, arrays), Tallies.joined(list(tallies))])
+        forest = Tree._make([*map(concatenated, arrays), Tallies.joined(list(tallies))])
         sizes = [tree.size for tree in trees]
         for pointers, lengths in (
             (forest.first_child, sizes),
@@ -133,7 +133,10 @@ class Tree(NamedTuple):
 
     def take(self, nodes: IntArray) -> "Tree":
         """A copy of these nodes' entries. Their `first_child` is left for the caller to put right."""
-        return Tree._make([*(array.take(nodes, axis=0) for array in self[:-2]), self.groups.copy(), self.tallies])
+        copy = Tree.blank(len(nodes), 1)._replace(groups=self.groups.copy(), tallies=self.tallies)
+        for new, old in zip(copy[:-2], self[:-2], strict=True):
+            new[:] = old.take(nodes)
+        return copy
 
     def class_weights(self, nodes: AnyArray | list[int] | slice = slice(None)) -> SingleArray:
         """A row for each of these nodes, with a column for each class."""

@@ -13,7 +13,7 @@ from c45py.core.arrays import DoubleArray, SingleArray, rows_at_once
 from c45py.core.cases import Cases
 from c45py.core.run import Run
 from c45py.core.workers import slices
-from c45py.tree.ensembles.forest import grow_forest
+from c45py.tree.ensembles.forest import forest_votes
 from c45py.tree.ensembles.sampling import Sampler
 
 TREES = 24
@@ -50,7 +50,7 @@ def examples_for(sampler: Sampler, run: Run) -> TransferSet:
     if real_share < 1:
         own, others = (sampler.cases.values[sampler.draw(random, MADE_UP)] for _ in range(2))
         made_up = np.where(random.random(own.shape) < SWAPPED, others, own)
-        votes = grow_forest(sampler.cases, TREES, sampler.seed, Run(run.jobs)).totals(made_up, run)
+        votes = forest_votes(sampler.cases, TREES, sampler.seed, made_up, Run(run.jobs))
         votes *= (1 - real_share) / votes.sum()
         values = np.vstack([values, made_up])
     losses, size = np.empty((len(values), count), np.float32), rows_at_once(count)

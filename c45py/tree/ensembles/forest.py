@@ -32,6 +32,15 @@ def grow_forest(cases: Cases, trees: int, seed: int, run: Run = QUIET) -> Ensemb
     return EnsembleModel(schema=cases.schema, members=tuple(members), boosted=False, gains=gains)
 
 
+def forest_votes(cases: Cases, trees: int, seed: int, values: SingleArray, run: Run) -> DoubleArray:
+    """The `totals` that such a forest gives. No tree is kept, since with many classes its votes are large."""
+    totals = np.zeros((len(values), len(cases.schema.classes)))
+    for member, gains in prepared_map(partial(_tree_grower, seed), cases, range(trees), run):
+        alone = EnsembleModel(schema=cases.schema, members=(member,), boosted=False, gains=gains)
+        alone.visit(values, lambda member, columns, part: member.vote(columns, totals[part]))
+    return totals
+
+
 def _tree_grower(seed: int, cases: Cases, jobs: int) -> Callable[[int], tuple[Member, DoubleArray]]:
     sampler, tried = Sampler(cases, seed), round(TRIED * (usable_count(cases.schema) + SUMS_PER_TREE) ** 0.5)
     growth = Growth(tried, cautious=False, collapses=False)
