@@ -16,10 +16,11 @@ from c45py.core.schema import Kind, Schema
 from c45py.model.base import Model, require
 from c45py.model.predictions import Predictions
 
-LEAF_SIZE = 1024
+LEAF_SIZE = 512
 POINTS_TO_CHOOSE_A_CUT = 64
 SHARE_OF_UNKNOWNS_TO_PART = 0.1
-LEAST_WIDTH = 256
+LEAST_WIDTH, MOST_WIDTH = 256, 8192
+TRAINING_CELLS_PER_WIDTH = 4096
 SECONDS_PER_TERM = 2e-10
 
 
@@ -60,7 +61,8 @@ class NeighboursModel(Model):
             return votes.reshape(-1, class_count) / search.count
 
         # Batches are small enough for threads to share them, and for the time remaining to show.
-        return in_batches(shares_of_votes, cases, max(search.count, LEAST_WIDTH), self.costs, run)
+        width = max(search.count, LEAST_WIDTH, min(MOST_WIDTH, self.values.size // TRAINING_CELLS_PER_WIDTH))
+        return in_batches(shares_of_votes, cases, width, self.costs, run)
 
     def seconds_per_case(self, sample: SingleArray) -> float:
         """Roughly, for cases like these. It comes from a count and not from a clock, so it is always the same."""

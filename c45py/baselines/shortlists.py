@@ -5,7 +5,7 @@ from typing import NamedTuple
 import cython
 import numpy as np
 
-from c45py.core.arrays import AnyArray, IntArray, SingleArray, view
+from c45py.core.arrays import AnyArray, IntArray, SingleArray, scratch, view
 from c45py.core.metric import Metric
 
 if cython.compiled:
@@ -14,6 +14,8 @@ if cython.compiled:
 else:
     from c45py.core.distance import Distance
     from c45py.core.machine import Bytes, Flag, Int, Ints, IntTable, Single, Singles, SingleTable, f32
+
+INFINITY = cython.declare(Single, np.inf)
 
 
 class BoundingBox(NamedTuple):
@@ -50,6 +52,7 @@ class Shortlists:
     """Each point's list is in order of separation, and then of training row. A query is known by a point's position."""
 
     points: SingleTable
+    columns: SingleTable
     separations: SingleTable
     rows: IntTable
     unknown_terms: Singles
@@ -59,7 +62,7 @@ class Shortlists:
     measured = cython.declare(Int, visibility="readonly")  # pairs of points
 
     def __init__(self, metric: Metric, points: SingleArray, length: int) -> None:
-        self.points = view(points)
+        self.points, self.columns = view(points), view(points.T.copy())
         self.separations = view(np.full((len(points), length), np.inf, np.float32))
         self.rows = view(np.full((len(points), length), np.iinfo(np.int32).max, np.int32))
         self.unknown_terms = view(metric.unknown_terms)
@@ -77,20 +80,23 @@ class Shortlists:
         high: Singles = view(box.high)
         has_unknowns: Bytes = view(box.has_unknowns)
         first_row: Int = box.first_row
+        least: Singles = scratch(len(queries), np.float32)
+        cells: Singles = scratch(len(queries), np.float32)
         count: Int = 0
         i: Int
         j: Int
         with cython.nogil:
+            # Summed in a Distance's order and precision, so that rounding cannot lift it above a true separation.
+            for j in range(len(low)):
+                for i in range(len(places)):
+                    cells[i] = self.columns[j, places[i]]
+                self._add_least_terms(least, cells, j, low[j], high[j], has_unknowns[j] != 0)
             for i in range(len(places)):
                 query: Int = places[i]
-                # Summed in a Distance's order and precision, so that rounding cannot lift it above a true separation.
-                least: Single = 0
-                for j in range(len(low)):
-                    least = f32(least + self._least_term(query, j, low[j], high[j], has_unknowns[j] != 0))
                 places[count] = query
                 reach: Single = self.separations[query, self.last]
                 # Unknowns and nominal values make many ties, and only an earlier row wins one.
-                count += least < reach or (least == reach and first_row < self.rows[query, self.last])
+                count += least[i] < reach or (least[i] == reach and first_row < self.rows[query, self.last])
         return kept[:count]
 
     def offer(self, queries: IntArray, distance: Distance, rows: IntArray) -> None:
@@ -106,7 +112,10 @@ class Shortlists:
                 query: Int = places[i]
                 distance.measure(self.points, query, len(offered), measured, 0)
                 reach: Single = self.separations[query, self.last]
-                for j in range(len(offered)):
+                near: Flag = False
+                for j in range(len(offered)):  # this vectorises, and mostly finds none
+                    near |= measured[0, j] <= reach
+                for j in range(len(offered) if near else 0):
                     if measured[0, j] <= reach:
                         self._insert(query, measured[0, j], offered[j])
                         reach = self.separations[query, self.last]
@@ -115,16 +124,20 @@ class Shortlists:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def _least_term(self, query: Int, j: Int, low: Single, high: Single, has_unknowns: Flag) -> Single:
-        value: Single = self.points[query, j]
-        if value != value:
-            return self.unknown_terms[j]
-        term: Single = max(f32(low - value), f32(value - high), f32(0))
-        if j >= self.continuous:
-            term = min(term, f32(1))
-        elif not self.manhattan:
-            term = f32(term * term)
-        return min(term, self.unknown_terms[j]) if has_unknowns else term
+    def _add_least_terms(
+        self, least: Singles, cells: Singles, j: Int, low: Single, high: Single, has_unknowns: Flag
+    ) -> cython.void:
+        """Of one coordinate, for all the queries at once, so that the loop vectorises."""
+        unknown: Single = self.unknown_terms[j]
+        most: Single = 1 if j >= self.continuous else INFINITY
+        most = min(most, unknown) if has_unknowns else most
+        squared: Flag = j < self.continuous and not self.manhattan
+        i: Int
+        for i in range(len(cells)):
+            value: Single = cells[i]
+            gap: Single = max(f32(low - value), f32(value - high), f32(0))
+            term: Single = min(f32(gap * gap) if squared else gap, most)
+            least[i] = f32(least[i] + (term if value == value else unknown))
 
     @cython.cfunc
     @cython.nogil
