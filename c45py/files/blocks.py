@@ -20,7 +20,7 @@ from c45py.files.source import BINARY_SUFFIXES, GZIP_SUFFIX, STANDARD_INPUT, dis
 from c45py.files.tokenizer import PADDING
 
 # Small enough to stay in a core's cache together with the values that come of it.
-BLOCK_SIZE = 1 << 19
+BLOCK_SIZE = 1 << 18
 HEAD_SIZE = 1 << 16
 # A pipe has paused if it is silent for the first of these, or takes the second over one block.
 SECONDS_OF_SILENCE = 0.01

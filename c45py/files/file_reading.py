@@ -21,7 +21,7 @@ from c45py.files.source import named_columns
 from c45py.files.tokenizer import PADDING
 
 MOST_CASES = 2**31 - 1
-BYTES_FOR_THREADS = 1 << 21
+BYTES_FOR_THREADS = 1 << 20
 
 KeptColumns: TypeAlias = dict[str, list[str]]
 """The cells of some columns as they were written, by the columns' names."""

@@ -26,6 +26,7 @@ cdef class Splitter:
 
     cdef Int best_attribute(self, Int start, Int stop, Flag unit_weights, Single weight) noexcept nogil
     cdef void divide_rankings(self, Int cases, Single weight) noexcept nogil
+    cdef void _share_columns(self, Int kind, Int count) noexcept nogil
     cdef void _evaluate_attributes(self) noexcept nogil
     cdef void _evaluate_random_attributes(self) noexcept nogil
     cdef Int _random_below(self, Word count) noexcept nogil

@@ -15,6 +15,7 @@ if cython.compiled:
     from cython.cimports.c45py.tree.splits.samples import NodeSamples
     from cython.cimports.c45py.tree.splits.tasks import (
         DIVIDE,
+        EVALUATE_COLUMNS,
         EVALUATE_NOMINALS,
         EVALUATE_THRESHOLDS,
         FETCH,
@@ -30,7 +31,7 @@ else:
     from c45py.tree.splits.columns import Columns
     from c45py.tree.splits.contingency import EPSILON, NONE
     from c45py.tree.splits.samples import NodeSamples
-    from c45py.tree.splits.tasks import DIVIDE, EVALUATE_NOMINALS, EVALUATE_THRESHOLDS, FETCH, SORT, TaskQueue
+    from c45py.tree.splits.tasks import DIVIDE, EVALUATE_COLUMNS, EVALUATE_NOMINALS, EVALUATE_THRESHOLDS, FETCH, SORT, TaskQueue
     from c45py.tree.splits.worker import Worker
     from c45py.tree.training.partitioner import Partitioner
 
@@ -109,10 +110,16 @@ class Splitter:
 
     def divide_rankings(self, cases: Int, weight: Single) -> cython.void:
         self.sharing = self.threads > 1 and cases >= LEAST_SHARED
-        column: Int
-        for column in range(self.columns.count - self.sums * (weight < self.weight_for_sums)):
-            self._assign(DIVIDE, column, 0, 0, 0)
+        self._share_columns(DIVIDE, self.columns.count - self.sums * (weight < self.weight_for_sums))
         self.worker.help_out(False)
+
+    def _share_columns(self, kind: Int, count: Int) -> cython.void:
+        """A run of them for each thread. This one always takes the first, so that each stays in one core's cache."""
+        pieces: Int = self.threads if self.sharing and count else 1
+        i: Int
+        for i in range(1, pieces):
+            self.queue.post(kind, count * i // pieces, count * (i + 1) // pieces, self.min_cases, 0)
+        self.worker.perform(kind, 0, count // pieces, self.min_cases, 0)
 
     def _evaluate_attributes(self) -> cython.void:
         self.sharing = self.threads > 1 and self.samples.stop - self.samples.start >= LEAST_SHARED
@@ -123,6 +130,9 @@ class Splitter:
         drifting: Flag = self.samples.cases.order_matters and not self.samples.unit_weights
         in_turn: Flag = drifting or self.min_cases_may_fall or self.splits.verbosity >= 2
         self.nominals_listed = self.nominals_done = 0
+        in_runs: Flag = self.sharing and not self.samples.cases.in_place
+        if in_runs:
+            self._share_columns(EVALUATE_COLUMNS, self.columns.count)
         column: Int = -1  # the last that was sorted
         attribute: Int
         for attribute in range(len(self.roles)):
@@ -130,7 +140,8 @@ class Splitter:
             if role in (CONTINUOUS, VALUELESS):
                 if in_turn:
                     self._evaluate_nominals(column)
-                column = self._evaluate_thresholds(attribute, column)
+                if not in_runs:
+                    column = self._evaluate_thresholds(attribute, column)
             elif role != IGNORED and not self.tested[attribute]:
                 self.nominals[self.nominals_listed] = attribute
                 self.nominals_listed += 1

@@ -16,6 +16,7 @@ if cython.compiled:
     from cython.cimports.c45py.tree.splits.nominal import NominalSplitter
     from cython.cimports.c45py.tree.splits.tasks import (
         DIVIDE,
+        EVALUATE_COLUMNS,
         EVALUATE_NOMINALS,
         EVALUATE_THRESHOLDS,
         FETCH,
@@ -33,7 +34,7 @@ else:
     from c45py.tree.splits.columns import Columns
     from c45py.tree.splits.contingency import Contingency
     from c45py.tree.splits.nominal import NominalSplitter
-    from c45py.tree.splits.tasks import DIVIDE, EVALUATE_NOMINALS, EVALUATE_THRESHOLDS, FETCH, SORT, TaskQueue
+    from c45py.tree.splits.tasks import DIVIDE, EVALUATE_COLUMNS, EVALUATE_NOMINALS, EVALUATE_THRESHOLDS, FETCH, SORT, TaskQueue
     from c45py.tree.splits.threshold import ThresholdSplitter
     from c45py.tree.training.partitioner import Partitioner
     from c45py.tree.training.ranking import RankingDivider
@@ -73,6 +74,7 @@ class Worker:
                 tries = self._try_a_task(tries)
 
     def perform(self, kind: Int, a: Int, b: Int, c: Int, d: Int) -> cython.void:
+        column: Int
         if kind == SORT:
             self.quicksort.sort(a, b)
         elif kind == EVALUATE_THRESHOLDS:
@@ -82,7 +84,11 @@ class Worker:
         elif kind == FETCH:
             self.columns.fetch(a, b, c)
         elif kind == DIVIDE:
-            self.divider.divide(a)
+            for column in range(a, b):
+                self.divider.divide(column)
+        elif kind == EVALUATE_COLUMNS:
+            for column in range(a, b):
+                self.thresholds.evaluate(self.columns.attributes[column], c)
 
     def help_out(self, sorts_only: Flag) -> cython.void:
         """Return once the tasks posted so far, or only the sorts among them, are done."""

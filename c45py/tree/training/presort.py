@@ -1,6 +1,7 @@
 """Each continuous attribute sorted once, over all the training cases."""
 
 from copy import copy
+from itertools import pairwise
 
 import cython
 import numpy as np
@@ -12,6 +13,7 @@ if cython.compiled:
     from cython.cimports.c45py.core.entries import key_of, key_value, make_entry, sort_key
     from cython.cimports.c45py.core.machine import (
         Double,
+        Doubles,
         Int,
         Ints,
         IntTable,
@@ -25,7 +27,7 @@ if cython.compiled:
     from cython.cimports.c45py.tree.training.ranks import flags_of, make_rank, position_of
 else:
     from c45py.core.entries import key_of, key_value, make_entry, sort_key
-    from c45py.core.machine import Double, Int, Ints, IntTable, Singles, SingleTable, Word, Words, WordTable
+    from c45py.core.machine import Double, Doubles, Int, Ints, IntTable, Singles, SingleTable, Word, Words, WordTable
     from c45py.tree.training.ranking import rank
     from c45py.tree.training.ranks import flags_of, make_rank, position_of
 
@@ -34,8 +36,10 @@ CLOSE_VALUES = 1e-5
 # It could hardly cut an attribute with a run of close values that is longer than this, in number and in share.
 LONGEST_RUN = 100
 LONGEST_RUN_SHARE = 0.99
-# A thread sorts about so many entries at a time.
-ENTRIES_AT_ONCE = 1 << 22
+# A thread sorts the columns that share a cache line together, and more if they are short, within so many entries.
+VALUES_IN_CACHE_LINE = 16
+FEWEST_AT_ONCE = 1 << 15
+MOST_AT_ONCE = 1 << 22
 # So many rows are turned into columns at a time, while they are in the cache.
 TILE = cython.declare(Int, 512)
 
@@ -92,34 +96,34 @@ class Presorted:
 
     def _sort_share(self, rankings: IntArray, start: int, stop: int) -> None:
         values = self.values
-        at_once = max(1, min(stop - start, ENTRIES_AT_ONCE // len(values)))
+        enough = max(VALUES_IN_CACHE_LINE, FEWEST_AT_ONCE // len(values))
+        at_once = max(1, min(stop - start, enough, MOST_AT_ONCE // len(values)))
         room = sparse_zeros((at_once, len(values)), np.uint64)
-        buffer = sparse_zeros(len(values) + 1, np.float32)
+        buffer = sparse_zeros(room.size + 1, np.float32)
         for first in range(start, stop, at_once):
             columns = room[: stop - first]
-            _fill(view(values), view(self.attributes[first : first + len(columns)]), view(columns))
+            part = slice(first, first + len(columns))
+            _fill(view(values), view(self.attributes[part]), view(columns))
             columns.sort(axis=1)
-            for column, entries in enumerate(columns, first):
-                self._rank(column, view(entries), buffer, rankings)
+            if self.lists or self.release8:
+                ends = np.zeros(len(columns) + 1, np.int32)
+                _list_distinct(view(columns), len(values), view(buffer), view(ends))
+                distinct = buffer[: ends[len(columns)]].copy()
+                self.distinct[part] = [distinct[a:b] for a, b in pairwise(ends.tolist())]
+                if self.release8:
+                    self._set_tolerances(first, view(distinct), view(ends))
+            if self.keep:
+                _rank(view(columns.ravel()), len(values), view(self.tolerances[part]), view(rankings[part].ravel()))
 
-    def _rank(self, column: int, entries: Words, buffer: SingleArray, rankings: IntArray) -> None:
-        if self.lists or self.release8:
-            self.distinct[column] = buffer[: _list_distinct(entries, view(buffer))].copy()
-        if self.release8:
-            self._set_tolerance(column)
-        tolerance: Double = self.tolerances[column]
-        if self.keep:
-            ranking: Ints = view(rankings[column])
-            with cython.nogil:
-                rank(entries, 0, len(entries), tolerance, ranking)
-
-    def _set_tolerance(self, column: int) -> None:
-        """It stays 0 where it would change nothing, or would leave the attribute all but uncut."""
-        distinct, run = self.distinct[column], _longest_close_run(view(self.distinct[column]))
-        if run < 2 or float(distinct[0]) >= float(distinct.max()) - CLOSE_VALUES:
-            return
-        if run <= max(LONGEST_RUN, LONGEST_RUN_SHARE * len(distinct)):
-            self.tolerances[column], self.crowded[column] = CLOSE_VALUES, 2 * run > len(distinct)
+    def _set_tolerances(self, first: int, distinct: Singles, ends: Ints) -> None:
+        """One stays 0 where it would change nothing, or would leave the attribute all but uncut."""
+        place: Int
+        for place in range(len(ends) - 1):
+            run, values = _longest_close_run(distinct, ends[place], ends[place + 1]), self.distinct[first + place]
+            if run < 2 or float(values[0]) >= float(values.max()) - CLOSE_VALUES:
+                continue
+            if run <= max(LONGEST_RUN, LONGEST_RUN_SHARE * len(values)):
+                self.tolerances[first + place], self.crowded[first + place] = CLOSE_VALUES, 2 * run > len(values)
 
 
 def rankings_from(rankings: IntArray, first_position: int, cases: int, margin: int) -> IntArray:
@@ -182,25 +186,36 @@ def _select(rankings: IntTable, positions: Ints, selected: IntTable, spare: Ints
                 selected[column, i] = spare[i]
 
 
-def _list_distinct(entries: Words, distinct: Singles) -> int:
+def _rank(entries: Words, length: Int, tolerances: Doubles, rankings: Ints) -> None:
+    column: Int
+    with cython.nogil:
+        for column in range(len(tolerances)):
+            start: Int = column * length
+            rank(entries, start, start + length, tolerances[column], rankings[start : start + length])
+
+
+def _list_distinct(columns: WordTable, length: Int, distinct: Singles, ends: Ints) -> None:
+    """Each column's known values, after those of the one before."""
     count: Int = 0
-    last: Word = 0  # the key of an unknown
+    column: Int
     i: Int
     with cython.nogil:
-        for i in range(len(entries)):
-            key: Word = key_of(entries[i])
-            distinct[count] = key_value(key)
-            count += key != last
-            last = key
-    return count
+        for column in range(len(columns)):
+            last: Word = 0  # the key of an unknown
+            for i in range(length):
+                key: Word = key_of(columns[column, i])
+                distinct[count] = key_value(key)
+                count += key != last
+                last = key
+            ends[column + 1] = count
 
 
-def _longest_close_run(distinct: Singles) -> int:
+def _longest_close_run(distinct: Singles, start: Int, stop: Int) -> int:
     tolerance: Double = CLOSE_VALUES
     run: Int = 1
     longest: Int = 1
     i: Int
-    for i in range(1, len(distinct)):
+    for i in range(start + 1, stop):
         run = 1 if distinct[i - 1] < distinct[i] - tolerance else run + 1
         longest = max(longest, run)
     return longest

@@ -10,7 +10,7 @@ from c45py.core.arrays import scratch, sparse_scratch
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import key_of, key_value, number_of
-    from cython.cimports.c45py.core.machine import Double, Doubles, Int, Ints, Longs, Word, Words
+    from cython.cimports.c45py.core.machine import Double, Doubles, Int, Ints, Longs, Single, Word, Words
     from cython.cimports.c45py.tree.training.partitioner import Partitioner
     from cython.cimports.c45py.tree.training.ranks import (
         differs,
@@ -22,9 +22,12 @@ if cython.compiled:
     )
 else:
     from c45py.core.entries import key_of, key_value, number_of
-    from c45py.core.machine import Double, Doubles, Int, Ints, Longs, Word, Words
+    from c45py.core.machine import Double, Doubles, Int, Ints, Longs, Single, Word, Words
     from c45py.tree.training.partitioner import Partitioner
     from c45py.tree.training.ranks import differs, flags_of, is_candidate, make_flags, make_rank, position_of
+
+# In a smaller node, looking for a column of one value costs more than it saves.
+LEAST_CHECKED = cython.declare(Int, 32)
 
 
 def rank(entries: Words, start: Int, stop: Int, tolerance: Double, ranking: Ints) -> cython.void:
@@ -60,16 +63,26 @@ class RankingDivider:
         start: Int = self.partitioner.spread_start
         stop: Int = self.partitioner.spread_stop
         branches: Int = self.partitioner.spread_branches
+        i: Int
+        if stop - start >= LEAST_CHECKED and self._value(column, start) == self._value(column, stop - 1):
+            for i in range(start - self.partitioner.copied, stop):  # all are equal, so any order is sorted
+                self.rankings[offset + i] = make_rank(i, 0)
+            return
         in_place: Int = start
         if branches == 2:
             in_place = self._divide_in_two(offset, start, stop)
         else:
             self._divide_in_many(offset, start, stop, branches)
-        i: Int
         for i in range(in_place, stop):
             self.rankings[offset + i] = self.spare[i - in_place]
         if self.tolerances[column]:
             self._measure_gaps(column, start, stop)
+
+    def _value(self, column: Int, place: Int) -> Single:
+        """Of a ranking that is still to be divided."""
+        position: Int = self.partitioner.moved[position_of(self.rankings[column * self.length + place])]
+        entry: Word = self.partitioner.cases.entries[position - self.partitioner.copied * (position < self.partitioner.sizes[1])]
+        return self.partitioner.cases.values[number_of(entry), self.attributes[column]]
 
     def _divide_in_two(self, offset: Int, start: Int, stop: Int) -> Int:
         """The first branch closes up in place. Masks stand in for branches that could not be predicted."""
