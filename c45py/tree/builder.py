@@ -18,7 +18,9 @@ CELLS_PER_STEP = 1 << 22
 CELLS_FOR_THREADS = 1 << 15
 # One thread sorts the top of every column, so it cannot keep more than a few others busy.
 MOST_WORKERS = 8
-SUBTREES_PER_THREAD = 4
+SUBTREES_PER_THREAD = 2
+# Sharing the nodes of a smaller subtree gains less than an uneven finish could lose.
+CELLS_NOT_SHARED = 200_000
 MOST_SUBTREES = 1000
 SMALLEST_SUBTREE = 256
 
@@ -63,7 +65,9 @@ class TreeBuilder:
         """The sizes of the subtrees that threads take one each."""
         if jobs == 1 or (self.training.min_cases_may_fall and self.min_cases > 1):
             return range(0)
-        return range(max(SMALLEST_SUBTREE, cases // MOST_SUBTREES), cases // (SUBTREES_PER_THREAD * jobs)) or range(0)
+        small = min(cases // jobs, CELLS_NOT_SHARED // len(self.training.roles))
+        largest = max(small, cases // (SUBTREES_PER_THREAD * jobs))
+        return range(max(SMALLEST_SUBTREE, cases // MOST_SUBTREES), largest) or range(0)
 
     def _run(self, grower: Grower, report: Callable[[float], None]) -> None:
         work = 1 if self.run.verbosity else 1 + CELLS_PER_STEP // (len(self.training.roles) + 1)
