@@ -79,3 +79,4 @@ def test_more_threads_than_cores_change_no_byte(c45py, write, started_threads, l
     started_threads.clear()
     assert results(THREADS) == alone
     assert len(started_threads) > 2
+    assert results(2) == alone

@@ -64,3 +64,8 @@ def concatenated(arrays: Sequence[AnyArray]) -> AnyArray:
 def sparse_scratch(size: int, dtype: "DTypeLike") -> "memoryview[Any]":
     """Scratch sized for the worst case, of which a kernel mostly touches little."""
     return sparse_zeros(size, dtype).data
+
+
+def unset_scratch(size: int, dtype: "DTypeLike") -> "memoryview[Any]":
+    """The same for a kernel that writes before it reads. Zeroing a small array would touch all of its pages."""
+    return np.empty(size, dtype).data if size * np.dtype(dtype).itemsize < LEAST_SPARSE else sparse_scratch(size, dtype)

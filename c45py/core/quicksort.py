@@ -7,7 +7,7 @@ exactly the order that release 8's exchanges leave, and not just any valid one.
 import cython
 import numpy as np
 
-from c45py.core.arrays import FlagArray, IntArray, SingleArray, WordArray, scratch, sparse_scratch, view
+from c45py.core.arrays import FlagArray, IntArray, SingleArray, WordArray, scratch, unset_scratch, view
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import key_of, make_entry, number_of, sort_key
@@ -39,7 +39,7 @@ class Quicksort:
     def __init__(self, entries: Words, longest: int) -> None:
         self.entries = entries
         self.index = SkipIndex(entries)
-        self.places: Ints = sparse_scratch(longest + 1, np.int32)  # of the entries found, from the range's start
+        self.places: Ints = unset_scratch(longest + 1, np.int32)  # of the entries found, from the range's start
         self.unsorted: Longs = scratch(2 * MOST_WAITING, np.int64)
         self.plans: Ints = view(PLANS)
         self.held: Words = scratch(8, np.uint64)

@@ -138,6 +138,13 @@ class Tree(NamedTuple):
             new[:] = old.take(nodes)
         return copy
 
+    def with_packed_groups(self) -> "Tree":
+        """With only the groups that nodes have, in the nodes' order, whichever threads grew them."""
+        sizes = self.groups_stop - self.groups_start
+        stops = sizes.cumsum(dtype=np.int32)
+        groups = self.groups[np.arange(stops[-1]) + (self.groups_stop - stops).repeat(sizes)]
+        return self._replace(groups=groups, groups_start=stops - sizes, groups_stop=stops)
+
     def class_weights(self, nodes: AnyArray | list[int] | slice = slice(None)) -> SingleArray:
         """A row for each of these nodes, with a column for each class."""
         return self.tallies.dense(self.tally[nodes])

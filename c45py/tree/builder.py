@@ -53,7 +53,7 @@ class TreeBuilder:
         trunk.release()
         if trunk.deferred:
             left = self._complete(trunk, left, jobs, report)
-        return self._with_cuts(trunk.tree()), order if training.copies_needed(1) else left
+        return self._with_cuts(trunk.tree().with_packed_groups()), order if training.copies_needed(1) else left
 
     def _whole_task(self, order: IntArray) -> SubtreeTask:
         training = self.training

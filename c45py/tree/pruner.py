@@ -3,7 +3,7 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import IntArray, sparse_scratch
+from c45py.core.arrays import IntArray, unset_scratch
 from c45py.model.tree import Tree
 from c45py.tree.training.prepared import Training
 
@@ -56,12 +56,12 @@ class Pruner:
         self.partitioner.enter(0, 0, 0, len(order), training.weights is None)
         self.raiser = SubtreeRaiser(self.partitioner, PessimisticError(training.settings.confidence))
         # Unless in place, growing has left each node its cases and their weights, until a subtree is raised.
-        self.settled = sparse_scratch(levels, np.int32)
+        self.settled = unset_scratch(levels, np.int32)
         self.settled[0] = not in_place
         # For each level: the sum of its finished branches' estimates, and the largest of those branches.
-        self.estimate, self.largest_share = sparse_scratch(levels, np.float32), sparse_scratch(levels, np.float32)
-        self.largest = sparse_scratch(levels, np.int32)
-        self.largest_start, self.largest_stop = sparse_scratch(levels, np.int32), sparse_scratch(levels, np.int32)
+        self.estimate, self.largest_share = unset_scratch(levels, np.float32), unset_scratch(levels, np.float32)
+        self.largest = unset_scratch(levels, np.int32)
+        self.largest_start, self.largest_stop = unset_scratch(levels, np.int32), unset_scratch(levels, np.int32)
         self.tracing, self.trace = training.verbosity > 0, []
         self.level, self.changed, self.weight_done = 0, False, 0.0
 

@@ -3,7 +3,7 @@
 import cython
 import numpy as np
 
-from c45py.core.arrays import scratch, sparse_scratch
+from c45py.core.arrays import scratch, sparse_scratch, unset_scratch
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import key_of, make_entry, number_of
@@ -42,12 +42,12 @@ class SubtreeRaiser:
             pessimism,
         )
         size = len(self.nodes.kind)
-        self.estimates: Singles = sparse_scratch(size + 2, np.float32)  # of each level, or of each node
+        self.estimates: Singles = unset_scratch(size + 2, np.float32)  # of each level, or of each node
         # The cases added to each leaf form a list, of their positions plus 1. A link is keyed by its case's class.
         self.last_added: Ints = sparse_scratch(size, np.int32)
-        self.links: Words = sparse_scratch(self.cases.size, np.uint64)
+        self.links: Words = unset_scratch(self.cases.size, np.uint64)
         self.added: Doubles = scratch(self.nodes.class_count, np.float64)
-        self.subtree: Ints = sparse_scratch(size, np.int32)
+        self.subtree: Ints = unset_scratch(size, np.int32)
         self.batch: Ints = scratch(BATCH, np.int32)
         self.reached: Ints = scratch(BATCH, np.int32)
         self.moving: Ints = scratch(BATCH, np.int32)

@@ -23,6 +23,7 @@ LIBRARIES = ("concurrent.futures.thread", "difflib", "encodings.cp437", "numpy.m
 PIDFD_OPEN = 434
 # Python rewrites a function's code once it has run so often, and that is better not done in every fork.
 REHEARSALS = 8
+LARGEST_REUSED = 30 << 20
 
 
 def start_server(installation: str) -> str:
@@ -150,6 +151,7 @@ def _load() -> None:
     ours = [module.name for module in pkgutil.walk_packages(c45py.__path__, "c45py.")]
     for name in (*LIBRARIES, *(name for name in ours if not any(word in name for word in NOT_LOADED))):
         import_module(name)
+    bytes(LARGEST_REUSED)  # once glibc has freed such a block, it reuses smaller ones, and does not map each anew
     for _ in range(REHEARSALS):
         _rehearse()
     gc.collect()

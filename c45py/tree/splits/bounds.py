@@ -11,7 +11,7 @@ S that release 8's gain stands for, and `_lower_bound` how low S can go between 
 import cython
 import numpy as np
 
-from c45py.core.arrays import scratch, sparse_scratch, view
+from c45py.core.arrays import scratch, unset_scratch, view
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import sort_key
@@ -48,14 +48,14 @@ class GainBounds:
     def __init__(self, sweep: Sweep, products: Doubles) -> None:
         self.sweep, self.products = sweep, products
         self.logarithms: Doubles = view(LOGARITHMS)
-        self.class_terms: Doubles = sparse_scratch(len(sweep.lower), np.float64)
-        self.side_terms: Doubles = sparse_scratch(len(sweep.low), np.float64)
+        self.class_terms: Doubles = unset_scratch(len(sweep.lower), np.float64)
+        self.side_terms: Doubles = unset_scratch(len(sweep.low), np.float64)
         self.shifts: Ints = scratch(len(sweep.cursors), np.int32)  # from each class's cursor to its terms
         self.cursors: Ints = scratch(len(sweep.cursors), np.int32)
         self.filled_for = self.filled_from = -1
         self.probes: DoubleTable = scratch((MOST_PROBES, 4 * len(sweep.cursors) + 5), np.float64)
-        self.shortlist: Ints = sparse_scratch(2 * len(sweep.low), np.int32)  # two ranges share an end
-        self.estimates: Doubles = sparse_scratch(2 * len(sweep.low), np.float64)
+        self.shortlist: Ints = unset_scratch(2 * len(sweep.low), np.int32)  # two ranges share an end
+        self.estimates: Doubles = unset_scratch(2 * len(sweep.low), np.float64)
         self.listed = 0
 
     def select(self, first: Int, last: Int, ceiling: Double) -> cython.void:

@@ -31,7 +31,15 @@ else:
     from c45py.tree.splits.columns import Columns
     from c45py.tree.splits.contingency import EPSILON, NONE
     from c45py.tree.splits.samples import NodeSamples
-    from c45py.tree.splits.tasks import DIVIDE, EVALUATE_COLUMNS, EVALUATE_NOMINALS, EVALUATE_THRESHOLDS, FETCH, SORT, TaskQueue
+    from c45py.tree.splits.tasks import (
+        DIVIDE,
+        EVALUATE_COLUMNS,
+        EVALUATE_NOMINALS,
+        EVALUATE_THRESHOLDS,
+        FETCH,
+        SORT,
+        TaskQueue,
+    )
     from c45py.tree.splits.worker import Worker
     from c45py.tree.training.partitioner import Partitioner
 

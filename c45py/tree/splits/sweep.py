@@ -6,7 +6,7 @@ At *position* p the first p cases are below. One pass prepares for seeking any p
 import cython
 import numpy as np
 
-from c45py.core.arrays import scratch, sparse_scratch
+from c45py.core.arrays import scratch, unset_scratch
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import number_of
@@ -36,7 +36,7 @@ class Sweep:
         cases, classes = len(samples.labels), len(samples.class_sizes)
         self.origins: Ints = scratch(classes, np.int32)
         self.cursors: Ints = scratch(classes, np.int32)
-        self.marks: Ints = sparse_scratch(cases // 4 + classes, np.int32)  # the cursors at the start of each block
+        self.marks: Ints = unset_scratch(cases // 4 + classes, np.int32)  # the cursors at the start of each block
         self.lower: Singles = scratch(cases + classes, np.float32)
         self.upper: Singles = scratch(cases + classes, np.float32)
         self.low: Singles = scratch(cases + 1, np.float32)

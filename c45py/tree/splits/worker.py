@@ -34,7 +34,15 @@ else:
     from c45py.tree.splits.columns import Columns
     from c45py.tree.splits.contingency import Contingency
     from c45py.tree.splits.nominal import NominalSplitter
-    from c45py.tree.splits.tasks import DIVIDE, EVALUATE_COLUMNS, EVALUATE_NOMINALS, EVALUATE_THRESHOLDS, FETCH, SORT, TaskQueue
+    from c45py.tree.splits.tasks import (
+        DIVIDE,
+        EVALUATE_COLUMNS,
+        EVALUATE_NOMINALS,
+        EVALUATE_THRESHOLDS,
+        FETCH,
+        SORT,
+        TaskQueue,
+    )
     from c45py.tree.splits.threshold import ThresholdSplitter
     from c45py.tree.training.partitioner import Partitioner
     from c45py.tree.training.ranking import RankingDivider

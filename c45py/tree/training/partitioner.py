@@ -6,7 +6,7 @@ A case whose value is unknown goes down every branch, with the share of its weig
 import cython
 import numpy as np
 
-from c45py.core.arrays import scratch, sparse_scratch
+from c45py.core.arrays import scratch, unset_scratch
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import key_of, number_of
@@ -45,28 +45,28 @@ class Partitioner:
         self.cases = cases
         self.nodes = nodes
         self.quicksort = Quicksort(cases.entries, cases.size)
-        self.node: Ints = sparse_scratch(most_levels, np.int32)
-        self.start: Ints = sparse_scratch(most_levels, np.int32)
-        self.stop: Ints = sparse_scratch(most_levels, np.int32)
-        self.unit_weights: Ints = sparse_scratch(most_levels, np.int32)  # no case weights, and no unknown above
-        self.unknown_stop: Ints = sparse_scratch(most_levels, np.int32)
-        self.known: Singles = sparse_scratch(most_levels, np.float32)
-        self.branch: Ints = sparse_scratch(most_levels, np.int32)  # -1 before the first
-        self.branch_stop: Ints = sparse_scratch(most_levels, np.int32)
-        self.indexed: Ints = sparse_scratch(most_levels, np.int32)
-        self.share: Doubles = sparse_scratch(most_levels, np.float64)
-        self.taken: Ints = sparse_scratch(most_levels, np.int32)  # how many branches have had their turn
-        self.block: Ints = sparse_scratch(most_levels, np.int32)  # how many still share the next one's copies, at most
+        self.node: Ints = unset_scratch(most_levels, np.int32)
+        self.start: Ints = unset_scratch(most_levels, np.int32)
+        self.stop: Ints = unset_scratch(most_levels, np.int32)
+        self.unit_weights: Ints = unset_scratch(most_levels, np.int32)  # no case weights, and no unknown above
+        self.unknown_stop: Ints = unset_scratch(most_levels, np.int32)
+        self.known: Singles = unset_scratch(most_levels, np.float32)
+        self.branch: Ints = unset_scratch(most_levels, np.int32)  # -1 before the first
+        self.branch_stop: Ints = unset_scratch(most_levels, np.int32)
+        self.indexed: Ints = unset_scratch(most_levels, np.int32)
+        self.share: Doubles = unset_scratch(most_levels, np.float64)
+        self.taken: Ints = unset_scratch(most_levels, np.int32)  # how many branches have had their turn
+        self.block: Ints = unset_scratch(most_levels, np.int32)  # how many still share the next one's copies, at most
 
         self.sizes: Ints = scratch(most_branches + 1, np.int32)
         # A stack of (branch, size) for the branches that have cases and have not had their turn.
-        self.waiting: Ints = sparse_scratch(4 * cases.size + 2, np.int32)
+        self.waiting: Ints = unset_scratch(4 * cases.size + 2, np.int32)
         self.waiting_count = 0
         self.most_scans = MOST_SCANS
-        self.waiting_floor: Ints = sparse_scratch(most_levels, np.int32)
-        self.moved: Ints = sparse_scratch(cases.size, np.int32)
-        self.spare: Words = sparse_scratch(cases.size, np.uint64)
-        self.spare_weights: Doubles = sparse_scratch(cases.size, np.float64)
+        self.waiting_floor: Ints = unset_scratch(most_levels, np.int32)
+        self.moved: Ints = unset_scratch(cases.size, np.int32)
+        self.spare: Words = unset_scratch(cases.size, np.uint64)
+        self.spare_weights: Doubles = unset_scratch(cases.size, np.float64)
 
     def enter(self, level: Int, node: Int, start: Int, stop: Int, unit_weights: Flag) -> cython.void:
         self.node[level], self.start[level], self.stop[level] = node, start, stop

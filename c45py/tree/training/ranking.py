@@ -6,7 +6,7 @@ Where order is free, rankings are made once and divided among the branches. rank
 import cython
 import numpy as np
 
-from c45py.core.arrays import scratch, sparse_scratch
+from c45py.core.arrays import scratch, unset_scratch
 
 if cython.compiled:
     from cython.cimports.c45py.core.entries import key_of, key_value, number_of
@@ -53,7 +53,7 @@ class RankingDivider:
         """The rankings stand one after another, `length` apart."""
         self.partitioner, self.rankings, self.length = partitioner, rankings, length
         self.attributes, self.tolerances = attributes, tolerances
-        self.spare: Ints = sparse_scratch(partitioner.cases.size, np.int32)
+        self.spare: Ints = unset_scratch(partitioner.cases.size, np.int32)
         self.places: Ints = scratch(len(partitioner.sizes), np.int32)
         self.flags_seen: Longs = scratch(len(partitioner.sizes), np.int64)
 
@@ -81,8 +81,10 @@ class RankingDivider:
     def _value(self, column: Int, place: Int) -> Single:
         """Of a ranking that is still to be divided."""
         position: Int = self.partitioner.moved[position_of(self.rankings[column * self.length + place])]
-        entry: Word = self.partitioner.cases.entries[position - self.partitioner.copied * (position < self.partitioner.sizes[1])]
-        return self.partitioner.cases.values[number_of(entry), self.attributes[column]]
+        if position < self.partitioner.sizes[1]:
+            position -= self.partitioner.copied
+        case: Int = number_of(self.partitioner.cases.entries[position])
+        return self.partitioner.cases.values[case, self.attributes[column]]
 
     def _divide_in_two(self, offset: Int, start: Int, stop: Int) -> Int:
         """The first branch closes up in place. Masks stand in for branches that could not be predicted."""
