@@ -147,7 +147,7 @@ class FittedModel:
 
     @cached_property
     def _explainer(self) -> Explainer:
-        return explainer(self.model)
+        return explainer(self.model, run_on(self.jobs).jobs)
 
     def _cases(self, data: Any) -> Cases:
         return cases_for(data, self.schema, self.model.tested, self.jobs)

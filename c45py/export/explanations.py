@@ -99,7 +99,9 @@ def _rules_explainer(ruleset: Ruleset, schema: Schema) -> Explainer:
     return lambda _, predictions: Explanations(texts, cast(IntArray, predictions.rules))
 
 
-def _ensemble_explanations(model: EnsembleModel, values: SingleArray, predictions: Predictions) -> Explanations:
+def _ensemble_explanations(
+    model: EnsembleModel, jobs: int, values: SingleArray, predictions: Predictions
+) -> Explanations:
     """The values that did most for each case's class, from the most down."""
 
     def value_text(number: int, cell: float) -> str:
@@ -108,7 +110,7 @@ def _ensemble_explanations(model: EnsembleModel, values: SingleArray, prediction
             return f"{attribute.name} is unknown"
         return f"{attribute.name} = {attribute.values[int(cell)] if attribute.values else number_text(cell, attribute)}"
 
-    moves = contributions(model, values, predictions.labels)
+    moves = contributions(model, values, predictions.labels, jobs)
     greatest = np.argsort(-moves, axis=1, kind="stable")[:, :ATTRIBUTES_NAMED]
     named = np.take_along_axis(moves, greatest, 1) > 0
     numbers, cells = greatest[named], np.take_along_axis(values, greatest, 1)[named]
@@ -134,7 +136,7 @@ def _equation_explainer(model: RegressionModel) -> Explainer:
     return explain
 
 
-def explainer(model: Model) -> Explainer:
+def explainer(model: Model, jobs: int = 1) -> Explainer:
     if isinstance(model, RegressionModel):
         return _equation_explainer(model)
     if isinstance(model, TreeModel):
@@ -142,5 +144,5 @@ def explainer(model: Model) -> Explainer:
     if isinstance(model, RulesModel):
         return _rules_explainer(model.ruleset, model.schema)
     if isinstance(model, EnsembleModel):
-        return partial(_ensemble_explanations, model)
+        return partial(_ensemble_explanations, model, jobs)
     raise InputError(f"only trees, ensembles and rules can explain their answers, and this is a {model.kind} model")

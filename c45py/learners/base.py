@@ -17,6 +17,8 @@ class Learner(Settings, ABC, Generic[Fitted_co]):
 
     takes_weights: ClassVar[bool] = False
     predicts_numbers: ClassVar[bool] = False
+    is_sequential: ClassVar[bool] = False
+    """Whether its steps are so short, and so depend on each other, that threads are better spent on another fit."""
 
     @abstractmethod
     def fit(self, cases: Cases, run: Run) -> Fitted_co: ...

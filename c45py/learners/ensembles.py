@@ -44,7 +44,7 @@ class RandomForest(Learner[EnsembleModel]):
 class Boost(Learner[EnsembleModel]):
     """Boosted trees, each of which attends to the cases that those before it are unsure of."""
 
-    takes_weights = True
+    takes_weights = is_sequential = True
     trees: int = _trees()
     seed: int = seed_option()
 

@@ -8,7 +8,7 @@ from c45py.model.ensemble import EnsembleModel, Member
 from c45py.model.summing import share_out
 
 
-def contributions(model: EnsembleModel, values: SingleArray, labels: IntArray) -> DoubleArray:
+def contributions(model: EnsembleModel, values: SingleArray, labels: IntArray, jobs: int = 1) -> DoubleArray:
     """A row for each case, and a column for each attribute."""
     moves = np.zeros(values.shape[::-1])
 
@@ -18,5 +18,5 @@ def contributions(model: EnsembleModel, values: SingleArray, labels: IntArray) -
         share_out(member.sums, view(columns), view(own))
         moves[:, part] += own[: len(moves)]
 
-    model.visit(values, add)
+    model.visit(values, add, jobs)
     return moves.T

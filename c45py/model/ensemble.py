@@ -20,7 +20,7 @@ from c45py.model.tree import Tree
 from c45py.model.tree_model import checked_tree, tree_parts
 
 # So many cases go through every tree together.
-CASES_AT_ONCE = 50_000
+CASES_AT_ONCE, FEWEST_AT_ONCE = 50_000, 2000
 CELLS_AT_ONCE = 1 << 22
 TREE_FIELDS = (
     "kind",
@@ -124,10 +124,7 @@ class EnsembleModel(Model):
                 write_sums(member.sums, columns, columns[values.shape[1] :], True)
                 task(member, columns, part)
 
-        most = min(CASES_AT_ONCE, 1 + CELLS_AT_ONCE // (values.shape[1] + 1))
-        parts = jobs * (1 + len(values) // (most * jobs))  # as many for each thread
-        size = min(most, max(256, -(-len(values) // parts)))
-        parallel_map(visit_part, slices(len(values), size), jobs)
+        parallel_map(visit_part, even_parts(values, jobs), jobs)
 
     def parts(self) -> dict[str, Any]:
         columns = dict(zip(ARRAY_NAMES, zip(*(member.arrays() for member in self.members), strict=True), strict=True))
@@ -143,6 +140,13 @@ class EnsembleModel(Model):
         members = tuple(_checked_member(arrays, schema) for arrays in zip(*columns, strict=True))
         require(len({member.sums.size for member in members}) == 1)
         return cls(schema=schema, members=members, boosted=bool(parts["boosted"]), gains=gains.astype(np.float64))
+
+
+def even_parts(values: SingleArray, jobs: int) -> list[slice]:
+    """Of the cases that go through a tree together, with as many for each thread."""
+    cases, most = len(values), min(CASES_AT_ONCE, 1 + CELLS_AT_ONCE // (values.shape[1] + 1))
+    count = jobs * (1 + cases // (most * jobs))
+    return slices(cases, min(most, max(FEWEST_AT_ONCE, -(-cases // count))))
 
 
 def _bare_tree(arrays: Sequence[Any]) -> Tree:

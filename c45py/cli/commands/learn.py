@@ -25,10 +25,10 @@ from c45py.files.costs import CostOptions, with_costs
 from c45py.files.problem import load_classes_or_numbers, load_problem
 from c45py.files.saved.models import MODEL_SUFFIX, check_same_class, save_model
 from c45py.files.source import Source
-from c45py.learners.registry import DEFAULT_NUMBER_LEARNER, LEARNERS, fit, learner_named
+from c45py.learners.registry import DEFAULT_NUMBER_LEARNER, LEARNERS, learner_named
 from c45py.model.base import Model
 from c45py.report.layout import cases_read, header
-from c45py.validation.estimate import estimate
+from c45py.validation.estimate import fit_and_estimate
 
 DEFAULT_LEARNER = "compact"
 MOST_CLASSES_NAMED = 3
@@ -153,8 +153,7 @@ def command(
             run.note(f"{name} is a measurement, so the learner is {learner}")
         training = with_costs(training, costs.beside(source, training, run.note), source.options.encoding)
         check_same_class(source, training.schema, path)
-        model = fit(chosen, training, run)
-        found = estimate(chosen, model, training, test, folds, seed, run)
+        model, found = fit_and_estimate(chosen, training, test, folds, seed, run)
         save_model(path, model)
         if not chosen.predicts_numbers:
             _note_classes_never_given(model, training, run)

@@ -1,11 +1,14 @@
 """Boosting: each tree is grown on cases weighted towards those that the trees so far are least sure of."""
 
+from functools import partial
+
 import numpy as np
 
 from c45py.core.cases import Cases
 from c45py.core.run import QUIET, Progress, Run
+from c45py.core.workers import parallel_map
 from c45py.model.classify import shrunk_shares
-from c45py.model.ensemble import EnsembleModel, Member
+from c45py.model.ensemble import EnsembleModel, Member, even_parts
 from c45py.model.sums import by_columns
 from c45py.tree.ensembles.members import MemberGrower
 from c45py.tree.ensembles.sampling import Sampler
@@ -32,6 +35,7 @@ def boost(cases: Cases, trees: int, seed: int, run: Run = QUIET) -> EnsembleMode
 
     members, gains = [], np.zeros(len(cases.schema.attributes))
     totals, rows = np.zeros((len(cases), len(cases.schema.classes))), np.arange(len(cases), dtype=np.int32)
+    parts = [rows[part] for part in even_parts(cases.values, run.jobs)]
     for number in range(trees):
         random, odds = sampler.random(number), np.exp(totals)
         weights = LEAST_DOUBT + 1 - odds[rows, cases.labels] / np.einsum("ck->c", odds)
@@ -43,7 +47,7 @@ def boost(cases: Cases, trees: int, seed: int, run: Run = QUIET) -> EnsembleMode
         shares = shrunk_shares(tree, DAMPING, most_cells=tree.size * len(cases.schema.classes))
         members.append(Member.of(tree, sums, learning_rate * shares.table))
         columns[len(gains) :] = summed
-        members[-1].vote(columns, totals)
+        parallel_map(partial(members[-1].vote, columns, totals), parts, run.jobs)
         gains += gained
         run.progress(Progress("Boosting", len(members), trees))
     return EnsembleModel(schema=cases.schema, members=tuple(members), boosted=True, gains=gains)
