@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -111,21 +112,24 @@ def _matches_labels(frame: Frame, names: Sequence[str]) -> bool:
 
 def _frame_of_records(rows: Sequence[Mapping[Any, Any]], names: list[str], tested: Collection[int]) -> Frame:
     """A key that a row lacks is unknown, unless another of its keys may be that one misspelt."""
-    key_for: dict[tuple[Any, ...], dict[int, Any]] = {}
+    absent = object()
+    key_for: dict[tuple[Any, ...], list[Any]] = {}
+    layouts = []
     for number, row in enumerate(rows, 1):
-        if (keys := tuple(row)) not in key_for:
+        if (layout := key_for.get(keys := tuple(row))) is None:
             matches = matched_names(names, list(map(str, keys)))
-            key_for[keys] = {place: keys[position] for place, position in matches.items()}
-            strays = [str(key) for key in keys if key not in key_for[keys].values()]
+            layout = key_for[keys] = [keys[matches[n]] if n in matches else absent for n in range(len(names))]
+            strays = [str(key) for key in keys if key not in layout]
             missing = [names[place] for place in sorted(tested) if place not in matches]
             if strays and missing:
                 raise InputError(
                     f"{PLACE}:{number}: {shown(strays[0])} is no attribute, and {shown(missing[0])} is missing"
                     f"{nearest(strays[0], missing)} (give None for an unknown value)"
                 )
-    found = [(row, key_for[tuple(row)]) for row in rows]
-    columns = ([row[keys[place]] if place in keys else None for row, keys in found] for place in range(len(names)))
-    return Frame(names, list(map(cells_of, columns)))
+        layouts.append(layout)
+    # Row by row, so that each is fetched from memory once.
+    cells = np.fromiter(chain.from_iterable(map(map, (row.get for row in rows), layouts)), object)
+    return Frame(names, list(map(cells_of, cells.reshape(len(rows), len(names)).T)))
 
 
 def _name(column: Any, names: Sequence[str]) -> str:

@@ -15,6 +15,7 @@ from c45py.files.cells import Quoted
 NUMBER_KINDS = "iuf"
 NUMBER_TYPES = (Real, Decimal)
 TYPES_READ_AS_TEXT = (str, bytes, date, time, np.datetime64)
+FEWEST_NUMBERED = 2000
 MISSING_TYPES = ("NoneType", "NAType", "NaTType", "MaskedConstant")  # by name, since pandas may not be installed
 
 
@@ -58,7 +59,9 @@ def cells_of(column: Any) -> Cells:
             return numbers
     elif all(are_numbers) and types:
         return np.array([None if type(cell) not in types else cell for cell in cells], float)
-    keys = cells if types <= {str} else list(map(text_of, cells))
+    # pandas fills the gaps in a column of text with NaN.
+    is_text = types <= {str} or (types == {str, float} and all(type(c) is not float or c != c for c in set(cells)))
+    keys = cells if is_text else list(map(text_of, cells))
     distinct = dict(zip(reversed(keys), reversed(cells), strict=True))
     code_of = dict(zip(distinct, range(len(distinct)), strict=True))
     codes = np.fromiter(map(code_of.__getitem__, keys), np.intp, len(keys))
@@ -102,7 +105,7 @@ def _series_cells(series: Any) -> Cells:
     if series.dtype in (nw.Categorical, nw.Enum):
         if is_pandas and hasattr(native, "cat"):
             return Factors(native.cat.categories.tolist(), native.cat.codes.to_numpy(), True, True)
-        factors = factors_of(cells_of(series.to_list()))._replace(nominal=True)
+        factors = factors_of(_listed_cells(series))._replace(nominal=True)
         if series.dtype == nw.Enum:
             categories = list(series.dtype.categories)
             places = {category: place for place, category in enumerate(categories)}
@@ -115,4 +118,20 @@ def _series_cells(series: Any) -> Cells:
         return Factors(distinct.tolist(), codes)
     is_plain = series.dtype.is_numeric() or series.dtype in (nw.Datetime, nw.Date, nw.Object)
     is_plain = is_plain or (series.dtype == nw.Boolean and not series.null_count())
-    return cells_of(series.to_numpy() if is_plain else series.to_list())
+    return cells_of(series.to_numpy()) if is_plain else _listed_cells(series)
+
+
+def _listed_cells(series: Any) -> Cells:
+    """Polars and Arrow can number their own texts, which spares making each cell a string."""
+    import narwhals as nw
+
+    texts = (nw.String, nw.Categorical, nw.Enum) if series.implementation.is_polars() else (nw.String,)
+    if (
+        series.dtype not in texts
+        or series.implementation.is_pandas_like()
+        or len(series) - series.null_count() < FEWEST_NUMBERED
+    ):
+        return cells_of(series.to_list())
+    distinct = series.cast(nw.String).drop_nulls().unique(maintain_order=True).to_list()
+    codes = series.cast(nw.String).replace_strict(distinct, list(range(len(distinct))), return_dtype=nw.Int64)
+    return Factors(distinct, codes.fill_null(-1).to_numpy())

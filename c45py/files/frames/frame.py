@@ -1,6 +1,7 @@
 """Any data in memory as a table, so that it is typed and matched just as a file is."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -124,7 +125,8 @@ def _frame_of_rows(rows: Sequence[Any]) -> Frame:
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
             raise InputError(f"{PLACE}:{number}: this row has {len(row)} values, and the first has {len(rows[0])}")
-    columns = list(map(cells_of, zip(*rows, strict=True)))
+    cells = np.fromiter(chain.from_iterable(rows), object).reshape(len(rows), len(rows[0]) if rows else 0)
+    columns = list(map(cells_of, cells.T))
     return Frame(getattr(rows[0], "_fields", range(len(columns))) if rows else (), columns)
 
 

@@ -27,6 +27,13 @@ def test_a_long_model_is_left_to_export(c45py):
     assert "`c45py export --model data/diabetes.model` prints it" in report and report.count("\n") < 35
 
 
+def test_boostings_hold_out_is_the_same_on_any_threads(c45py, write):
+    write("large", csv="x,y,c\n" + "".join(f"{i % 97},{i % 89},{'ab'[i * i % 7 < 2]}\n" for i in range(10_000)))
+    alone, together = (result(c45py, "boost", "-f", "large.csv", "--trees", 2, "-j", jobs) for jobs in (1, 3))
+    assert alone == together
+    assert alone["evaluation"]["method"] == "hold-out"
+
+
 def test_the_estimate_suits_the_data(c45py, write):
     assert result(c45py, "-f", "data/iris", "--folds", 0)["evaluation"] is None
     write("large", csv="x,c\n" + "".join(f"{i},{'ab'[i < 3000]}\n" for i in range(10_000)))

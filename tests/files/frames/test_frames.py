@@ -62,6 +62,25 @@ def test_a_polars_frame_gives_the_same_with_and_without_its_class():
     assert list(model.predict(frame)) == list(model.predict(frame.drop("c"))) == frame["c"].to_list()
 
 
+@pytest.mark.parametrize(
+    "holder",
+    [
+        pl.DataFrame,
+        lambda columns: pl.DataFrame(columns).cast({"town": pl.Categorical}),
+        lambda columns: pl.DataFrame(columns).to_arrow(),
+        lambda columns: pd.DataFrame(columns).astype(object).fillna(np.nan),
+        lambda columns: pl.DataFrame(columns).to_dicts(),
+    ],
+)
+def test_long_columns_of_text_are_read_alike_from_any_holder(holder):
+    towns = [["b", " a", None, "a", "c", "?"][n * n % 31 % 6] for n in range(3000)]
+    columns = {"town": towns, "old": ["ny"[n % 2] for n in range(3000)]}
+    cases = api.load(holder(columns))
+    values = cases.schema.attributes[0].values
+    read = [values[int(code)] if code == code else None for code in cases.values[:, 0]]
+    assert read == [None if town in (None, "?") else town.strip() for town in towns]
+
+
 def test_each_attribute_with_unmet_values_gets_its_own_note(c45py, write):
     write(csv="u,v,c\n" + "a,p,y\nb,q,n\n" * 4)
     new = pd.DataFrame({"u": ["z"] * 3 + ["a"] * 997, "v": ["r", "s"] * 450 + ["p"] * 100})
