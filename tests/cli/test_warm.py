@@ -133,6 +133,19 @@ def test_the_fork_that_waits_for_the_next_run_may_be_killed_and_ends_with_the_co
     assert Path("cold").exists() == killed
 
 
+def test_a_pipe_is_spooled_in_the_runs_own_temporary_folder(script):
+    os.mkdir("own")
+    with script("echo $C45PY_WARM; ln -s /dev/stdin p.csv; TMPDIR=own c45py learn tree -f p.csv") as process:
+        server = process.stdout.readline().split("/")[2]
+
+        def open_files():
+            return [os.path.realpath(each) for pid in family(server) for each in Path(f"/proc/{pid}/fd").iterdir()]
+
+        wait_for(lambda: any("/own/" in name for name in open_files()))
+        process.communicate(Path("data/weather.csv").read_text())
+    assert process.returncode == 0
+
+
 def test_an_ignored_signal_stays_ignored(script):
     os.mkfifo("p.csv")
     process = script("trap '' HUP; exec c45py tree -f p.csv")

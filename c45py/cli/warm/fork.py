@@ -7,6 +7,7 @@ import os
 import signal
 import socket
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -72,6 +73,7 @@ def _take_over(connection: socket.socket, installation: str, confinement: list[o
         del os.environb[name]
     os.environb.update(environment.items() - os.environb.items())
     time.tzset()
+    tempfile.tempdir = None  # it was the server's TMPDIR
     line = _take_descriptors(dict(zip(numbers, received, strict=True)), connection.detach())
     for number, name in enumerate(("stdin", "stdout", "stderr")):
         setattr(sys, name, _stream(number) if number in numbers else None)

@@ -19,7 +19,10 @@ from c45py.core.workers import available_cores
 
 # These need an extra, take long to load, or run when imported.
 NOT_LOADED = ("__main__", "api", "estimators", "frames", "binary", "plot", "canvas")
-LIBRARIES = ("concurrent.futures.thread", "difflib", "encodings.cp437", "numpy.ma", "numpy.random")
+LIBRARIES = (
+    *("concurrent.futures.process", "concurrent.futures.thread", "difflib", "encodings.cp437"),
+    *("multiprocessing.popen_fork", "multiprocessing.synchronize", "numpy.ma", "numpy.random"),
+)
 PIDFD_OPEN = 434
 # Python rewrites a function's code once it has run so often, and that is better not done in every fork.
 REHEARSALS = 8
