@@ -60,7 +60,7 @@ class _RulesetBuilder:
         self.factorials = log_factorials(self.forest.nodes.size)
         self.fisher_factorials = fisher_factorials(len(cases) * (settings.fisher is not None), cases.schema.release8)
         self.condition_bits = self._condition_bits()
-        self.selector = SubsetSelector(settings, len(cases), RandomStream(settings.seed), run, self._advance)
+        self.stream = RandomStream(settings.seed)
         self.threads = threading.local()
         self.status = Progress("", 0)
 
@@ -86,11 +86,13 @@ class _RulesetBuilder:
         for rule in pool:
             by_class[rule.label].append(rule)
         self.status = Progress("Choosing rules", 0, sum(map(len, by_class)))
+        # Kept on `self`, it would make a cycle, and each fold's index would stay in memory after the fold.
+        selector = SubsetSelector(self.settings, len(self.index.cases), self.stream, self.run, self._advance)
         for label, rules in enumerate(by_class):
             if self.tracer:
                 self.tracer(ClassStarted(label))
             if rules:
-                by_class[label] = self.selector.choose(rules, self.index.classes[label], self.factorials)
+                by_class[label] = selector.choose(rules, self.index.classes[label], self.factorials)
         ordered = order_classes(by_class, self.index.classes)
         if self.tracer:
             self.tracer(ordered.account)

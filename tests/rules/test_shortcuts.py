@@ -1,6 +1,7 @@
 """Each shortcut of the rule learner against the exhaustive evaluation that it stands for."""
 
 import math
+import weakref
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from c45py.model.rule_index import RuleIndex
 from c45py.rules import events
 from c45py.rules.coding import log_factorials
 from c45py.rules.covers import Cover, Covers
+from c45py.rules.generalising.index import NodeCases
 from c45py.rules.generalising.significance import significance
 from c45py.rules.learn import learn_rules
 from c45py.rules.selection.coverage import ClassCovers
@@ -169,3 +171,17 @@ def test_threads_change_nothing(monkeypatch):
     cases = noisy_cases(5, 2000)
     trees = [trial.unpruned for trial in learn_trees(cases, TreeSettings(trials=2)).trials]
     assert learn_rules(cases, trees, RuleSettings(), Run(4)) == learn_rules(cases, trees, RuleSettings(), Run(1))
+
+
+def test_the_index_is_freed_without_waiting_for_the_garbage_collector(monkeypatch):
+    """Or each fold of a cross-validation would leave its own in memory."""
+    indexes = []
+
+    def noted(*arguments):
+        indexes.append(weakref.ref(index := NodeCases(*arguments)))
+        return index
+
+    monkeypatch.setattr("c45py.rules.learn.NodeCases", noted)
+    cases = noisy_cases(5, 100)
+    learn_rules(cases, [learn_trees(cases, TreeSettings()).trials[0].unpruned], RuleSettings())
+    assert [index() for index in indexes] == [None]
