@@ -35,6 +35,8 @@ THRESHOLD = cython.declare(Int, TestKind.THRESHOLD)
 GROUPS = cython.declare(Int, TestKind.GROUPS)
 # Copies of unknowns could make the waiting subtrees far larger than the cases.
 MOST_DEFERRED_PER_CASE = 2
+# Room that is never used still counts against `ulimit -v`.
+MOST_SPARE_NODES = 1 << 20
 
 
 class SubtreeTask(NamedTuple):
@@ -95,7 +97,7 @@ class Grower:
         self.cases = CaseOrder(training, task.order, task.weights, training.in_place, margin)
         self.nodes = Nodes(Tree.blank(1, training.class_count))
         # Enough for most trees, which spares copying them as they grow. It costs only what is used.
-        self.spare_nodes = 2 * training.most_branches + 500 + count
+        self.spare_nodes = 2 * training.most_branches + 500 + min(count, MOST_SPARE_NODES)
         self.size, self.groups_size, self.most_branches = 1, 0, training.most_branches
         self.partitioner = Partitioner(self.cases, self.nodes, count + 2, training.most_branches)
         self.partitioner.enter(0, 0, margin, margin + count, task.unit_weights)
