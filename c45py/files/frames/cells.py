@@ -126,11 +126,8 @@ def _listed_cells(series: Any) -> Cells:
     import narwhals as nw
 
     texts = (nw.String, nw.Categorical, nw.Enum) if series.implementation.is_polars() else (nw.String,)
-    if (
-        series.dtype not in texts
-        or series.implementation.is_pandas_like()
-        or len(series) - series.null_count() < FEWEST_NUMBERED
-    ):
+    is_text = series.dtype in texts and not series.implementation.is_pandas_like()
+    if not is_text or len(series) - series.null_count() < FEWEST_NUMBERED:
         return cells_of(series.to_list())
     distinct = series.cast(nw.String).drop_nulls().unique(maintain_order=True).to_list()
     codes = series.cast(nw.String).replace_strict(distinct, list(range(len(distinct))), return_dtype=nw.Int64)
