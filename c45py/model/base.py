@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from c45py.core.arrays import DoubleArray, IntArray
+from c45py.core.arrays import AnyArray, DoubleArray, IntArray
 from c45py.core.cases import NO_LABEL, Cases
 from c45py.core.frozen import Frozen
 from c45py.core.run import QUIET, Run
@@ -33,6 +33,10 @@ KINDS = {
     "network": "c45py.baselines.network:NetworkModel",
     "cluster": "c45py.clusters.model:ClusterModel",
 }
+
+
+class InPieces(tuple[AnyArray, ...]):
+    """Arrays of one type, which are saved end to end and read back as one. Joining them would double their memory."""
 
 
 class Model(Frozen, ABC):
@@ -95,7 +99,7 @@ class Model(Frozen, ABC):
         return replace(self, costs=training.costs)
 
     def parts(self) -> dict[str, Any]:
-        """What is saved of it beside the schema. Each part is an array, or else fit for JSON."""
+        """What is saved of it beside the schema. Each part is an array, whole or `InPieces`, or else fit for JSON."""
         return {each.name: getattr(self, each.name) for each in fields(self)[len(fields(Model)) :]}
 
     @classmethod

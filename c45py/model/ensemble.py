@@ -11,7 +11,7 @@ from c45py.core.cases import Cases
 from c45py.core.run import QUIET, Run
 from c45py.core.schema import Schema
 from c45py.core.workers import parallel_map, slices
-from c45py.model.base import Model, require
+from c45py.model.base import InPieces, Model, require
 from c45py.model.descent import Descent
 from c45py.model.predictions import Predictions, softmax
 from c45py.model.summing import write_sums
@@ -129,7 +129,7 @@ class EnsembleModel(Model):
     def parts(self) -> dict[str, Any]:
         columns = dict(zip(ARRAY_NAMES, zip(*(member.arrays() for member in self.members), strict=True), strict=True))
         lengths = np.array([[len(array) for array in column] for column in columns.values()], np.int64)
-        joined = {name: np.concatenate(column) for name, column in columns.items()}
+        joined = {name: InPieces(column) for name, column in columns.items()}
         return joined | {"lengths": lengths, "boosted": self.boosted, "gains": self.gains}
 
     @classmethod

@@ -17,7 +17,7 @@ from c45py.core.read_options import ReadOptions
 from c45py.core.schema import CURRENCIES, Attribute, Kind, Schema
 from c45py.core.text import as_bytes
 from c45py.core.workers import slices
-from c45py.model.base import KINDS, Model, imported, require
+from c45py.model.base import KINDS, InPieces, Model, imported, require
 
 FORMAT = "c45py model"
 VERSION = 5
@@ -54,10 +54,7 @@ def model_bytes(model: Model) -> bytes:
 def model_chunks(model: Model) -> list[memoryview]:
     """The same for the same model, on any day and any machine."""
     parts = model.parts() | ({} if model.costs is None else {"costs": model.costs})
-    arrays = {
-        name: np.ascontiguousarray(parts.pop(name)) for name in list(parts) if isinstance(parts[name], np.ndarray)
-    }
-    arrays = {name: array.astype(array.dtype.newbyteorder("<"), copy=False) for name, array in arrays.items()}
+    arrays = {name: _pieces(parts.pop(name)) for name in list(parts) if isinstance(parts[name], np.ndarray | InPieces)}
     contents = {
         "format": FORMAT,
         "version": VERSION,
@@ -66,13 +63,25 @@ def model_chunks(model: Model) -> list[memoryview]:
         "settings": model.settings,
         "schema": _schema_record(model.schema),
         "parts": parts,
-        "arrays": {name: {"type": array.dtype.str, "shape": array.shape} for name, array in arrays.items()},
+        "arrays": {
+            name: {"type": pieces[0].dtype.str, "shape": (sum(map(len, pieces)), *pieces[0].shape[1:])}
+            for name, pieces in arrays.items()
+        },
     }
     with zipfile.ZipFile(file := _UncopiedFile(), "w") as archive:
         archive.writestr(zipfile.ZipInfo(CONTENTS), json.dumps(contents, allow_nan=False))
-        for name, array in arrays.items():
-            archive.writestr(zipfile.ZipInfo(name), array.reshape(-1).view(np.uint8).data)
+        for name, pieces in arrays.items():
+            header = zipfile.ZipInfo(name)
+            header.file_size = sum(piece.nbytes for piece in pieces)
+            with archive.open(header, "w") as member:
+                for piece in pieces:
+                    member.write(piece.reshape(-1).view(np.uint8).data)
     return list(file.chunks.values())
+
+
+def _pieces(part: AnyArray | InPieces) -> list[AnyArray]:
+    pieces = part if isinstance(part, InPieces) else [part]
+    return [np.ascontiguousarray(piece, pieces[0].dtype.newbyteorder("<")) for piece in pieces]
 
 
 def decoded_model(content: bytes, path: str) -> Model:
