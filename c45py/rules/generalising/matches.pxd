@@ -11,9 +11,9 @@ cdef class Matches:
     cdef WordTable classes
     cdef Int label, matched, errors, live_count, binding_count, last_idle, watched_count
     cdef Bytes live, is_watched
-    cdef Ints binding, looser, tighter, watched, watched_rows, found, unknown
+    cdef Ints binding, looser, tighter, watched, watched_rows, found, unknown, group_starts
     cdef Longs barred, barred_errors
-    cdef Words once, twice, near, own, own_errors
+    cdef Words once, twice, group_words, near, own, own_errors
     cdef Word padding
 
     cdef void start(self, Int label) noexcept nogil

@@ -60,6 +60,8 @@ class Matches:
         self.unknown: Ints = scratch(most, np.int32)
         self.once: Words = scratch(path.summary_width, np.uint64)
         self.twice: Words = scratch(path.summary_width, np.uint64)
+        self.group_words: Words = scratch(path.summary_width, np.uint64)
+        self.group_starts: Ints = scratch(path.summary_width, np.int32)
         self.found: Ints = scratch(64 * path.summary_width + 1, np.int32)
         self.near: Words = scratch(path.width + 1, np.uint64)
         self.own: Words = scratch(path.width + 1, np.uint64)
@@ -174,7 +176,11 @@ class Matches:
         if dropped >= 0 and unknown_count:
             count = self._sift(self._list_words(NO_ROW, dropped), dropped)
         i: Int
+        n: Int
         for i in range(unknown_count):
+            row: Int = self.path.rows[self.unknown[i]]
+            for n in range(count):
+                self.own[n] = self.near[n] & self.path.failing[row, self.found[n]]
             self._charge(self.unknown[i], count)
         for i in range(unknown_count):
             step: Int = self.unknown[i]
@@ -214,13 +220,19 @@ class Matches:
         width: Int = self.path.width
         everyone: Word = EVERYONE
         count: Int = 0
+        groups: Int = 0
         group: Int
-        for group in range(self.path.summary_width):
+        for group in range(self.path.summary_width):  # this loop has no jump, since none could be foreseen
             rest: Word = self.path.summary[row, group] & ~self.twice[group] if row >= 0 else self.once[group] ^ everyone
             if dropped >= 0:
                 rest &= self.path.touched[dropped, group]
+            self.group_words[groups], self.group_starts[groups] = rest, 64 * group
+            groups += rest != 0
+        for group in range(groups):
+            rest = self.group_words[group]
+            start: Int = self.group_starts[group]
             while rest:
-                self.found[count] = 64 * group + trailing_zeros(rest)
+                self.found[count] = start + trailing_zeros(rest)
                 count += self.found[count] < width
                 rest &= rest - 1
         return count
@@ -253,32 +265,30 @@ class Matches:
         return kept
 
     def _pass_others(self, step: Int, count: Int, dropped: Int) -> cython.void:
-        """Put in `near` the cases of the found words that newly pass every other step."""
+        """Put in `own` the cases of the found words that newly pass every other step."""
         everyone: Word = EVERYONE
         n: Int
         i: Int
         for n in range(count):
-            self.near[n] = self.path.failing[dropped, self.found[n]] if dropped >= 0 else everyone
+            self.own[n] = self.path.failing[dropped, self.found[n]] if dropped >= 0 else everyone
         if count and self.found[count - 1] == self.path.width - 1:
-            self.near[count - 1] &= ~self.padding
+            self.own[count - 1] &= ~self.padding
         for i in range(self.watched_count):
             other: Int = self.watched[i]
             if other != step and (self.tighter[other] < 0 or self.tighter[other] == step):
                 row: Int = self.watched_rows[i]
                 for n in range(count):
-                    self.near[n] &= ~self.path.failing[row, self.found[n]]
+                    self.own[n] &= ~self.path.failing[row, self.found[n]]
 
     def _charge(self, step: Int, count: Int) -> cython.void:
-        """Count the `near` cases that fail this step."""
+        """Count the `own` cases of the found words as barred by this step."""
         label: Int = self.label
-        row: Int = self.path.rows[step]
         kept: Int = 0
         n: Int
         for n in range(count):
-            place: Int = self.found[n]
-            own: Word = self.near[n] & self.path.failing[row, place]
+            own: Word = self.own[n]
             self.own[kept] = own
-            self.own_errors[kept] = own & ~self.classes[label, place]
+            self.own_errors[kept] = own & ~self.classes[label, self.found[n]]
             kept += own != 0
         cases: Word = 0
         errors: Word = 0

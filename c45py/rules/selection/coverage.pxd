@@ -4,7 +4,7 @@ from c45py.core.machine cimport Bytes, Flag, Int, Ints, Longs, Word, Words, Word
 
 @cython.final
 cdef class Coverage:
-    cdef Longs starts, sharer_starts
+    cdef Longs starts, sharer_starts, found
     cdef Ints places, sharers, right, wrong, changed
     cdef Words words, sharer_words, positives
     cdef WordTable planes

@@ -50,6 +50,7 @@ class Coverage:
         self.right: Ints = scratch(count, np.int32)
         self.wrong: Ints = scratch(count, np.int32)
         self.changed: Ints = scratch(count + 1, np.int32)
+        self.found: Longs = scratch(count + 1, np.int64)
         self.is_changed: Bytes = scratch(count, np.uint8)
         self.true_positives = self.false_positives = self.changed_count = 0
 
@@ -132,10 +133,16 @@ class Coverage:
     def _tell_sharers(self, place: Int, rule: Int, bare: Word, single: Word, change: Int) -> cython.void:
         """Count the `bare` cases for each other rule that has them, and the `single` ones for their chosen rule."""
         i: Int
+        n: Int
+        count: Int = 0
         if bare:
             for i in range(self.sharer_starts[place], self.sharer_starts[place + 1]):
-                if self.sharer_words[i] & bare and self.sharers[i] != rule:
-                    self._credit(self.sharers[i], place, self.sharer_words[i] & bare, change)
+                self.found[count] = i  # with no jump, since none could be foreseen
+                count += self.sharer_words[i] & bare != 0
+        for n in range(count):
+            i = self.found[n]
+            if self.sharers[i] != rule:
+                self._credit(self.sharers[i], place, self.sharer_words[i] & bare, change)
         i = self.sharer_starts[place]
         while single:  # broad rules come first, and are the likeliest to have them
             own: Word = (self.sharer_words[i] & single) * self.chosen[self.sharers[i]]
