@@ -1,6 +1,6 @@
 """C4.5's rules."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -37,7 +37,7 @@ class C45Rules(RuleSettings, TreeSettings, Learner[RulesModel]):
         from c45py.learners.tree import C45Tree
 
         own = {each.name: getattr(self._tree_settings(), each.name) for each in C45Tree.options()}
-        return cases.costs is None and other == C45Tree(**own)
+        return cases.costs is None and type(other) is C45Tree and asdict(other) == own
 
     def quadratic_seconds(self, training: Cases, test: Cases) -> float:
         sample = training.take(np.arange(0, len(training), len(training) // CASES_FOR_ESTIMATE + 1))

@@ -72,6 +72,13 @@ class Refitter:
     least_gain: Double
     reached: Ints
     pulls: Singles
+    branch_losses: SingleTable
+    own_losses: Singles
+    moving: Ints
+    moving_count: Int
+    pulled: Ints
+    pulled_count: Int
+    places: Ints
     level: Ints
     level_size: Int
     total: Doubles
@@ -97,6 +104,10 @@ class Refitter:
         self.rankings, self.sorted_values = view(rankings), view(sorted_values)
         self.least_gain = least_gain
         self.reached, self.pulls = scratch(len(values), np.int32), scratch(len(values), np.float32)
+        self.branch_losses, self.own_losses = scratch((len(values), 2), np.float32), scratch(len(values), np.float32)
+        self.moving = scratch(len(values), np.int32)  # the cases that have not reached a leaf
+        # Most cases have no pull, and listing the others first spares a jump that cannot be foreseen.
+        self.pulled, self.places = scratch(len(values), np.int32), scratch(len(values), np.int32)
 
     def tally(self, tree: Tree) -> DoubleArray:
         """Give each node the class with which its cases lose least, and say how much that is."""
@@ -126,6 +137,7 @@ class Refitter:
         self.last, self.swapped = scratch(tree.size, np.float32), scratch(tree.size, np.int32)
         self.by_value = scratch((tree.size, max(self.value_counts, default=0) + 2), np.float64)
         np.asarray(self.reached)[:] = 0
+        np.asarray(self.moving)[:], self.moving_count = np.arange(len(self.values)), len(self.values)
         level = [0] if tree.branches[0] else []
         while level:
             self.level, self.level_size = view(np.array(level, np.int32)), len(level)
@@ -141,15 +153,23 @@ class Refitter:
         self._find_pulls()
         column: Int = 0
         attribute: Int
-        case: Int
         for attribute in range(len(self.value_counts)):
             if self.value_counts[attribute] > 0:
                 self._try_groups(attribute)
             elif self.value_counts[attribute] == 0:
                 self._try_thresholds(attribute, column)
                 column += 1
-        for case in range(len(self.values)):
-            self.reached[case] = self._child(case, self.reached[case])
+        count: Int = 0
+        i: Int
+        for i in range(self.moving_count):
+            case: Int = self.moving[i]
+            node: Int = self.reached[case]
+            self.reached[case] = self._child(case, node)
+            branch: Int = self.reached[case] - self.nodes.first_child[node]
+            self.own_losses[case], self.pulls[case] = self.branch_losses[case, branch ^ self.swapped[node]], 0
+            self.moving[count] = case
+            count += self.nodes.branches[self.reached[case]] != 0
+        self.moving_count = count
 
     @cython.cfunc
     @cython.nogil
@@ -160,15 +180,21 @@ class Refitter:
         i: Int
         for i in range(self.level_size):
             self.total[self.level[i]], self.best[self.level[i]] = 0, self.least_gain
-        for case in range(len(self.values)):
+        self.pulled_count = 0
+        for i in range(self.moving_count):
+            case = self.moving[i]
             node: Int = self.reached[case]
-            self.pulls[case] = 0
-            if self.nodes.branches[node]:
-                first: Int = self.nodes.first_child[node]
-                pull: Single = f32(self._loss(case, first) - self._loss(case, first + 1))
-                self.pulls[case] = pull
-                self.total[node] += pull
-                self.best[node] += pull * (self._child(case, node) - first)
+            first: Int = self.nodes.first_child[node]
+            branch: Int = self._child(case, node) - first
+            # Below the root, the level above has already followed the case's own branch.
+            self.branch_losses[case, branch] = self.own_losses[case] if node else self._loss(case, first + branch)
+            self.branch_losses[case, 1 - branch] = self._loss(case, first + 1 - branch)
+            pull: Single = f32(self.branch_losses[case, 0] - self.branch_losses[case, 1])
+            self.pulls[case] = pull
+            self.total[node] += pull
+            self.best[node] += pull * branch
+            self.pulled[self.pulled_count] = case
+            self.pulled_count += pull != 0
 
     @cython.cfunc
     @cython.nogil
@@ -180,13 +206,15 @@ class Refitter:
             node = self.level[i]
             self.below[node] = self.unknown[node] = 0
             self.last[node] = self.sorted_values[column, len(self.values) - 1]
+        count: Int = 0
         for i in range(len(self.values)):
-            case: Int = self.rankings[column, i]
+            self.places[count] = i
+            count += self.pulls[self.rankings[column, i]] != 0
+        for i in range(count):
+            case: Int = self.rankings[column, self.places[i]]
             pull: Single = self.pulls[case]
-            if pull == 0:
-                continue
             node = self.reached[case]
-            value: Single = self.sorted_values[column, i]
+            value: Single = self.sorted_values[column, self.places[i]]
             if isnan(value):
                 self.unknown[node] += pull
                 continue
@@ -207,7 +235,8 @@ class Refitter:
         case: Int
         value: Int
         i: Int
-        for case in range(len(self.values)):
+        for i in range(self.pulled_count):
+            case = self.pulled[i]
             cell: Single = self.values[case, attribute]
             self.by_value[self.reached[case], count if isnan(cell) else trunc(cell)] += self.pulls[case]
         for i in range(self.level_size):
@@ -245,8 +274,6 @@ class Refitter:
     @cython.nogil
     @cython.exceptval(check=False)
     def _child(self, case: Int, node: Int) -> Int:
-        if not self.nodes.branches[node]:
-            return node
         return self.nodes.first_child[node] + self.nodes.branch_of(node, self.values[case, self.nodes.attribute[node]])
 
     @cython.cfunc

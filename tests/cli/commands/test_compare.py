@@ -12,6 +12,7 @@ from sklearn.preprocessing import MinMaxScaler
 
 from c45py.files.problem import load_problem
 from c45py.files.source import Source
+from c45py.tree.builder import TreeBuilder
 from c45py.validation.folds import folds, pooled
 from c45py.validation.significance import corrected_p_value, t_tails
 
@@ -161,3 +162,14 @@ def test_rules_are_the_same_whatever_trees_are_compared_with_them(c45py, others,
         return found["error"], found["size"]
 
     assert row(f"{others}, rules") == row("rules")
+
+
+@pytest.mark.parametrize(("tree", "trees_a_fold"), [("tree", 1), ("tree -m 9", 2)])
+def test_rules_are_drawn_from_the_tree_that_was_grown_beside_them(c45py, monkeypatch, tree, trees_a_fold):
+    arguments = "-f", "data/diabetes", "--folds", "3", "-j", "1", "--learners"
+    alone = standings(c45py, *arguments, "majority, rules")["rules"]
+    grown, grow = [], TreeBuilder.grow
+    monkeypatch.setattr(TreeBuilder, "grow", lambda *given: grown.append(1) or grow(*given))
+    together = standings(c45py, *arguments, f"{tree}, rules")["rules"]
+    assert len(grown) == 3 * trees_a_fold
+    assert [together[key] for key in ("error", "size")] == [alone[key] for key in ("error", "size")]
