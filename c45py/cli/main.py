@@ -91,6 +91,8 @@ def run(arguments: Sequence[str]) -> int:
         return error.exit_code
     except click.Abort:
         return 128 + signal.SIGINT
+    except SystemExit as ending:  # how click ends a shell's completion
+        return int(ending.code or 0)
     except Exception as error:
         if not (complaint := _complaint(error)):
             raise

@@ -81,6 +81,7 @@ def family(server):
         "cd data; umask 077; rm -f iris.tree; c45py tree -f iris -u; c45py rules -f iris; stat -c %a iris.tree",
         "c45py tree -f nothing; echo $?; c45py tree --nonsense; echo $?; c45py tree -f $'\\xff'; exit 7",
         "SOURCE_DATE_EPOCH=86400 c45py tree -f data/loan; COLUMNS=50 c45py --help",
+        "_C45PY_COMPLETE=bash_complete COMP_WORDS='c45py tr' COMP_CWORD=1 c45py",
         "c45py learn -f data/iris -o m >&-; c45py predict --model m <(head -3 data/iris.test) -o /dev/fd/7 7>&1",
         "c45py tree -f data/iris <&- 2>&-; head -2 data/iris.test | c45py predict -f data/iris",
         "c45py learn -f data/iris -o m >&-; for n in {3..20}; do c45py export --model m -o /dev/fd/$n; done",
@@ -165,12 +166,13 @@ def test_a_run_ends_if_the_server_is_killed_and_later_ones_are_cold(script):
             assert "137\nc45py " in process.stdout.read()
 
 
-def test_more_runs_than_the_server_has_descriptors_for_all_end_well(script):
-    lines = "for n in {1..12}; do (sleep 1; cat data/iris.test) | c45py predict --model m.model -o $n 2>&- & done; wait"
+@pytest.mark.parametrize("limit", [12, 13])
+def test_more_runs_than_the_server_has_descriptors_for_all_end_well(script, limit):
+    lines = "for n in {1..6}; do (sleep 1; cat data/iris.test) | c45py predict --model m.model -o $n 2>&- & done; wait"
     api.fit("data/iris").save("m.model")
-    nested = f"ulimit -n 20; c45py warm bash -c '{lines}'"
+    nested = f"ulimit -n {limit}; c45py warm bash -c '{lines}'"
     assert outcome(script(nested, warm=False)) == ("", 0)
-    assert len({Path(str(n)).read_text() for n in range(1, 13)}) == 1
+    assert len({Path(str(n)).read_text() for n in range(1, 7)}) == 1
 
 
 def test_a_consultation_reads_its_terminal_and_takes_ctrl_c(c45py, script):

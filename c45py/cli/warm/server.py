@@ -94,7 +94,7 @@ def _serve(listener: socket.socket, command: int, installation: str) -> None:
     while forks or listener.fileno() >= 0:
         ready, _ = watched.poll()[0]
         if ready == listener.fileno():
-            if fork := _hand_over(listener, spare or _fork_ahead(installation, False)):
+            if fork := _hand_over(listener, spare, installation):
                 for descriptor, events in ((fork.process, select.POLLIN), (fork.connection.fileno(), select.POLLHUP)):
                     forks[descriptor] = fork
                     watched.register(descriptor, events)
@@ -125,11 +125,11 @@ def _fork_ahead(installation: str, rehearses: bool) -> _Fork | None:
     return None
 
 
-def _hand_over(listener: socket.socket, fork: _Fork | None) -> _Fork | None:
+def _hand_over(listener: socket.socket, fork: _Fork | None, installation: str) -> _Fork | None:
     """Give a fork the next client. Failing that, hang up: the client then runs cold, and the other runs go on."""
     with suppress(OSError):
-        connection = listener.accept()[0]
-        if fork:
+        connection = listener.accept()[0]  # first, since a new fork could take the last descriptor at every try
+        if fork := fork or _fork_ahead(installation, False):
             with fork.connection:
                 socket.send_fds(fork.connection, [b"!"], [connection.fileno()])
             return fork._replace(connection=connection)
