@@ -80,7 +80,7 @@ READERS = f'''
             word = word.translate(str.maketrans(replacements))
             if has_comma and ("," in word or word[-4:-3] == "."):
                 word = word.replace(".", "").replace(",", ".")
-            return 0.0 if word == "-" else float(word)
+            return 0.0 if word == "-" and len(spelling(name)) > 1 else float(word)  # `$ -`, and not a bare dash
         if decimal_comma and isinstance(cells.get(name), str) and ("," in word or points_group and word[-4:-3] == "."):
             return float(word.replace(".", "").replace(",", "."))
         return float("nan" if unknown else {TRUTH_NUMBERS}.get(word, cells[name]))

@@ -24,7 +24,7 @@ def cleaned_rows(matcher: Matcher, table: str, keep: Sequence[str]) -> Iterator[
             plain = text
             for old, new in matcher.amounts[number][0].items():
                 plain = f"REPLACE({plain}, {literal(old)}, {literal(new)})"
-            plain = f"WHEN {plain} = '-' THEN '0'\n      ELSE {plain}"
+            plain = f"WHEN {plain} = '-' AND LENGTH({text}) > 1 THEN '0'\n      ELSE {plain}"  # `$ -`, not `-`
             text = f"CASE WHEN {_is_unknown(f'LOWER({text})', matcher)} THEN NULL\n      {plain} END"
         elif number in matcher.dates:
             text = f"CASE WHEN {_is_unknown(f'LOWER({text})', matcher)} THEN NULL\n      ELSE LOWER({text}) END"

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from c45py.export.matching import Matcher
-from c45py.model.conditions import Condition, TestKind
+from c45py.model.conditions import GREATEST_CUT, Condition, TestKind
 
 # Veltkamp's constant: with it, three operations on doubles round a number to float32's 24 bits.
 SPLITTER = 2**29 + 1
@@ -50,7 +50,7 @@ def single(expression: str) -> str:
 
 def bound(cut: float) -> str:
     """The greatest double that rounds to the cut or below, so that 0.1 takes the branch that float32 0.1 takes."""
-    if cut == np.finfo(np.float32).max:
+    if cut == GREATEST_CUT:
         return double(cut)
     halfway = (cut + float(np.nextafter(np.float32(cut), np.float32(np.inf)))) / 2
     return double(halfway if np.float32(halfway) == cut else float(np.nextafter(halfway, -np.inf)))

@@ -7,6 +7,7 @@ import pytest
 
 from c45py import api
 from c45py.estimators import C45Classifier
+from tests.export.engines import in_python, in_sqlite
 from tests.files.tables.one_column import attribute, exported_classes, labelled
 
 
@@ -241,3 +242,11 @@ def test_an_accountants_dash_may_be_stated_to_be_unknown(learn, predict):
     assert str(api.load("t.csv", unknown="$ -").values[-6:, 0].tolist()) == str([9.0, float("nan")] * 3)
     assert predict("x,z\n$ -,0\n$0.00,0\n")[0] == ["b", "a"]
     assert exported_classes(["$ -", "$0.00"]) == [["b", "a"]] * 3
+
+
+def test_exported_code_takes_no_bare_dash_for_zero(learn):
+    learn(labelled(["$0.00", "$1.00", "$5.00", "$6.00"]) + "$9.00,b\n" * 3)
+    model = api.load_model("m")
+    assert [name for name, *_ in in_sqlite(model.export("sql"), {"x": "TEXT"}, [("$-",), ("-",)])] == ["a", "b"]
+    with pytest.raises(ValueError, match="'-'"):
+        in_python(model.export("python"), ["x"], [("-",)])
