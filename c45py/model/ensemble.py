@@ -17,7 +17,7 @@ from c45py.model.predictions import Predictions, softmax
 from c45py.model.summing import write_sums
 from c45py.model.sums import Sums, by_columns, widened_schema
 from c45py.model.tree import Tree
-from c45py.model.tree_model import checked_tree, tree_parts
+from c45py.model.tree_model import check_tree
 
 # So many cases go through every tree together.
 CASES_AT_ONCE, FEWEST_AT_ONCE = 50_000, 2000
@@ -159,7 +159,7 @@ def _bare_tree(arrays: Sequence[Any]) -> Tree:
 def _checked_member(arrays: Sequence[Any], schema: Schema) -> Member:
     *others, votes, rows = arrays
     sums, tree = Sums._make(others[len(TREE_FIELDS) :]).checked(schema), _bare_tree(others[: len(TREE_FIELDS)])
-    checked_tree(tree_parts(tree), Schema(widened_schema(schema, [""] * sums.size).attributes, ("",)))
+    check_tree(tree, Schema(widened_schema(schema, [""] * sums.size).attributes, ("",)))
     require(votes.dtype == np.float32 and votes.shape[1:] == (len(schema.classes),) and np.isfinite(votes).all())
     require(rows.dtype == np.int32 and rows.shape == (tree.size,) and 0 <= rows.min() <= rows.max() < len(votes))
     require(votes.min() >= 0)

@@ -164,6 +164,11 @@ class Tree(NamedTuple):
         weights: SingleArray = np.pad(self.tallies.weights, (0, 1))[places] * (np.r_[cells, -1][places] == wanted)
         return weights
 
+    def has_possible_weights(self) -> bool:
+        """A class's share of its node may pass 1 by rounding, but must not overflow."""
+        fits = self.tallies.heaviest()[self.tally] / 2**20 <= self.weight
+        return bool(self.weight[0] > 0 and (fits | (self.weight == 0)).all() and (self.tallies.weights >= 0).all())
+
     def labelled(self, labels: IntArray) -> "Tree":
         """With these classes at its nodes, and the errors that they make on the training cases."""
         errors = np.maximum(self.weight - self.weights_of(labels), 0) * (self.weight > 0)

@@ -176,26 +176,27 @@ def _check_tallies(tree: Tree) -> None:
     require([(each.dtype, each.ndim) for each in tallies[1:]] == [(each.dtype, 1) for each in Tallies.blank(1)[1:]])
     require(starts[0] == starts[1] == 0 and (starts[:-1] <= starts[1:]).all())
     require(starts[-1] == len(labels) == len(weights) and 0 <= tree.tally.min() <= tree.tally.max() < tallies.size)
-    require(((labels >= 0) & (labels < tallies.class_count) & (weights >= 0) & np.isfinite(weights)).all())
+    require(((labels >= 0) & (labels < tallies.class_count) & np.isfinite(weights)).all())
     rows = tallies.rows()
     require(((labels[:-1] < labels[1:]) | (rows[:-1] < rows[1:])).all())
 
 
 def checked_tree(parts: dict[str, Any], schema: Schema) -> Tree:
+    check_tree(tree := _tree_of(parts, len(schema.classes)), schema)
+    return tree
+
+
+def check_tree(tree: Tree, schema: Schema) -> None:
     """Raises ValueError unless every index that a kernel takes from it is in range, and every path ends."""
-    tree = _tree_of(parts, len(schema.classes))
     for array, like in zip(tree[:-1], Tree.blank(1, 1)[:-1], strict=True):
         require(array.dtype == like.dtype and array.ndim == 1)
         require(array is tree.groups or len(array) == tree.size)
         # Under release 8's quirks, a soft threshold's bounds can overflow.
         require(array is tree.lower or array is tree.upper or np.isfinite(array).all())
-    require(tree.weight[0] > 0 and min(tree.weight.min(), tree.branches.min()) >= 0)
     _check_tallies(tree)
-    heaviest = tree.tallies.heaviest()[tree.tally]
-    # A class's share of its node may pass 1 by rounding, but must not overflow.
-    require((heaviest / 2**20 <= tree.weight)[tree.weight > 0].all())
+    require(tree.branches.min() >= 0 and tree.has_possible_weights())
     # Trees that vote or predict numbers have one nameless class, and keep no weights of it.
-    require(schema.classes == ("",) or heaviest[tree.branches == 0].any())
+    require(schema.classes == ("",) or tree.tallies.heaviest()[tree.tally[tree.branches == 0]].any())
     require(0 <= tree.label.min() <= tree.label.max() < len(schema.classes))
     require(0 <= tree.attribute.min() <= tree.attribute.max() < max(len(schema.attributes), 1))
     require(np.array_equal(tree.kind == TestKind.LEAF, tree.branches == 0))
@@ -225,4 +226,3 @@ def checked_tree(parts: dict[str, Any], schema: Schema) -> Tree:
     ends = np.column_stack([spans >> 32, spans & 0xFFFFFFFF])
     require(np.diff(ends).sum() <= len(tree.groups) and tree.groups.min(initial=0) >= NO_BRANCH)
     require((np.maximum.reduceat(np.pad(tree.groups, (0, 1)), ends.ravel())[::2][own] < branches[grouping]).all())
-    return tree

@@ -118,6 +118,14 @@ def test_a_class_far_heavier_than_its_node_is_refused():
         decoded_model(model_bytes(forged), "m")
 
 
+def test_an_ensembles_tree_with_too_few_branches_for_unknowns_is_refused():
+    forest = api.fit(CASES, "forest", trees=1).model
+    (member,) = forest.members
+    forged = member._replace(tree=member.tree._replace(unknown_branch=np.zeros(1, np.int32)))
+    with pytest.raises(InputError, match="damaged"):
+        decoded_model(model_bytes(replace(forest, members=(forged,))), "m")
+
+
 def test_a_tree_whose_leaves_hold_no_class_is_refused():
     tree = model("tree").tree
     forged = replace(model("tree"), tree=tree.with_class_weights(0 * tree.class_weights()))

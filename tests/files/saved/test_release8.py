@@ -20,6 +20,7 @@ from c45py.files.source import Source
 from c45py.model.classify import classify
 from c45py.model.conditions import Condition, Test, TestKind
 from c45py.model.ruleset import Rule, Ruleset
+from c45py.model.tree import Tree
 from c45py.report.rules.text import ruleset_text
 from c45py.report.tree import tree_text
 
@@ -95,6 +96,28 @@ def test_a_file_is_read_a_block_at_a_time(write, monkeypatch, size):
     monkeypatch.setattr("c45py.files.saved.release8.records.BLOCK_BYTES", size)
     trees, schema = read_unpruned(write(unpruned=TREE * 2), DECLARED)
     assert b"".join(tree_chunks(trees, schema)) == TREE * 2
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        node(2, 0, 2, 1) + struct.pack("<hhfff", 0, 2, 1, 1, 1),
+        node(3, 1, 2, 6) + struct.pack("<hh", 1, 2) + TOWN_GROUPS,
+    ],
+    ids=["more nodes", "more groups"],
+)
+def test_a_file_that_is_rewritten_between_the_two_passes_is_refused(write, monkeypatch, test):
+    stem, later = write(tree=b"\n" + NODES + bytes(2 * len(test)) + COLLECTED), b"\n" + 2 * test + NODES + COLLECTED
+    monkeypatch.setattr("c45py.files.saved.release8.records.BLOCK_BYTES", 1)
+    blank = Tree.blank
+    monkeypatch.setattr(Tree, "blank", lambda *sizes: write(tree=later) and blank(*sizes))
+    with pytest.raises(InputError, match="it changed while"):
+        read_tree(stem, DECLARED)
+
+
+def test_a_class_far_heavier_than_its_node_is_refused(write):
+    with pytest.raises(InputError, match="a weight in it is impossible"):
+        read_tree(write(tree=b"\n" + struct.pack("<hhffff", 0, 0, 1e-45, 0, 1, 2) + COLLECTED), DECLARED)
 
 
 def test_each_trial_has_its_tree(write):

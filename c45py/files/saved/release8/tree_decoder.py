@@ -20,6 +20,7 @@ else:
 LEAF = cython.declare(Int, conditions.TestKind.LEAF)
 THRESHOLD = cython.declare(Int, conditions.TestKind.THRESHOLD)
 GROUPS = cython.declare(Int, conditions.TestKind.GROUPS)
+CHANGED = "it changed while it was being read"
 
 
 @cython.final
@@ -44,7 +45,7 @@ class TreeDecoder:
         self.nodes = Nodes(tree)
         self._fill(scratch(size, np.int32))
         tree = self.nodes.tallied()
-        if tree.weight[0] <= 0 or tree.weight.min() < 0 or tree.tallies.weights.min(initial=0) < 0:
+        if not tree.has_possible_weights():
             raise Misfit("a weight in it is impossible")
         return tree, self.records.at
 
@@ -85,6 +86,8 @@ class TreeDecoder:
             groups_size = self._read_test(node, groups_size)
             self.nodes.first_child[node] = size
             size += self.records.branches
+            if size > len(waiting):
+                raise Misfit(CHANGED)
             for i in range(self.records.branches):
                 waiting[waiting_count + i] = size - 1 - i
             waiting_count += self.records.branches
@@ -112,6 +115,8 @@ class TreeDecoder:
             self.nodes.lower[node] = self.records.figure(False)  # between huge values, release 8's bounds overflow
             self.nodes.upper[node] = self.records.figure(False)
         elif self.nodes.kind[node] == GROUPS:
+            if groups_size + self.records.value_counts[self.records.attribute] > len(self.nodes.groups):
+                raise Misfit(CHANGED)
             self.records.groups(self.nodes.groups, groups_size)
             self.nodes.groups_start[node] = groups_size
             groups_size += self.records.value_counts[self.records.attribute]
