@@ -17,7 +17,7 @@ from c45py.rules.usage import RulesDropped, rule_usage
 from c45py.tree.settings import TreeSettings
 
 CASES_FOR_ESTIMATE = 20_000
-SECONDS_PER_LEAF_AND_CASE = 2.5e-10
+SECONDS_PER_LEAF_AND_CASE = 1.2e-10
 
 
 class C45Rules(RuleSettings, TreeSettings, Learner[RulesModel]):
