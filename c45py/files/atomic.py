@@ -31,8 +31,9 @@ def write_files(contents: Mapping[str, Iterable[bytes | memoryview]]) -> None:
                     os.chmod(draft, os.stat(name).st_mode)  # a private model stays private
                 os.replace(draft, os.path.realpath(name))
 
-    try:
-        with _before_ending(discard):
+    last_act = discard
+    with _before_ending(lambda: last_act()):
+        try:
             for name, chunks in contents.items():
                 draft = _draft_name(name)
                 if draft != name:
@@ -40,10 +41,12 @@ def write_files(contents: Mapping[str, Iterable[bytes | memoryview]]) -> None:
                 number = _descriptor_number(name) if draft == name else ""
                 with _writing(name, draft), open(os.dup(int(number)) if number.isdecimal() else draft, "wb") as file:
                     file.writelines(chunks)
-        with _taking_turns(drafts), _before_ending(publish):  # the files belong together, so it is too late to stop
-            publish()
-    finally:
-        discard()
+            with _taking_turns(drafts):
+                last_act = publish  # the files belong together, so it is too late to stop
+                publish()
+        finally:
+            last_act = discard
+            discard()
 
 
 def _draft_name(name: str) -> str:

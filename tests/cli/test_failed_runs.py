@@ -79,6 +79,18 @@ def test_a_signal_between_two_renames_lets_both_happen(shell, folder):
     assert [(folder / name).read_text() for name in "ab"] == ["1", "2"]
 
 
+def test_a_signal_during_the_wait_for_the_folders_lock_leaves_no_drafts(shell, folder):
+    (folder / "out").mkdir()
+    (folder / "save.py").write_text(
+        "import fcntl, signal\n"
+        "from c45py.files.atomic import write_files\n"
+        "fcntl.flock = lambda *_: signal.raise_signal(signal.SIGTERM)\n"
+        "write_files({'out/a': [b'1'], 'out/b': [b'2']})\n"
+    )
+    assert shell('exec "$PYTHON" save.py') == (-signal.SIGTERM, "")
+    assert os.listdir("out") == []
+
+
 def test_runs_on_one_stem_leave_whole_models(start, learned):
     runs = [start(f"c45py {command} -f t") for command in ("tree", "rules", "tree")]
     assert [run.wait(60) for run in runs] == [0, 0, 0]
