@@ -105,7 +105,7 @@ def candidates(words: Sequence[str], stated: Sequence[str]) -> Iterator[str]:
             yield f"{date_format} {ISO_FORMATS['time']}"
 
 
-def are_dates(words: Iterable[str], stated: Sequence[str] = ()) -> bool:
+def are_dates(words: Iterable[str], stated: Sequence[str]) -> bool:
     """Whether the first of them are all dates or times of one format."""
     sample = list(islice(words, MOST_EXAMPLES))
     return any(fit(sample, date_format, stated).all() for date_format in candidates(sample, stated))

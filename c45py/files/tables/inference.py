@@ -355,7 +355,7 @@ class _TypeInference:
         insisted = name in self.nominal and len(column.codes) <= MOST_VALUES
         if column.place == LABEL:
             if not insisted:
-                types.check_classes(statistics)
+                types.check_classes(statistics, self.options.date_format)
         elif statistics.numbers and not statistics.words:
             return self._continuous(column), {}
         elif not insisted and (reason := types.why_useless(statistics) if statistics.words else "has no values"):

@@ -1,7 +1,7 @@
 """Inferring a column's type, from what it was found to hold."""
 
 import re
-from collections.abc import Collection, Container, Iterable
+from collections.abc import Collection, Container, Iterable, Sequence
 from itertools import filterfalse, islice
 from typing import NamedTuple
 
@@ -193,7 +193,7 @@ def doubt_spellings(statistics: ColumnStatistics, values: Iterable[str], note: N
             return
 
 
-def check_classes(statistics: ColumnStatistics) -> None:
+def check_classes(statistics: ColumnStatistics, date_formats: Sequence[str]) -> None:
     """Refuse a class column that plainly holds something else."""
     words = statistics.column.codes
     if len(words) <= MOST_ODD_CLASSES:
@@ -201,7 +201,7 @@ def check_classes(statistics: ColumnStatistics) -> None:
     fault = f"{statistics.path}: the class column {shown(statistics.column.name)}"
     mend = f"name another with {setting('target')}, or insist with {setting('nominal')}"
     cause = why_useless(statistics)
-    if are_measurements(words, statistics.words) or (cause and are_dates(words)):
+    if are_measurements(words, statistics.words) or (cause and are_dates(words, date_formats)):
         raise ContinuousTargetError(f"{fault} holds measurements; {FOR_NUMBERS}; or {mend}")
     if cause:
         raise InputError(f"{fault} {cause}; {mend}")

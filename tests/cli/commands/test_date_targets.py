@@ -87,6 +87,12 @@ def test_a_frame_gets_back_its_own_kind():
     assert api.fit(frame, "linear").predict({"kg": 9}).tolist() == [time(8, 9)]
 
 
+@pytest.mark.parametrize("copies", [1, 6])
+def test_a_stated_format_makes_it_a_measurement_too(c45py, write, copies):
+    write(csv=table("date", copies).replace("/", " "))
+    assert "deviation 11.54 days" in c45py("learn", "-f", "t.csv", "--folds", 0, "--date-format", "%d %m %Y").out
+
+
 def test_dates_can_still_be_classes(c45py, write):
     write(csv=table("date", 6))
     assert "40 classes" in c45py("learn", "tree", "-f", "t.csv", "--folds", 0).out
