@@ -1,6 +1,7 @@
 """Reading dates and times in exported code, as `files/forms.py` does: in the column's format, or in ISO's."""
 
 from c45py.core.dates import CENTURY_PIVOT, DAY, MONTHS, SEPARATORS, parts_of
+from c45py.export.sql_syntax import quotient
 
 DIGITS, LETTERS = "0123456789", "abcdefghijklmnopqrstuvwxyz"
 SHORT_MONTHS = [month[:3].lower() for month in MONTHS]
@@ -111,8 +112,3 @@ def _leading(text: str, characters: str) -> str:
 
 def _part(digits: str, start: int) -> str:
     return f"CAST(SUBSTR({digits}, {start}, 2) AS INTEGER)"
-
-
-def quotient(dividend: str, divisor: int) -> str:
-    """Of whole numbers from 0 up. SQLite's `/` drops the remainder, and DuckDB's does not."""
-    return f"({dividend} - {dividend} % {divisor}) / {divisor}"

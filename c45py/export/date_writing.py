@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from c45py.core.dates import DAY, ISO_FORMATS, parts_of
 from c45py.core.predicted_dates import LIMITS, NUDGE
 from c45py.core.schema import Attribute
-from c45py.export.date_code import quotient
-from c45py.export.sql_syntax import clipped, double
+from c45py.export.sql_syntax import clipped, double, quotient
 
 # Years start in March, so that a leap day comes last, and are counted from 0, so that no number is negative.
 DAYS_BEFORE_1970 = 719_468

@@ -44,6 +44,11 @@ def clipped(number: str, low: str, high: str) -> str:
     return f"CASE WHEN {number} < {low} THEN {low} WHEN {number} > {high} THEN {high} ELSE {number} END"
 
 
+def quotient(dividend: str, divisor: int) -> str:
+    """Of whole numbers from 0 up. SQLite's `/` drops the remainder, and DuckDB's does not."""
+    return f"({dividend} - {dividend} % {divisor}) / {divisor}"
+
+
 def single(expression: str) -> str:
     return f"({expression} * {SPLITTER} - ({expression} * {SPLITTER} - {expression}))"
 
