@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -59,7 +60,10 @@ def outcome(process):
 
 def wait_for(condition):
     deadline = time.monotonic() + 30
-    while not condition():
+    while True:
+        with suppress(FileNotFoundError, ProcessLookupError):  # what /proc listed may be gone when it is read
+            if condition():
+                return
         assert time.monotonic() < deadline
         time.sleep(0.01)
 
