@@ -1,6 +1,6 @@
 """A column in memory as numbers or timestamps, or else as the texts that a file would hold."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
 from numbers import Real
@@ -15,7 +15,7 @@ from c45py.files.cells import Quoted
 NUMBER_KINDS = "iuf"
 NUMBER_TYPES = (Real, Decimal)
 TYPES_READ_AS_TEXT = (str, bytes, date, time, np.datetime64)
-FEWEST_NUMBERED = 2000
+FEWEST_NUMBERED = 2000  # a shorter column is read sooner as a list
 MISSING_TYPES = ("NoneType", "NAType", "NaTType", "MaskedConstant")  # by name, since pandas may not be installed
 
 
@@ -59,9 +59,7 @@ def cells_of(column: Any) -> Cells:
             return numbers
     elif all(are_numbers) and types:
         return np.array([None if type(cell) not in types else cell for cell in cells], float)
-    # pandas fills the gaps in a column of text with NaN.
-    is_text = types <= {str} or (types == {str, float} and all(type(c) is not float or c != c for c in set(cells)))
-    keys = cells if is_text else list(map(text_of, cells))
+    keys = cells if _is_text(cells, types, all_types) else list(map(text_of, cells))
     distinct = dict(zip(reversed(keys), reversed(cells), strict=True))
     code_of = dict(zip(distinct, range(len(distinct)), strict=True))
     codes = np.fromiter(map(code_of.__getitem__, keys), np.intp, len(keys))
@@ -69,6 +67,13 @@ def cells_of(column: Any) -> Cells:
         number or issubclass(kind, TYPES_READ_AS_TEXT) for number, kind in zip(are_numbers, types, strict=True)
     )
     return Factors(list(distinct.values()), codes, nominal)
+
+
+def _is_text(cells: list[Any], known_types: set[type], all_types: set[type]) -> bool:
+    """Such cells can be their own keys. pandas fills the gaps with NaN, and a masked cell cannot be hashed."""
+    if not known_types <= {str, float} or not all(issubclass(kind, Hashable) for kind in all_types):
+        return False
+    return float not in known_types or all(type(cell) is not float or cell != cell for cell in set(cells))
 
 
 def factors_of(cells: Cells) -> Factors:
@@ -109,9 +114,8 @@ def _series_cells(series: Any) -> Cells:
         if series.dtype == nw.Enum:
             categories = list(series.dtype.categories)
             places = {category: place for place, category in enumerate(categories)}
-            return Factors(
-                categories, np.array([places.get(c, -1) for c in factors.distinct])[factors.codes], True, True
-            )
+            recoded = np.array([*(places.get(cell, -1) for cell in factors.distinct), -1])  # the last, for a code of -1
+            return Factors(categories, recoded[factors.codes], True, True)
         return factors
     if is_pandas and series.dtype == nw.String and native.dtype != object:
         codes, distinct = native.factorize()  # several times as fast as making each cell a string

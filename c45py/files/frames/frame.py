@@ -120,7 +120,7 @@ def _frame_of_rows(rows: Sequence[Any]) -> Frame:
     if rows and all(isinstance(row, Mapping) for row in rows):
         keys = list(dict.fromkeys(key for row in rows for key in row))
         return Frame(keys, [cells_of([row.get(key) for row in rows]) for key in keys])
-    if not all(isinstance(row, Sequence | np.ndarray) and not isinstance(row, str | bytes) for row in rows):
+    if not all(map(_is_row, rows)):
         raise InputError(ROWS_WANTED)
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
@@ -128,6 +128,12 @@ def _frame_of_rows(rows: Sequence[Any]) -> Frame:
     cells = np.fromiter(chain.from_iterable(rows), object).reshape(len(rows), len(rows[0]) if rows else 0)
     columns = list(map(cells_of, cells.T))
     return Frame(getattr(rows[0], "_fields", range(len(columns))) if rows else (), columns)
+
+
+def _is_row(row: object) -> bool:
+    if isinstance(row, np.ndarray):
+        return row.ndim == 1
+    return isinstance(row, Sequence) and not isinstance(row, str | bytes)
 
 
 def _declared(name: str, cells: Cells) -> Attribute | None:

@@ -67,18 +67,31 @@ def test_a_polars_frame_gives_the_same_with_and_without_its_class():
     [
         pl.DataFrame,
         lambda columns: pl.DataFrame(columns).cast({"town": pl.Categorical}),
+        lambda columns: pl.DataFrame(columns).cast({"town": pl.Enum(["?", "c", "b", "a", " a"])}),
         lambda columns: pl.DataFrame(columns).to_arrow(),
         lambda columns: pd.DataFrame(columns).astype(object).fillna(np.nan),
         lambda columns: pl.DataFrame(columns).to_dicts(),
     ],
 )
 def test_long_columns_of_text_are_read_alike_from_any_holder(holder):
-    towns = [["b", " a", None, "a", "c", "?"][n * n % 31 % 6] for n in range(3000)]
+    towns = [["b", " a", None, "?", "c", "a"][n * n % 31 % 6] for n in range(3000)]
     columns = {"town": towns, "old": ["ny"[n % 2] for n in range(3000)]}
     cases = api.load(holder(columns))
     values = cases.schema.attributes[0].values
     read = [values[int(code)] if code == code else None for code in cases.values[:, 0]]
     assert read == [None if town in (None, "?") else town.strip() for town in towns]
+
+
+@pytest.mark.parametrize("gap", [None, np.nan])
+def test_a_masked_cell_among_texts_is_unknown(gap):
+    cases = api.load([["a", "y"], [np.ma.masked, "n"], [gap, "n"], ["a", "y"]])
+    assert np.isnan(cases.values[:, 0]).tolist() == [False, True, True, False]
+
+
+@pytest.mark.parametrize("shape", [(), (2, 2)])
+def test_an_array_is_a_row_only_if_it_is_flat(shape):
+    with pytest.raises(api.InputError, match="a row for each case"):
+        api.load([np.zeros(shape), np.ones(shape)])
 
 
 def test_each_attribute_with_unmet_values_gets_its_own_note(c45py, write):
