@@ -79,6 +79,11 @@ def family(server):
     return [server, *Path(f"/proc/{server}/task/{server}/children").read_text().split()]
 
 
+def is_spooling(server, folder):
+    files = (os.readlink(each) for pid in family(server)[1:] for each in Path(f"/proc/{pid}/fd").iterdir())
+    return any(f"/{folder}/" in name and name.endswith("(deleted)") for name in files)
+
+
 @pytest.mark.parametrize(
     "lines",
     [
@@ -113,7 +118,8 @@ def test_a_signal_ends_the_run_and_nothing_is_left(script, number):
     os.mkfifo("p.csv")
     with script("echo $C45PY_WARM; exec c45py tree -f p.csv") as process:
         server = process.stdout.readline().split("/")[2]
-        with open("p.csv", "w"):  # once the fork is reading it
+        with open("p.csv", "w"):
+            wait_for(lambda: is_spooling(server, "temporary"))  # before that, Python tries the folder with a named file
             processes = family(server)
             process.send_signal(number)
             assert process.wait(30) == -number
@@ -142,11 +148,7 @@ def test_a_pipe_is_spooled_in_the_runs_own_temporary_folder(script):
     os.mkdir("own")
     with script("echo $C45PY_WARM; ln -s /dev/stdin p.csv; TMPDIR=own c45py learn tree -f p.csv") as process:
         server = process.stdout.readline().split("/")[2]
-
-        def open_files():
-            return [os.path.realpath(each) for pid in family(server) for each in Path(f"/proc/{pid}/fd").iterdir()]
-
-        wait_for(lambda: any("/own/" in name for name in open_files()))
+        wait_for(lambda: is_spooling(server, "own"))
         process.communicate(Path("data/weather.csv").read_text())
     assert process.returncode == 0
 
