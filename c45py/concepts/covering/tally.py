@@ -253,12 +253,23 @@ class ConditionCounts:
         previous: Int = -1
         label: Int
         i: Int
-        while start < stop:
-            end: Int = min(start + BLOCK, stop)
-            self._look_ahead(start, end)
-            try_lower: Flag = self._may_be_wanted(lower, self.below, self.ahead, False)
-            try_upper: Flag = self._may_be_wanted(upper, self.ahead, self.below, True)
-            for i in range(start, end if try_lower or try_upper else start):
+        is_long: Flag = stop - start > BLOCK  # or the bounds would cost more than they spare
+        end: Int = start
+        while end < stop:
+            start, end = end, min(end + BLOCK, stop)
+            if is_long:
+                self._look_ahead(start, end)
+            try_lower: Flag = not is_long or self._may_be_wanted(lower, self.below, self.ahead, False)
+            try_upper: Flag = not is_long or self._may_be_wanted(upper, self.ahead, self.below, True)
+            if not try_lower and not try_upper:
+                for label in range(len(self.totals)):
+                    self.below[label] = self.ahead[label]
+                i = end - 1
+                while i >= start and self._sole_class(self.used_bins[i]) == EMPTY:
+                    i -= 1
+                previous = self.used_bins[i] if i >= start else previous
+                continue
+            for i in range(start, end):
                 value_bin: Int = self.used_bins[i]
                 sole_class: Int = self._sole_class(value_bin)
                 if sole_class != EMPTY:
@@ -272,13 +283,6 @@ class ConditionCounts:
                     for label in range(len(self.totals)):
                         self.below[label] += self.counts[value_bin, label]
                     previous = value_bin
-            for label in range(len(self.totals)):
-                self.below[label] = self.ahead[label]
-            for i in range(end - 1, start - 1, -1):
-                if self._sole_class(self.used_bins[i]) != EMPTY:
-                    previous = self.used_bins[i]
-                    break
-            start = end
         if self._is_wanted(lower, self.known, False):
             self._enter(lower, column, first, unknown, False)
         step: Step
