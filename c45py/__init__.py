@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from c45py.estimators import ModelTreeRegressor as ModelTreeRegressor
     from c45py.estimators import ObliqueTreeClassifier as ObliqueTreeClassifier
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "InputError",
     "Model",
