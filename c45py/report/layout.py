@@ -57,7 +57,8 @@ def spread_text(number: float, target: Attribute) -> str:
     if (unit := counted_in(target)) == "seconds":
         unit, seconds = next((each for each in LONGER_UNITS if number >= 2 * each[1]), (unit, 1))
         number /= seconds
-    return f"{amount_text(number)} {unit}".rstrip()
+    amount = amount_text(number)
+    return f"{amount} {unit.removesuffix('s') if amount == '1' else unit}".rstrip()
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]], align: str) -> str:

@@ -10,10 +10,11 @@ from c45py.clusters.model import ClusterModel
 from c45py.clusters.settings import METHODS, SCALES, ClusterSettings
 from c45py.core.errors import InputError
 from c45py.export.formats import export_text
-from c45py.files.saved.model_file import DAMAGE, decoded_model, model_bytes
+from c45py.files.saved.model_file import DAMAGE, model_bytes
 from tests.clusters.problems import blobs, cases_from
 from tests.export.engines import ENGINES, columns_of, in_duckdb, in_python, in_sqlite, rows_of
 from tests.export.samples import awkward_cases
+from tests.files.saved.contents import decoded_model
 
 
 def learned(cases, k=4, **settings):

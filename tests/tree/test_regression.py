@@ -13,8 +13,9 @@ from sklearn.linear_model import LinearRegression
 from sklearn.tree import DecisionTreeRegressor
 
 import c45py
-from c45py.files.saved.model_file import decoded_model, model_bytes
+from c45py.files.saved.model_file import model_bytes
 from c45py.tree.regression.cuts import best_cut
+from tests.files.saved.contents import decoded_model
 
 RANDOM = np.random.default_rng(0)
 FRAME = pd.DataFrame(RANDOM.uniform(0, 10, (600, 2)).round(2), columns=["x", "z"])

@@ -84,10 +84,6 @@ def _pieces(part: AnyArray | InPieces) -> list[AnyArray]:
     return [np.ascontiguousarray(piece, pieces[0].dtype.newbyteorder("<")) for piece in pieces]
 
 
-def decoded_model(content: bytes, path: str) -> Model:
-    return read_model(io.BytesIO(content), path)
-
-
 def read_model(file: BinaryIO, path: str) -> Model:
     file = file if file.seekable() else io.BytesIO(file.read())
     try:

@@ -17,10 +17,11 @@ import c45py as api
 from c45py.core.errors import InputError
 from c45py.core.schema import Kind
 from c45py.export.formats import export_text
-from c45py.files.saved.model_file import decoded_model, model_bytes
+from c45py.files.saved.model_file import model_bytes
 from c45py.learners.registry import CLASS_LEARNERS
 from c45py.model.sums import Sums, Term
 from tests.export.samples import awkward_cases
+from tests.files.saved.contents import decoded_model
 
 CASES = awkward_cases(1)
 QUICK = {"tree": {"groups": True}, "rules": {"groups": True}, "network": {"epochs": 5, "hidden": 3}}
