@@ -72,7 +72,7 @@ def test_exported_code_gives_the_same_across_the_calendar(c45py, write, kind, en
 def test_the_other_outputs_have_dates(c45py, write):
     write(csv="mode,due\n" + "air,2024-03-01\nair,2024-03-03\nsea,2024-05-01\nsea,2024-05-03\n" * 20)
     learn = "learn", "model-tree", "-f", "t.csv", "--constant", "--folds", 2, "-o", "t.model"
-    assert "mode = sea: 2024-05-02 (40 cases, RMSE 1 days)" in c45py(*learn, "--plot", "p.svg").out
+    assert "mode = sea: 2024-05-02 (40 cases, RMSE 1 day)" in c45py(*learn, "--plot", "p.svg").out
     assert "Apr" in Path("p.svg").read_text()
     assert json.loads(c45py(*learn, "--format", "json").out)["unit"] == "days"
     assert ",due = 2024-05-02,40,2024-05-02," in c45py("export", "--model", "t.model", "--to", "csv").out
