@@ -88,26 +88,26 @@ class RankingDivider:
 
     def _divide_in_two(self, offset: Int, start: Int, stop: Int) -> Int:
         """The first branch closes up in place. Masks stand in for branches that could not be predicted."""
-        copied: Int = self.partitioner.copied
-        first_stop: Int = self.partitioner.sizes[1]
-        last_of_first_alone: Int = first_stop - copied - 1
-        front: Int = start - copied
+        copied: Word = make_rank(self.partitioner.copied, 0)
+        first_stop: Word = make_rank(self.partitioner.sizes[1], 0)
+        second_start: Word = first_stop - copied
+        front: Int = offset + start - self.partitioner.copied
         back: Int = 0
-        first_flags: Int = 0  # owed to each branch's next item
-        second_flags: Int = 0
+        first_flags: Word = 0  # owed to each branch's next item
+        second_flags: Word = 0
         i: Int
-        for i in range(start, stop):
-            item: Int = self.rankings[offset + i]
-            position: Int = self.partitioner.moved[position_of(item)]
-            in_first: Int = (position - first_stop) >> 63
-            in_second: Int = (last_of_first_alone - position) >> 63
+        for i in range(offset + start, offset + stop):
+            item: Int = self.rankings[i]
+            moved: Word = make_rank(self.partitioner.moved[position_of(item)], 0)
             first_flags |= flags_of(item)
             second_flags |= flags_of(item)
-            self.rankings[offset + front] = make_rank(position - copied, first_flags)
-            self.spare[back] = make_rank(position, second_flags)
-            front, back = front - in_first, back - in_second
-            first_flags, second_flags = first_flags & ~in_first, second_flags & ~in_second
-        return front
+            self.rankings[front] = moved - copied + first_flags
+            self.spare[back] = moved + second_flags
+            in_first: Int = moved < first_stop
+            in_second: Int = moved >= second_start
+            front, back = front + in_first, back + in_second
+            first_flags, second_flags = first_flags & in_first - 1, second_flags & in_second - 1
+        return front - offset
 
     def _divide_in_many(self, offset: Int, start: Int, stop: Int, branches: Int) -> cython.void:
         i: Int
