@@ -37,6 +37,12 @@ def rows_at_once(columns: int) -> int:
     return 1 + CELLS_AT_ONCE // columns
 
 
+def in_ranges(starts: AnyArray, sizes: AnyArray) -> LongArray:
+    """The positions in each of these ranges, one range after another."""
+    positions: LongArray = np.arange(sizes.sum()) + (starts + sizes - sizes.cumsum()).repeat(sizes)
+    return positions
+
+
 def with_room(array: AnyArray, room: int) -> AnyArray:
     """An array of so many rows that starts as this one does. The rest is not set."""
     result = np.empty((room, *array.shape[1:]), array.dtype)

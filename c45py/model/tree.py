@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.core.arrays import AnyArray, IntArray, LongArray, SingleArray, concatenated, sparse_zeros
+from c45py.core.arrays import AnyArray, IntArray, LongArray, SingleArray, concatenated, in_ranges, sparse_zeros
 from c45py.model.conditions import Test, TestKind
 
 NO_BRANCH = -1
@@ -56,9 +56,8 @@ class Tallies(NamedTuple):
 
     def dense(self, rows: IntArray) -> SingleArray:
         """These rows, with a column for each class."""
-        stops = self.starts[rows + 1]
-        lengths = stops - self.starts[rows]
-        places = np.arange(lengths.sum()) + (stops - lengths.cumsum()).repeat(lengths)
+        lengths = self.starts[rows + 1] - self.starts[rows]
+        places = in_ranges(self.starts[rows], lengths)
         table = np.zeros((len(rows), self.class_count), np.float32)
         table[np.arange(len(rows)).repeat(lengths), self.labels[places]] = self.weights[places]
         return table
@@ -142,7 +141,7 @@ class Tree(NamedTuple):
         """With only the groups that nodes have, in the nodes' order, whichever threads grew them."""
         sizes = self.groups_stop - self.groups_start
         stops = sizes.cumsum(dtype=np.int32)
-        groups = self.groups[np.arange(stops[-1]) + (self.groups_stop - stops).repeat(sizes)]
+        groups = self.groups[in_ranges(self.groups_start, sizes)]
         return self._replace(groups=groups, groups_start=stops - sizes, groups_stop=stops)
 
     def class_weights(self, nodes: AnyArray | list[int] | slice = slice(None)) -> SingleArray:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from c45py.core.arrays import IntArray, LongArray, SingleArray, WordArray
+from c45py.core.arrays import IntArray, LongArray, SingleArray, WordArray, in_ranges
 from c45py.core.bitsets import packed
 from c45py.core.case_index import CaseIndex
 from c45py.core.cases import Cases
@@ -104,7 +104,7 @@ def _spans(forest: Forest) -> Spans:
 
     tests = np.flatnonzero(nodes.kind == TestKind.GROUPS)
     sizes = (nodes.groups_stop - nodes.groups_start)[tests]
-    members = np.arange(sizes.sum()) - (np.cumsum(sizes) - sizes).repeat(sizes)
+    members = in_ranges(np.zeros_like(sizes), sizes)
     branches = nodes.groups[nodes.groups_start[tests].repeat(sizes) + members]
     grouped = (nodes.first_child[tests].repeat(sizes) + branches)[branches >= 0]
 
