@@ -15,7 +15,6 @@ if cython.compiled:
     from cython.cimports.c45py.tree.splits.samples import NodeSamples
     from cython.cimports.c45py.tree.splits.tasks import (
         DIVIDE,
-        EVALUATE_COLUMNS,
         EVALUATE_NOMINALS,
         EVALUATE_THRESHOLDS,
         FETCH,
@@ -31,15 +30,7 @@ else:
     from c45py.tree.splits.columns import Columns
     from c45py.tree.splits.contingency import EPSILON, NONE
     from c45py.tree.splits.samples import NodeSamples
-    from c45py.tree.splits.tasks import (
-        DIVIDE,
-        EVALUATE_COLUMNS,
-        EVALUATE_NOMINALS,
-        EVALUATE_THRESHOLDS,
-        FETCH,
-        SORT,
-        TaskQueue,
-    )
+    from c45py.tree.splits.tasks import DIVIDE, EVALUATE_NOMINALS, EVALUATE_THRESHOLDS, FETCH, SORT, TaskQueue
     from c45py.tree.splits.worker import Worker
     from c45py.tree.training.partitioner import Partitioner
 
@@ -140,7 +131,7 @@ class Splitter:
         self.nominals_listed = self.nominals_done = 0
         in_runs: Flag = self.sharing and not self.samples.cases.in_place
         if in_runs:
-            self._share_columns(EVALUATE_COLUMNS, self.columns.count)
+            self._share_columns(EVALUATE_THRESHOLDS, self.columns.count)
         column: Int = -1  # the last that was sorted
         attribute: Int
         for attribute in range(len(self.roles)):
@@ -229,7 +220,8 @@ class Splitter:
                 start: Int = self.columns.start_of(column)
                 self._sort(start + self.columns.unknown_count[column], start + self.samples.stop - self.samples.start)
         if self.roles[attribute] == CONTINUOUS and enough_known:
-            self._assign(EVALUATE_THRESHOLDS, attribute, self.min_cases, 0, 0)
+            own: Int = self.column_of[attribute]
+            self._assign(EVALUATE_THRESHOLDS, own, own + 1, self.min_cases, 0)
         if self.splits.verbosity >= 2:
             self._trace_threshold_chosen(attribute, enough_known)
         return column

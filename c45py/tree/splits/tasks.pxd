@@ -2,7 +2,7 @@ cimport cython
 
 from c45py.core.machine cimport Flag, Int, Longs, LongTable
 
-cdef Int SORT, EVALUATE_THRESHOLDS, EVALUATE_NOMINALS, DIVIDE, EVALUATE_COLUMNS, FETCH
+cdef Int SORT, EVALUATE_THRESHOLDS, EVALUATE_NOMINALS, DIVIDE, FETCH
 
 @cython.final
 cdef class TaskQueue:

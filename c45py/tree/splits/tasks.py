@@ -17,11 +17,10 @@ else:
 
 # A task is its kind and up to four arguments, which `Worker.perform` passes on.
 SORT = cython.declare(Int, 0)  # start, stop
-EVALUATE_THRESHOLDS = cython.declare(Int, 1)  # attribute, min_cases
+EVALUATE_THRESHOLDS = cython.declare(Int, 1)  # first column, last, min_cases
 EVALUATE_NOMINALS = cython.declare(Int, 2)  # first, last, column, min_cases
 DIVIDE = cython.declare(Int, 3)  # first column, last
 FETCH = cython.declare(Int, 4)  # first attribute, start, stop
-EVALUATE_COLUMNS = cython.declare(Int, 5)  # first column, last, min_cases
 
 # Counters that different threads write are a cache line or two apart.
 SORTS_POSTED = cython.declare(Int, 0)

@@ -16,7 +16,6 @@ if cython.compiled:
     from cython.cimports.c45py.tree.splits.nominal import NominalSplitter
     from cython.cimports.c45py.tree.splits.tasks import (
         DIVIDE,
-        EVALUATE_COLUMNS,
         EVALUATE_NOMINALS,
         EVALUATE_THRESHOLDS,
         FETCH,
@@ -34,15 +33,7 @@ else:
     from c45py.tree.splits.columns import Columns
     from c45py.tree.splits.contingency import Contingency
     from c45py.tree.splits.nominal import NominalSplitter
-    from c45py.tree.splits.tasks import (
-        DIVIDE,
-        EVALUATE_COLUMNS,
-        EVALUATE_NOMINALS,
-        EVALUATE_THRESHOLDS,
-        FETCH,
-        SORT,
-        TaskQueue,
-    )
+    from c45py.tree.splits.tasks import DIVIDE, EVALUATE_NOMINALS, EVALUATE_THRESHOLDS, FETCH, SORT, TaskQueue
     from c45py.tree.splits.threshold import ThresholdSplitter
     from c45py.tree.training.partitioner import Partitioner
     from c45py.tree.training.ranking import RankingDivider
@@ -86,7 +77,8 @@ class Worker:
         if kind == SORT:
             self.quicksort.sort(a, b)
         elif kind == EVALUATE_THRESHOLDS:
-            self.thresholds.evaluate(a, b)
+            for column in range(a, b):
+                self.thresholds.evaluate(self.columns.attributes[column], c)
         elif kind == EVALUATE_NOMINALS:
             self.nominals.evaluate(a, b, c, d)
         elif kind == FETCH:
@@ -94,9 +86,6 @@ class Worker:
         elif kind == DIVIDE:
             for column in range(a, b):
                 self.divider.divide(column)
-        elif kind == EVALUATE_COLUMNS:
-            for column in range(a, b):
-                self.thresholds.evaluate(self.columns.attributes[column], c)
 
     def help_out(self, sorts_only: Flag) -> cython.void:
         """Return once the tasks posted so far, or only the sorts among them, are done."""
