@@ -195,6 +195,8 @@ def _large(batches: Iterable[tuple[Cases, Kept]], model: Model) -> Iterator[tupl
 
 
 def _joined(batches: Sequence[tuple[Cases, Kept]]) -> tuple[Cases, Kept]:
+    if len(batches) == 1:
+        return batches[0]
     parts, kept = zip(*batches, strict=True)
     return Cases.joined(parts[0].schema, parts), {name: [c for each in kept for c in each[name]] for name in kept[0]}
 
